@@ -1,8 +1,8 @@
-import type { Account, CertPatch, Facts, Rule, Settings } from "../../src/model/index.js";
+import type { CheckedSubject, CertPatch, Facts, Rule, Settings } from "../../src/model/index.js";
 import { gatingOf } from "./gating.js";
 
 /** One entry for each module that converts manifests. */
-export function* accountForPatches(facts: Facts, settings: Settings, rules: readonly Rule[]): Iterable<Account> {
+export function* accountForPatches(facts: Facts, settings: Settings, rules: readonly Rule[]): Iterable<CheckedSubject> {
   for (const patch of facts.certPatches) {
     const [{ name, at }] = patch.adds;
     const broken = rules.filter((rule) => [...rule.check({ ...facts, certPatches: [patch] }, settings)].length > 0);
@@ -14,7 +14,7 @@ export function* accountForPatches(facts: Facts, settings: Settings, rules: read
   }
 }
 
-type Verdict = Pick<Account, "state" | "why">;
+type Verdict = Pick<CheckedSubject, "state" | "why">;
 
 function verdictOn(patch: CertPatch): Verdict {
   if (patch.incomplete) return { state: "unknown", why: "some of its module's code could not be parsed" };

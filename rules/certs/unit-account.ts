@@ -1,9 +1,9 @@
 import { UNKNOWN } from "../../src/model/index.js";
-import type { Account, Facts, Rule, Settings, Unit } from "../../src/model/index.js";
+import type { CheckedSubject, Facts, Rule, Settings, Unit } from "../../src/model/index.js";
 import { readable } from "./verdict.js";
 
 /** One entry for each unit. The renders of a chart count as one. */
-export function* accountForUnits(facts: Facts, settings: Settings, rules: readonly Rule[]): Iterable<Account> {
+export function* accountForUnits(facts: Facts, settings: Settings, rules: readonly Rule[]): Iterable<CheckedSubject> {
   const byName = new Map<string, [Unit, ...Unit[]]>();
   for (const unit of facts.units) {
     const identity = `${unit.at.path} ${unit.name}`;

@@ -1,7 +1,15 @@
-import type { Account, Facts, Location, PauseSignal, Reconciler, Settings, Violation } from "../../src/model/index.js";
+import type {
+  CheckedSubject,
+  Facts,
+  Location,
+  PauseSignal,
+  Reconciler,
+  Settings,
+  Violation,
+} from "../../src/model/index.js";
 import { handlesPause } from "./reconciler.js";
 
-type Verdict = Pick<Account, "state" | "why">;
+type Verdict = Pick<CheckedSubject, "state" | "why">;
 
 /** Every reconciler, with its guard or the reason why it needs none. */
 export function* account({ reconcilers }: Facts, settings: Settings, violations: readonly Violation[]) {
@@ -20,24 +28,24 @@ export function* account({ reconcilers }: Facts, settings: Settings, violations:
       line: at.line,
       state: faulty.has(place(subject, at)) ? "violates" : state,
       why,
-    } satisfies Account;
+    } satisfies CheckedSubject;
   }
 }
 
 function verdictOn(reconciler: Reconciler, { pause }: Settings): Verdict {
-  const { kind, standing, doubt, firstWrite, judgedWith } = reconciler;
+  const { kind, obligation, doubt, firstWrite, judgedWith } = reconciler;
   if (judgedWith) return { state: "exempt", why: `it is judged together with ${judgedWith}` };
   if (handlesPause(reconciler)) return { state: "conforms", why: describeHandling(reconciler) };
 
   const name = kind?.name ?? "its kind";
-  if (standing === "built-in") return { state: "exempt", why: `${name} is built into Kubernetes` };
-  if (standing === "exempt" && pause.require !== "all") {
+  if (obligation === "built-in") return { state: "exempt", why: `${name} is built into Kubernetes` };
+  if (obligation === "exempt" && pause.require !== "all") {
     return { state: "exempt", why: `${name} is no contract kind, and is not bound to one Cluster` };
   }
   if (doubt) return { state: "unknown", why: doubt };
   if (!firstWrite) return { state: "exempt", why: "no write was found in it" };
-  if (standing === "unknown") return { state: "unknown", why: "the kind that it reconciles can't be resolved" };
-  if (standing === "own" && pause.require !== "all" && !reconciler.unreadSwitch) {
+  if (obligation === "unknown") return { state: "unknown", why: "the kind that it reconciles can't be resolved" };
+  if (obligation === "own" && pause.require !== "all" && !reconciler.unreadSwitch) {
     return { state: "exempt", why: `it has no guard, but ${name} is the repository's own, outside Cluster API` };
   }
   return { state: "violates", why: `it writes at ${show(firstWrite)} with no guard or filter` };

@@ -1,12 +1,12 @@
 import { defineRule, isCoreKind, type Reconciler } from "../../src/model/index.js";
-import { about, guardReading, heldToDetail } from "./reconciler.js";
+import { about, guardReading, guardedClusterReconcilers } from "./reconciler.js";
 
 export default defineRule({
   id: "pause/cluster-ignored",
   summary: "A reconciler stops for a paused object, but not for a paused Cluster.",
 
   *check({ reconcilers }) {
-    for (const reconciler of heldToDetail(reconcilers)) {
+    for (const reconciler of guardedClusterReconcilers(reconcilers)) {
       if (reconciler.doubt || guardReading(reconciler, "cluster") || filtersPausedClusters(reconciler)) continue;
       const { name, guards, wiring } = reconciler;
       const relied = guards.length > 0 ? "checks for pause, but never reads" : "has only an event filter, and ignores";

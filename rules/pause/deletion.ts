@@ -1,12 +1,12 @@
 import { defineRule } from "../../src/model/index.js";
-import { about, heldToDetail, kindName } from "./reconciler.js";
+import { about, guardedClusterReconcilers, kindName } from "./reconciler.js";
 
 export default defineRule({
   id: "pause/deletion",
   summary: "A reconciler treats the deletion of a paused object against the repository's policy.",
 
   *check({ reconcilers }, { pause }) {
-    for (const reconciler of heldToDetail(reconcilers)) {
+    for (const reconciler of guardedClusterReconcilers(reconcilers)) {
       const { name, guards, deletion } = reconciler;
       const [guard] = guards;
       if (!guard || !deletion) continue;

@@ -1,12 +1,12 @@
 import { defineRule } from "../../src/model/index.js";
-import { about, heldToDetail, kindName } from "./reconciler.js";
+import { about, guardedClusterReconcilers, kindName } from "./reconciler.js";
 
 export default defineRule({
   id: "pause/late-guard",
   summary: "A reconciler writes to the cluster before it checks for pause.",
 
   *check({ reconcilers }) {
-    for (const reconciler of heldToDetail(reconcilers)) {
+    for (const reconciler of guardedClusterReconcilers(reconcilers)) {
       const { name, guards, writeBeforeGuard } = reconciler;
       const [guard] = guards;
       if (!guard || !writeBeforeGuard) continue;

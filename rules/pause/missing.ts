@@ -31,18 +31,18 @@ function judge(
   reconciler: Reconciler,
   require: Settings["pause"]["require"],
 ): Pick<Violation, "severity" | "message"> | undefined {
-  const { name, standing, unreadSwitch } = reconciler;
+  const { name, obligation, unreadSwitch } = reconciler;
   const kind = kindName(reconciler);
-  if (standing === "built-in" || standing === "unknown") return undefined;
+  if (obligation === "built-in" || obligation === "unknown") return undefined;
 
-  if (standing === "contract" || standing === "bound") {
+  if (obligation === "contract" || obligation === "bound") {
     const paused = kind === "Cluster" ? "its Cluster" : `its ${kind} or the Cluster`;
     return {
-      severity: standing === "contract" || require === "all" ? "error" : "warning",
+      severity: obligation === "contract" || require === "all" ? "error" : "warning",
       message: `${name} still writes while ${paused} is paused, so it keeps acting during clusterctl move and maintenance. Return before the first write when the Cluster has spec.paused or the object has the cluster.x-k8s.io/paused annotation.`,
     };
   }
-  if (unreadSwitch && (standing === "own" || require === "all")) {
+  if (unreadSwitch && (obligation === "own" || require === "all")) {
     return {
       severity: require === "all" ? "error" : "warning",
       message: `${kind} offers ${unreadSwitch.field}, but no code reads it, so ${name} keeps writing after a user sets it. Return before the first write when it is set.`,
@@ -54,7 +54,7 @@ function judge(
       message: `${name} can't be paused, and pause.require: all asks that of every reconciler. Return before the first write when its ${kind} has a pause annotation or field; list one with another name in pause.switches.`,
     };
   }
-  if (standing === "exempt") return undefined;
+  if (obligation === "exempt") return undefined;
   return {
     severity: "note",
     message: `${name} has no pause check, so only stopping the controller keeps it off one ${kind}. Nothing obliges it to have one; set pause.require: all to make this an error.`,

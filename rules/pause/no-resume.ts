@@ -1,18 +1,18 @@
 import { defineRule } from "../../src/model/index.js";
-import { about, guardReading, heldToDetail, kindName } from "./reconciler.js";
+import { about, guardReading, guardedClusterReconcilers, kindName } from "./reconciler.js";
 
 export default defineRule({
   id: "pause/no-resume",
   summary: "A reconciler stops for pause, and nothing wakes it when the pause ends.",
 
   *check({ reconcilers }) {
-    for (const reconciler of heldToDetail(reconcilers)) {
+    for (const reconciler of guardedClusterReconcilers(reconcilers)) {
       const { name, guards, wiring } = reconciler;
       if (!wiring || guards.some((guard) => guard.requeues)) continue;
       const clusterGuard = guardReading(reconciler, "cluster");
       const honoursAnnotation = guardReading(reconciler, "annotation") ?? wiring.filter?.reads.includes("annotation");
 
-      if (clusterGuard && wiring.hearsOfCluster === "nothing") {
+      if (clusterGuard && wiring.clusterWatch === "nothing") {
         yield {
           ...about(reconciler),
           severity: "warning",

@@ -9,10 +9,10 @@ export function handlesPause({ guards, wiring }: Reconciler): boolean {
  * Those that the finer rules judge: Cluster API's pause binds their kind, they write, and they
  * handle pause somehow. One that does not handle it at all is left to pause/missing.
  */
-export function heldToDetail(reconcilers: readonly Reconciler[]): Reconciler[] {
+export function guardedClusterReconcilers(reconcilers: readonly Reconciler[]): Reconciler[] {
   return reconcilers.filter(
     (reconciler) =>
-      (reconciler.standing === "contract" || reconciler.standing === "bound") &&
+      (reconciler.obligation === "contract" || reconciler.obligation === "bound") &&
       reconciler.firstWrite &&
       handlesPause(reconciler),
   );

@@ -1,6 +1,10 @@
-import type { Account, Facts, PruneSite, Settings, Violation } from "../../src/model/index.js";
+import type { CheckedSubject, Facts, PruneSite, Settings, Violation } from "../../src/model/index.js";
 
-export function* account({ pruneSites }: Facts, _: Settings, violations: readonly Violation[]): Iterable<Account> {
+export function* account(
+  { pruneSites }: Facts,
+  _: Settings,
+  violations: readonly Violation[],
+): Iterable<CheckedSubject> {
   // A fault in one entry stands on that entry's line, and names the site's as its statement.
   const faulty = new Set(
     violations
@@ -14,7 +18,10 @@ export function* account({ pruneSites }: Facts, _: Settings, violations: readonl
   }
 }
 
-function standingOf({ live, list, scope, opaque }: PruneSite, isFaulty: boolean): Pick<Account, "state" | "why"> {
+function standingOf(
+  { live, list, scope, opaque }: PruneSite,
+  isFaulty: boolean,
+): Pick<CheckedSubject, "state" | "why"> {
   const isTracked = scope.by.includes("applyset");
   const lacksList = live && list.state === "absent" && !isTracked;
   if (lacksList && (!opaque || opaque.onlyScriptArguments)) return { state: "violates", why: "it has no allowlist" };

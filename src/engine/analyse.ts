@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { families } from "../../rules/index.js";
 import { rank } from "../model/index.js";
-import type { Account, Finding, Fix, RejectedWaiver, Skipped, Tree, Violation } from "../model/index.js";
+import type { CheckedSubject, Finding, Fix, RejectedWaiver, Skipped, Tree, Violation } from "../model/index.js";
 import { collectFacts } from "./facts.js";
 import type { Policy } from "./policy.js";
 import { RecordingScan } from "./scan.js";
@@ -23,7 +23,7 @@ export interface Raised {
 export interface Analysis {
   readonly tree: Tree;
   readonly raised: readonly Raised[];
-  readonly accounts: readonly Account[];
+  readonly accounts: readonly CheckedSubject[];
   readonly skipped: readonly Skipped[];
 }
 
@@ -39,7 +39,7 @@ export async function analyse(tree: Tree, policy: Policy): Promise<Analysis> {
   const facts = await collectFacts(scan, new Set(active.map((family) => family.name)));
 
   const violations: RuleViolation[][] = [];
-  const accounts: Account[][] = [];
+  const accounts: CheckedSubject[][] = [];
   for (const family of active) {
     const own = family.rules.filter(isOn).flatMap((rule) =>
       [...rule.check(facts, config)].map((violation) => ({

@@ -1,5 +1,5 @@
 import { rank, SEVERITIES } from "../model/index.js";
-import type { Account, Tree } from "../model/index.js";
+import type { CheckedSubject, Tree } from "../model/index.js";
 import type { Analysis, Raised } from "./analyse.js";
 
 /** Maps a path of the base to its path in the head. */
@@ -62,12 +62,12 @@ export function introduced(head: Side, base: Side, renames: Renames = new Map())
 }
 
 /** What conformed at the base and is exempt or unknown in the head: a guard removed, a list made opaque. */
-export function lapsed(head: Analysis, base: Analysis, renames: Renames = new Map()): Account[] {
+export function lapsed(head: Analysis, base: Analysis, renames: Renames = new Map()): CheckedSubject[] {
   const [now, before] = [new Set(head.accounts), new Set(base.accounts)];
-  const found: Account[] = [];
+  const found: CheckedSubject[] = [];
   for (const sameState of [true, false]) {
     for (const samePath of [true, false]) {
-      const keyOf = ({ kind, key, state }: Account, path: string) =>
+      const keyOf = ({ kind, key, state }: CheckedSubject, path: string) =>
         [kind, key, sameState && state, samePath && path].join("\0");
       const pairs = pairOff(
         now,

@@ -1,6 +1,6 @@
 import { rules } from "../../rules/index.js";
 import { rank } from "../model/index.js";
-import type { Account, Checked, Config, Finding, RejectedWaiver, Report, Tree } from "../model/index.js";
+import type { CheckedSubject, Checked, Config, Finding, RejectedWaiver, Report, Tree } from "../model/index.js";
 import { analyse, byPlace, type Analysis, type Raised } from "./analyse.js";
 import { analyseBase } from "./base.js";
 import { introduced, lapsed, type Renames } from "./compare.js";
@@ -79,6 +79,6 @@ function gravestFirst(findings: Finding[]): Finding[] {
   return findings.sort((a, b) => rank(b.severity) - rank(a.severity) || byPlace(a, b));
 }
 
-function toChecked({ kind, subject, path, line, state, why }: Account): Checked {
+function toChecked({ kind, subject, path, line, state, why }: CheckedSubject): Checked {
   return { kind, subject, path, line, state, why };
 }

@@ -9,7 +9,8 @@ export function holds(bytes: Buffer, marker: string): boolean {
   if (!anchor) {
     const start = RARE_FIRST.map((rare) => marker.search(rare)).find((index) => index !== -1) ?? 0;
     if (anchors.size === MAX_ANCHORS) anchors.clear();
-    anchors.set(marker, (anchor = Buffer.from(marker.slice(start)).subarray(0, 7)));
+    anchor = Buffer.from(marker.slice(start)).subarray(0, 7);
+    anchors.set(marker, anchor);
   }
   return bytes.includes(anchor) && bytes.includes(marker);
 }

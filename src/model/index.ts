@@ -1,5 +1,8 @@
+export * from "./budget.js";
 export * from "./cert-patch.js";
 export * from "./finding.js";
+export * from "./found.js";
+export * from "./kind.js";
 export * from "./lines.js";
 export * from "./package-file.js";
 export * from "./pause-convention.js";
@@ -11,5 +14,6 @@ export * from "./rule.js";
 export * from "./scan.js";
 export * from "./settings.js";
 export * from "./source-file.js";
+export * from "./test-code.js";
 export * from "./tree.js";
 export * from "./unit.js";

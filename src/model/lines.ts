@@ -7,7 +7,8 @@ export function lineStarts(text: string): number[] {
 
 /** The line, from 1, that holds an offset. */
 export function lineOf(starts: readonly number[], offset: number): number {
-  let [low, high] = [0, starts.length];
+  let low = 0;
+  let high = starts.length;
   while (high - low > 1) {
     const middle = (low + high) >>> 1;
     if ((starts[middle] ?? 0) <= offset) low = middle;

@@ -1,5 +1,6 @@
 import type { Fix, Location } from "./finding.js";
-import type { Kind, PauseSignal, Standing } from "./pause-convention.js";
+import type { Kind } from "./kind.js";
+import type { PauseSignal, PauseObligation } from "./pause-convention.js";
 
 /**
  * What the pause rules know of one reconciler. Each optional fact is evidence: a front end that
@@ -12,8 +13,8 @@ export interface Reconciler {
   readonly at: Location;
   /** What it reconciles. Absent if that can't be resolved. */
   readonly kind?: Kind;
-  /** From `standingOf`. Without a kind it is "unknown", or "own" if the loop itself is the repository's. */
-  readonly standing: Standing;
+  /** From `obligationOf`. Without a kind it is "unknown", or "own" if the loop itself is the repository's. */
+  readonly obligation: PauseObligation;
   /** For a wrapper or a shared base, the reconciler whose verdict covers it. */
   readonly judgedWith?: string;
 
@@ -54,8 +55,8 @@ export interface Wiring {
    * What it hears of its Cluster: "nothing"; only that it was "unpaused"; or "changes" either way.
    * Absent if some of its watches can't be resolved.
    */
-  readonly hearsOfCluster?: "nothing" | "unpaused" | "changes";
-  /** The watch that `hearsOfCluster` speaks of, or else where the watches are set up. */
+  readonly clusterWatch?: "nothing" | "unpaused" | "changes";
+  /** The watch that `clusterWatch` speaks of, or else where the watches are set up. */
   readonly at: Location;
   /** Passes only changes of generation, so the removal of an annotation goes unseen. */
   readonly generationFilter?: Location;

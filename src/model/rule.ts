@@ -49,7 +49,7 @@ export function defineRule(rule: Rule): Rule {
   return rule;
 }
 
-export interface Account extends Checked {
+export interface CheckedSubject extends Checked {
   /** Matches a base's entry with the head's, to see what lapsed. Free of line and path. */
   readonly key: string;
 }
@@ -58,7 +58,7 @@ export interface Family {
   readonly name: string;
   readonly rules: readonly Rule[];
   /** One entry for everything that the family looked at, given what its rules reported. */
-  account(facts: Facts, settings: Settings, violations: readonly Violation[]): Iterable<Account>;
+  account(facts: Facts, settings: Settings, violations: readonly Violation[]): Iterable<CheckedSubject>;
 }
 
 export function defineFamily(family: Family): Family {

@@ -1,3 +1,4 @@
+import { PastLimit } from "./budget.js";
 import { remember } from "./remember.js";
 import type { Settings } from "./settings.js";
 import type { SourceFile } from "./source-file.js";
@@ -27,8 +28,16 @@ export interface Scan {
   skipPastLimit(path: string, reason: string): void;
 }
 
-/** Ends work that has outgrown a limit. Its message is a `reason` for `skipPastLimit`. */
-export class PastLimit extends Error {}
+/** Does work on a file. If the work outgrows a limit, the file is listed as past it and the result is undefined. */
+export function withinLimits<T>(scan: Scan, path: string, work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof PastLimit)) throw error;
+    scan.skipPastLimit(path, error.message);
+    return undefined;
+  }
+}
 
 /** Shares a cross-file result, such as a package index, among the front ends of one scan and no further. */
 export function perScan<T>(compute: (scan: Scan) => T): (scan: Scan) => T {

@@ -93,7 +93,8 @@ export class SourceFile {
 
   /** The text of a line, without its end. */
   line(number: number): string | undefined {
-    const [start, next] = [this.#starts[number - 1], this.#starts[number]];
+    const start = this.#starts[number - 1];
+    const next = this.#starts[number];
     return start === undefined ? undefined : this.text.slice(start, next === undefined ? undefined : next - 1);
   }
 

@@ -1,10 +1,10 @@
-import { perFile } from "../../model/index.js";
+import { perFile, testRoleOf } from "../../model/index.js";
 
-const NEVER_SEARCHED = /_test\.go$|(^|\/)(testdata\/|zz_generated\.(deepcopy|conversion|openapi|defaults)\.go$)/;
+const API_BOILERPLATE = /(^|\/)zz_generated\.(deepcopy|conversion|openapi|defaults)\.go$/;
 
 /** Whether a path is Go worth a search: not a test, testdata or API boilerplate. A tree never holds vendor. */
 export function isGoSource(path: string): boolean {
-  return path.endsWith(".go") && !NEVER_SEARCHED.test(path);
+  return path.endsWith(".go") && testRoleOf(path) !== "fixture" && !API_BOILERPLATE.test(path);
 }
 
 /** By Go's convention: a `Code generated … DO NOT EDIT.` comment above the package clause. */

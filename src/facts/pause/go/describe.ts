@@ -1,6 +1,6 @@
 // Puts what following a reconciler showed into the model.
 import type { GoType } from "../../../lang/go/index.js";
-import { standingOf, type Reconciler, type Standing } from "../../../model/index.js";
+import { obligationOf, type Reconciler, type PauseObligation } from "../../../model/index.js";
 import { SIGNALLED } from "./flow/index.js";
 import { guardFix } from "./guard-fix.js";
 import type { Identity } from "./identity.js";
@@ -9,7 +9,7 @@ import type { Trace } from "./trace.js";
 import { unreadSwitchOf } from "./unread-switch.js";
 import type { ResolvedWiring } from "./wiring.js";
 
-const STRICTEST_FIRST: readonly Standing[] = ["contract", "bound", "own", "exempt", "built-in"];
+const STRICTEST_FIRST: readonly PauseObligation[] = ["contract", "bound", "own", "exempt", "built-in"];
 
 export function describe({ name, at }: Identity, trace: Trace, { wiring, doubt }: ResolvedWiring): Reconciler {
   const { guards, deletion, writeBeforeGuard } = trace.ledger;
@@ -20,14 +20,14 @@ export function describe({ name, at }: Identity, trace: Trace, { wiring, doubt }
     name,
     at,
     kind: reconciled?.kind,
-    standing: reconciled?.standing ?? "unknown",
+    obligation: reconciled?.obligation ?? "unknown",
     judgedWith: trace.wraps && !reconciled ? "the reconciler that it is given" : undefined,
     guards,
     doubt: doubtOfGuards(trace) ?? (isBare ? (doubt ?? doubtOfWrites(trace)) : undefined),
     firstWrite,
     writeBeforeGuard,
     setsPausedCondition,
-    unreadSwitch: isBare && reconciled?.standing === "own" ? unreadSwitchOf(reconciled.type) : undefined,
+    unreadSwitch: isBare && reconciled?.obligation === "own" ? unreadSwitchOf(reconciled.type) : undefined,
     wiring,
     deletion: deletion && trace.checksForMove ? { ...deletion, workWhilePaused: undefined } : deletion,
     addGuard: guardSite && (() => guardFix(guardSite, wiring)),
@@ -39,9 +39,9 @@ function strictestKind({ subject, fetchesCluster }: Trace) {
   const judge = (type: GoType) => {
     const kind = kindOf(type);
     const own = type.kind === "named" && type.declaration !== undefined;
-    return kind ? [{ type, kind, standing: standingOf(kind, { own, fetchesCluster }) }] : [];
+    return kind ? [{ type, kind, obligation: obligationOf(kind, { own, fetchesCluster }) }] : [];
   };
-  const rank = ({ standing }: { standing: Standing }) => STRICTEST_FIRST.indexOf(standing);
+  const rank = ({ obligation }: { obligation: PauseObligation }) => STRICTEST_FIRST.indexOf(obligation);
   return subject.types.flatMap(judge).sort((a, b) => rank(a) - rank(b))[0];
 }
 

@@ -49,7 +49,7 @@ export async function reconcilersIn(scan: Scan): Promise<Reconciler[]> {
     const whole = wholes.get(method);
     if (!whole || whole.method === method) continue;
     const { name, at } = identityOfMethod(method);
-    facts.push({ name, at, standing: "exempt", guards: [], judgedWith: whole.name });
+    facts.push({ name, at, obligation: "exempt", guards: [], judgedWith: whole.name });
   }
   return distinct(facts);
 }
@@ -58,9 +58,9 @@ export async function reconcilersIn(scan: Scan): Promise<Reconciler[]> {
 function distinct(facts: readonly Reconciler[]): Reconciler[] {
   const kept = new Map<string, Reconciler>();
   for (const fact of facts) {
-    const { name, at, kind, guards, wiring, standing } = fact;
-    const key = JSON.stringify([name, at, kind?.name, guards, wiring?.filter?.reads, wiring?.hearsOfCluster]);
-    if (!kept.has(key) || standing === "contract") kept.set(key, fact);
+    const { name, at, kind, guards, wiring, obligation } = fact;
+    const key = JSON.stringify([name, at, kind?.name, guards, wiring?.filter?.reads, wiring?.clusterWatch]);
+    if (!kept.has(key) || obligation === "contract") kept.set(key, fact);
   }
   return [...kept.values()];
 }
@@ -76,7 +76,7 @@ function judge(
     const memory = controller?.setup.run.legacy;
     const resolved = wire();
     const interests = {
-      condition: resolved.wiring?.filter !== undefined || resolved.wiring?.hearsOfCluster === "unpaused",
+      condition: resolved.wiring?.filter !== undefined || resolved.wiring?.clusterWatch === "unpaused",
       deletion: scan.settings.pause.deletion === "allow",
     };
     const trace = new Trace(outermost.file, controller ? reconciledTypes(controller) : [], interests, memory);
@@ -87,7 +87,7 @@ function judge(
     if (!(error instanceof PastLimit)) throw error;
     const [{ name, at }, doubt] = [outermost, `following it ${error.message}`];
     scan.skipPastLimit(at.path, `holds ${name}, and ${doubt}`);
-    return { fact: { name, at, standing: "unknown", guards: [], doubt }, identity: outermost, methods: [] };
+    return { fact: { name, at, obligation: "unknown", guards: [], doubt }, identity: outermost, methods: [] };
   }
 }
 

@@ -1,6 +1,6 @@
 // Watches one reconciler handle a request.
 import type { Func, GoFile, GoFunction, GoType, Statement } from "../../../lang/go/index.js";
-import { isNamedLikePause, standingOf, type Location, type Standing } from "../../../model/index.js";
+import { isNamedLikePause, obligationOf, type Location, type PauseObligation } from "../../../model/index.js";
 import { CLUSTER, GETS_CLUSTER, mayFetchCluster } from "./cluster-fetch.js";
 import { Edits } from "./edits.js";
 import { entryOf, isReconcileMethod } from "./entry.js";
@@ -59,7 +59,7 @@ export class Trace extends PauseObserver {
   #ownFetchError?: Thing;
   /** What EnsurePausedCondition found, which is what the condition says from then on. */
   #pausedCondition?: Value;
-  readonly #standingByKind: Standing;
+  readonly #obligationByKind: PauseObligation;
 
   constructor(
     file: GoFile,
@@ -70,7 +70,7 @@ export class Trace extends PauseObserver {
     super(file, memory);
     this.subject = new Subject(watched);
     const kind = watched.length === 1 ? kindOf(watched[0]) : undefined;
-    this.#standingByKind = kind ? standingOf(kind, { own: false, fetchesCluster: false }) : "unknown";
+    this.#obligationByKind = kind ? obligationOf(kind, { own: false, fetchesCluster: false }) : "unknown";
   }
 
   get fetchesCluster(): boolean {
@@ -94,10 +94,10 @@ export class Trace extends PauseObserver {
   passesOver(name: string): boolean {
     const { run, interests } = this;
     if (name === "Reconcile" || name === "IsZero") return false;
-    if (this.#standing === "built-in") return true;
+    if (this.#obligation === "built-in") return true;
     if (!this.firstWrite) return false;
     if (run.isDeferred) return !interests.condition || this.setsPausedCondition !== undefined;
-    const isBound = this.#standing === "contract" || this.#standing === "bound";
+    const isBound = this.#obligation === "contract" || this.#obligation === "bound";
     const seeksDeletion = interests.deletion && !this.ledger.deletion;
     if (!isBound || seeksDeletion || !this.ledger.isBehindGuards(run.path)) return false;
     this.#note("other");
@@ -106,15 +106,15 @@ export class Trace extends PauseObserver {
 
   /** A guarded kind outside the contract is exempt unless it fetches its Cluster, so that is all we look for. */
   caresFor(func: GoFunction): boolean {
-    const isSettled = this.#standing === "exempt" && this.firstWrite && this.ledger.isBehindAGuard(this.run.path);
+    const isSettled = this.#obligation === "exempt" && this.firstWrite && this.ledger.isBehindAGuard(this.run.path);
     if (!isSettled || func.name === "Reconcile" || mayFetchCluster(func)) return true;
     this.#note("other");
     return false;
   }
 
   /** By what is known so far. The repository's own kinds count as exempt here. */
-  get #standing(): Standing {
-    return this.fetchesCluster && this.#standingByKind === "exempt" ? "bound" : this.#standingByKind;
+  get #obligation(): PauseObligation {
+    return this.fetchesCluster && this.#obligationByKind === "exempt" ? "bound" : this.#obligationByKind;
   }
 
   override call(call: OuterCall): readonly Value[] | undefined {

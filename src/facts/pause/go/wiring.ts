@@ -36,20 +36,20 @@ export function wiringOf(controller: Controller): ResolvedWiring {
   return { wiring, doubt: own.unresolved ? "one of its event filters can't be resolved" : undefined };
 }
 
-function hearingOf(controller: Controller, screenFor: (watch: Watch) => Screen): Pick<Wiring, "hearsOfCluster" | "at"> {
+function hearingOf(controller: Controller, screenFor: (watch: Watch) => Screen): Pick<Wiring, "clusterWatch" | "at"> {
   const { watches, handedTo, isReturned, home, at } = controller;
   const ofCluster = watches.filter(({ types }) => types.some(isCoreCluster));
   const open = ofCluster.find((watch) => !(screenFor(watch).drops & SIGNALLED.cluster));
-  if (open) return { hearsOfCluster: "changes", at: open.at };
+  if (open) return { clusterWatch: "changes", at: open.at };
 
   const isOfMachine = ({ types }: Watch) => types.map(kindOf).some((kind) => kind && isCoreKind(kind, "Machine"));
   const relay = marksPausedMachines(home.file.package.module)
     ? watches.find((watch) => isOfMachine(watch) && screenFor(watch).passesStatus)
     : undefined;
   const isAllSeen = !handedTo && !isReturned && watches.every(({ types }) => types.length > 0);
-  if (ofCluster[0]) return { hearsOfCluster: isAllSeen ? "unpaused" : undefined, at: ofCluster[0].at };
-  if (relay) return { hearsOfCluster: "changes", at: relay.at };
-  return { hearsOfCluster: isAllSeen ? "nothing" : undefined, at };
+  if (ofCluster[0]) return { clusterWatch: isAllSeen ? "unpaused" : undefined, at: ofCluster[0].at };
+  if (relay) return { clusterWatch: "changes", at: relay.at };
+  return { clusterWatch: isAllSeen ? "nothing" : undefined, at };
 }
 
 /** From v1.9 a pause of the Cluster shows in each Machine's Paused condition, so a Machine watch hears of it. */

@@ -11,7 +11,7 @@ import {
   type Reconciler,
   type Scan,
   type SourceFile,
-  standingOf,
+  obligationOf,
 } from "../../../model/index.js";
 import { isFieldRead } from "./field-reads.js";
 import type { Conduct } from "./guards.js";
@@ -39,9 +39,9 @@ export function aboutKind(
   const own = !isBuiltInGroup(spelled.group);
   const crd = own ? crdOf(program, spelled) : undefined;
   const kind = { ...spelled, name: crd?.kind ?? singularIn(file, spelled.name) };
-  const standing = standingOf(kind, { own, fetchesCluster: false });
-  const isUnguarded = standing === "own" && conduct.firstWrite && conduct.guards.length === 0;
-  return { kind, standing, unreadSwitch: crd && isUnguarded ? unreadSwitchOf(program.scan, crd) : undefined };
+  const obligation = obligationOf(kind, { own, fetchesCluster: false });
+  const isUnguarded = obligation === "own" && conduct.firstWrite && conduct.guards.length === 0;
+  return { kind, obligation, unreadSwitch: crd && isUnguarded ? unreadSwitchOf(program.scan, crd) : undefined };
 }
 
 /** `BrookMachine` for `brookmachines`, if the file spells it anywhere. */

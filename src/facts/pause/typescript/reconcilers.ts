@@ -75,7 +75,7 @@ function ofHomeMade(
   return {
     name,
     at: locateFunction(handler),
-    standing: "own",
+    obligation: "own",
     ...conduct,
     ...aboutKind(found.program, kind, fileOf(handler.node), conduct),
     doubt: conduct.doubt ?? filter?.doubt,
@@ -97,7 +97,7 @@ function ofRegistration(found: Survey, { node, handler, kind: source }: Registra
   return {
     name: name ?? about.kind?.name ?? outermostName(node) ?? "handler",
     at,
-    standing: "unknown",
+    obligation: "unknown",
     ...conduct,
     ...about,
     doubt: isOpaque ? `its events go to ${nameOf(handler) ?? "code"}, which can't be resolved` : conduct.doubt,
