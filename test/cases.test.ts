@@ -3,6 +3,8 @@ import { repair, review } from "../src/engine/index.js";
 import { loadCases } from "./support/cases.js";
 import { changeOf } from "./support/trees.js";
 
+const SUBJECT_KINDS = { pause: ["reconciler"], certs: ["unit", "cert-patch"], prune: ["prune-site"] };
+
 const show = ({ severity, rule, path, line, subject, message }) =>
   `${severity} ${rule} ${path}:${line} ${subject}: ${message}`;
 
@@ -23,6 +25,13 @@ test.each(loadCases().map((example) => [example.name, example]))("%s", async (_,
 
   const checked = report.checked.flatMap(({ subject, state }) => [subject, `${subject} ${state}`]);
   expect(checked, context).toEqual(expect.arrayContaining(example.checked));
+  if (example.wants.length === 0) {
+    // Seeing nothing must not pass for finding nothing.
+    const own = report.checked.filter(({ kind }) => SUBJECT_KINDS[example.family]?.includes(kind));
+    const states = own.map(({ subject, state }) => `${subject} ${state}`);
+    const assertsState = states.length === 0 || states.some((state) => example.checked.includes(state));
+    expect(assertsState, `A quiet case needs a line such as "checked: ${states[0]}"`).toBe(true);
+  }
   expect(report.lapsed.map(({ subject }) => subject)).toEqual(expect.arrayContaining(example.lapsed));
   expect(report.skipped.map(({ path }) => path)).toEqual(expect.arrayContaining(example.skipped));
   for (const words of example.says) expect(report.findings.map(show).join("\n")).toContain(words);
