@@ -9,6 +9,7 @@ import noResume from "./no-resume.js";
 
 export default defineFamily({
   name: "pause",
+  needs: ["reconcilers"],
   rules: [missing, clusterIgnored, noResume, lateGuard, conditionHidden, deletion],
   account,
 });

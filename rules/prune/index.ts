@@ -8,6 +8,7 @@ import unscoped from "./unscoped.js";
 
 export default defineFamily({
   name: "prune",
+  needs: ["pruneSites"],
   rules: [noAllowlist, unscoped, invalidAllowlist, riskyKind, obsolete],
   account,
 });

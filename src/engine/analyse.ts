@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { families } from "../../rules/index.js";
 import { rank } from "../model/index.js";
 import type { CheckedSubject, Finding, Fix, RejectedWaiver, Skipped, Tree, Violation } from "../model/index.js";
-import { collectFacts } from "./facts.js";
+import { FactCollector } from "./facts.js";
 import type { Policy } from "./policy.js";
 import { RecordingScan } from "./scan.js";
 import { findWaiver, type Waiver } from "./waivers.js";
@@ -36,12 +36,14 @@ export async function analyse(tree: Tree, policy: Policy): Promise<Analysis> {
   const active = families.filter((family) => family.rules.some(isOn));
   const scan = new RecordingScan(tree, config, isExcluded);
   for (const path of tree.submodules) scan.skip(path, "is a submodule, whose content is not read");
-  const facts = await collectFacts(scan, new Set(active.map((family) => family.name)));
+  const collector = new FactCollector(scan);
 
   const violations: RuleViolation[][] = [];
   const accounts: CheckedSubject[][] = [];
   for (const family of active) {
-    const own = family.rules.filter(isOn).flatMap((rule) =>
+    const rules = family.rules.filter(isOn);
+    const facts = await collector.collect([...family.needs, ...rules.flatMap(({ needs = [] }) => needs)]);
+    const own = rules.flatMap((rule) =>
       [...rule.check(facts, config)].map((violation) => ({
         ...violation,
         rule: rule.id,

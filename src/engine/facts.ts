@@ -1,22 +1,45 @@
 import { certPatchFrontEnds, unitFrontEnds } from "../facts/certs/index.js";
 import { reconcilerFrontEnds } from "../facts/pause/index.js";
 import { pruneSiteFrontEnds } from "../facts/prune/index.js";
-import type { Facts, FrontEnd } from "../model/index.js";
+import { remember, type FactName, type Facts } from "../model/index.js";
 import type { RecordingScan } from "./scan.js";
 
-/** Runs the front ends of the named families. The others' files are not even read. */
-export async function collectFacts(scan: RecordingScan, families: ReadonlySet<string>): Promise<Facts> {
-  async function collect<Fact>(family: string, frontEnds: readonly FrontEnd<Fact>[]): Promise<Fact[]> {
-    const facts = [];
-    for (const frontEnd of families.has(family) ? frontEnds : []) facts.push(await frontEnd(scan));
-    return facts.flat();
+type FrontEnds<Name extends FactName> = readonly ((scan: RecordingScan) => Facts[Name] | Promise<Facts[Name]>)[];
+
+/** Where each fact comes from. Front ends that build on one another share their work through `perScan`. */
+const FRONT_ENDS: { readonly [Name in FactName]: FrontEnds<Name> } = {
+  reconcilers: reconcilerFrontEnds,
+  units: unitFrontEnds,
+  certPatches: certPatchFrontEnds,
+  pruneSites: pruneSiteFrontEnds,
+  pastLimit: [(scan) => scan.pastLimit],
+};
+
+/** Computes each fact of one scan when it is first needed. The files of a fact that nobody needs are not even read. */
+export class FactCollector {
+  readonly #collected = new Map<FactName, Promise<unknown[]>>();
+
+  constructor(readonly scan: RecordingScan) {}
+
+  /** The needed facts. Reading any other throws, since an empty list in its place would be a silent pass. */
+  async collect(needs: readonly FactName[]): Promise<Facts> {
+    const facts = {};
+    for (const name of Object.keys(FRONT_ENDS) as FactName[]) {
+      const property = needs.includes(name)
+        ? { value: await remember(this.#collected, name, () => this.#run(name)), enumerable: true }
+        : { get: () => refuse(name) };
+      Object.defineProperty(facts, name, property);
+    }
+    return facts as Facts;
   }
 
-  return {
-    reconcilers: await collect("pause", reconcilerFrontEnds),
-    units: await collect("certs", unitFrontEnds),
-    certPatches: await collect("certs", certPatchFrontEnds),
-    pruneSites: await collect("prune", pruneSiteFrontEnds),
-    pastLimit: scan.pastLimit,
-  };
+  async #run(name: FactName): Promise<unknown[]> {
+    const found: (readonly unknown[])[] = [];
+    for (const frontEnd of FRONT_ENDS[name]) found.push(await frontEnd(this.scan));
+    return found.flat();
+  }
+}
+
+function refuse(name: FactName): never {
+  throw new ReferenceError(`a rule reads the fact "${name}", which neither it nor its family lists under \`needs\``);
 }

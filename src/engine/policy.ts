@@ -13,7 +13,9 @@ export interface Policy {
 /** @param prefix Where the tree lies below the folder that the config's globs are relative to. */
 export async function policyOf(config: Config, hasBase: boolean, prefix = ""): Promise<Policy> {
   const matches = await matcher(config.exclude);
-  const setting = ({ id }: Rule) => config.rules[id] ?? config.rules[id.replace(/\/.*/, "/*")];
+  // `FAMILY/*` turns on no rule that is off by default, or an upgrade would bring rules that nobody chose.
+  const setting = ({ id, offByDefault }: Rule) =>
+    config.rules[id] ?? (offByDefault ? "off" : config.rules[id.replace(/\/.*/, "/*")]);
   return {
     config,
     key: JSON.stringify([config, hasBase, prefix]),

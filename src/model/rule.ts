@@ -16,6 +16,8 @@ export interface Facts {
   readonly pastLimit: readonly Skipped[];
 }
 
+export type FactName = keyof Facts;
+
 /** What a rule reports. The engine applies config and waivers, and makes a `Finding` of it. */
 export interface Violation {
   /** With the rule's id, the finding's identity. It must survive moves and renames: no line, path or wording. */
@@ -42,6 +44,10 @@ export interface Rule {
   readonly summary: string;
   /** The rule reports only what a change introduces, and nothing when a single tree is checked. */
   readonly needsBase?: boolean;
+  /** The facts that it reads beyond its family's. They are computed only while the rule is on. */
+  readonly needs?: readonly FactName[];
+  /** The rule runs only where the config gives it a severity by its own id. */
+  readonly offByDefault?: boolean;
   check(facts: Facts, settings: Settings): Iterable<Violation>;
 }
 
@@ -56,6 +62,8 @@ export interface CheckedSubject extends Checked {
 
 export interface Family {
   readonly name: string;
+  /** The facts that its rules and `account` read. They are computed only while one of its rules is on. */
+  readonly needs: readonly FactName[];
   readonly rules: readonly Rule[];
   /** One entry for everything that the family looked at, given what its rules reported. */
   account(facts: Facts, settings: Settings, violations: readonly Violation[]): Iterable<CheckedSubject>;
