@@ -1,11 +1,12 @@
 import type { Probot } from "probot";
-import { rateLimitDelay, Store, whole } from "../github/index.js";
+import { rateLimitDelay, Store, parsedJson } from "../github/index.js";
+import { SyncedPulls } from "./context/synced-pulls.js";
 import type { Analyser } from "./isolation/analyser.js";
-import { createJudge } from "./judge.js";
-import type { Identity } from "./observe.js";
-import { RetryLater, type Attempt, type Job, type Queue, type Target, type Worker } from "./queue/index.js";
+import { createVerdictSource } from "./verdict/source.js";
+import type { AppIdentity } from "./state/observe.js";
+import { RateLimited, type Attempt, type Job, type Queue, type Target, type Worker } from "./queue/index.js";
 import { reconcileMergeGroup, reconcilePull } from "./reconcile.js";
-import { resync, Settled, targetsAtCommit, targetsInto, unsettledTargets } from "./resync.js";
+import { resync, targetsAtCommit, targetsInto, unsyncedTargets } from "./resync.js";
 import { registerWebhooks } from "./webhooks.js";
 
 interface BotOptions {
@@ -24,9 +25,9 @@ export interface Bot {
 
 export function createBot({ probot, queue, analyse }: BotOptions): Bot {
   const store = new Store();
-  const judge = createJudge(store, analyse);
-  const settled = new Settled();
-  let identity: Identity | undefined;
+  const verdictOf = createVerdictSource(store, analyse);
+  const synced = new SyncedPulls();
+  let identity: AppIdentity | undefined;
 
   async function reconcile(job: Job, attempt: Attempt): Promise<void> {
     const { target } = job;
@@ -38,13 +39,23 @@ export function createBot({ probot, queue, analyse }: BotOptions): Bot {
     if (target.kind === "repository") {
       const { branch } = target;
       return enqueue(
-        await (branch === undefined ? unsettledTargets(repository, settled) : targetsInto(repository, branch)),
+        await (branch === undefined ? unsyncedTargets(repository, synced) : targetsInto(repository, branch)),
       );
     }
 
     const self = (identity ??= await readIdentity(probot));
-    const pass = { job, attempt, repository, self, store, judge, settled, enqueue, again: () => enqueue([target]) };
-    return target.kind === "merge-group" ? reconcileMergeGroup(pass, target) : reconcilePull(pass, target.number);
+    const context = {
+      job,
+      attempt,
+      repository,
+      self,
+      store,
+      verdictOf,
+      synced,
+      enqueue,
+      requeue: () => enqueue([target]),
+    };
+    return target.kind === "merge-group" ? reconcileMergeGroup(context, target) : reconcilePull(context, target.number);
   }
 
   return {
@@ -52,14 +63,14 @@ export function createBot({ probot, queue, analyse }: BotOptions): Bot {
     reconcile: (job, attempt) =>
       reconcile(job, attempt).catch((error: unknown) => {
         const delay = rateLimitDelay(error);
-        throw delay === undefined ? error : new RetryLater(delay, { cause: error });
+        throw delay === undefined ? error : new RateLimited(delay, { cause: error });
       }),
     resync: () => resync(probot, queue),
   };
 }
 
-async function readIdentity(probot: Probot): Promise<Identity> {
-  const app = whole((await (await probot.auth()).rest.apps.getAuthenticated()).data);
+async function readIdentity(probot: Probot): Promise<AppIdentity> {
+  const app = parsedJson((await (await probot.auth()).rest.apps.getAuthenticated()).data);
   if (!app?.slug) throw new Error("GitHub did not say what the App is called");
   return { appId: app.id, login: `${app.slug}[bot]` };
 }

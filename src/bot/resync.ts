@@ -1,29 +1,8 @@
-import { LRUCache } from "lru-cache";
 import type { Probot } from "probot";
 import { list, listAll, listMergeGroups, listOpenPulls, type Pull, type Repository } from "../github/index.js";
-import { isDormant } from "./observe.js";
+import type { SyncedPulls } from "./context/synced-pulls.js";
+import { isInactive } from "./state/observe.js";
 import { JOB_VERSION, type Queue, type Target } from "./queue/index.js";
-
-const MAX_SETTLED = 50_000;
-/** Not every cause shows in a list of pull requests: the base branch's config may have changed unannounced. */
-const SETTLED_FOR_MS = 6 * 60 * 60 * 1000;
-
-/** Remembers which pull requests this process could do no more for, so that a resync passes over them. Only a saving. */
-export class Settled {
-  readonly #states = new LRUCache<string, string>({ max: MAX_SETTLED, ttl: SETTLED_FOR_MS });
-
-  add(repository: Repository, pull: Pull, siblings: readonly Pull[]): void {
-    this.#states.set(keyOf(repository, pull.number), stateOf(pull, siblings));
-  }
-
-  delete(repository: Repository, number: number): void {
-    this.#states.delete(keyOf(repository, number));
-  }
-
-  has(repository: Repository, pull: Pull, siblings: readonly Pull[]): boolean {
-    return this.#states.get(keyOf(repository, pull.number)) === stateOf(pull, siblings);
-  }
-}
 
 /** GitHub never repeats a lost webhook, so this queues every repository that has anything open. */
 export async function resync(probot: Probot, queue: Queue): Promise<void> {
@@ -51,19 +30,19 @@ async function resyncInstallation(probot: Probot, queue: Queue, installationId: 
 }
 
 /** What in a repository may need attention. */
-export async function unsettledTargets(repository: Repository, settled: Settled): Promise<Target[]> {
+export async function unsyncedTargets(repository: Repository, synced: SyncedPulls): Promise<Target[]> {
   const open = await listOpenPulls(repository);
   if (open.length === 0) return [];
   const siblingsOf = (pull: Pull) => open.filter((other) => other !== pull && other.headSha === pull.headSha);
-  const due = open.filter((pull) => !isDormant(pull.updatedAt) && !settled.has(repository, pull, siblingsOf(pull)));
+  const due = open.filter((pull) => !isInactive(pull.updatedAt) && !synced.has(repository, pull, siblingsOf(pull)));
   const groups = await listMergeGroups(repository);
   return [...groups.map((group) => ({ kind: "merge-group", ...group }) as const), ...due.map(toTarget)];
 }
 
-/** The pull requests that a branch's config judges. */
+/** The active pull requests into a branch. */
 export async function targetsInto(repository: Repository, branch: string): Promise<Target[]> {
   const open = await listOpenPulls(repository);
-  return open.filter(({ baseRef, updatedAt }) => baseRef === branch && !isDormant(updatedAt)).map(toTarget);
+  return open.filter(({ baseRef, updatedAt }) => baseRef === branch && !isInactive(updatedAt)).map(toTarget);
 }
 
 /** Whatever has this commit as its head. A fork's pull request can be found in no other way. */
@@ -76,12 +55,4 @@ export async function targetsAtCommit(repository: Repository, sha: string, orMer
 
 function toTarget({ number }: Pull): Target {
   return { kind: "pull", number };
-}
-
-function keyOf({ name }: Repository, number: number): string {
-  return `${name.owner}/${name.repo}#${number}`;
-}
-
-function stateOf({ headSha, baseRef, isDraft, labels, updatedAt }: Pull, siblings: readonly Pull[]): string {
-  return JSON.stringify([headSha, baseRef, isDraft, labels, updatedAt, siblings.map(({ number }) => number)]);
 }

@@ -1,6 +1,6 @@
 import type { Probot } from "probot";
 import { CONFIG_PATHS } from "../model/index.js";
-import { commandLines } from "./command-lines.js";
+import { hasSlashLine } from "./markdown/command-lines.js";
 import { JOB_VERSION, type Queue, type Target } from "./queue/index.js";
 
 /** A push event lists no more commits than this. */
@@ -40,17 +40,17 @@ export function registerWebhooks(probot: Probot, queue: Queue, ownLogin: () => s
     if (payload.sender?.login !== ownLogin()) await enqueuePull(payload, payload.pull_request);
   });
 
-  // A pull request that leaves a commit no longer has a say in the check of those that stay.
+  // A pull request that leaves a commit no longer counts in the check of those that stay.
   probot.on("pull_request.synchronize", ({ payload }) => enqueue(payload, { kind: "commit", sha: payload.before }));
   probot.on("pull_request.closed", ({ payload }) =>
     enqueue(payload, { kind: "commit", sha: payload.pull_request.head.sha }),
   );
 
   probot.on("issue_comment", async ({ payload }) => {
-    if (payload.issue.pull_request && mayCommand(payload)) await enqueuePull(payload, payload.issue);
+    if (payload.issue.pull_request && mayHoldCommand(payload)) await enqueuePull(payload, payload.issue);
   });
   probot.on("pull_request_review_comment", async ({ payload }) => {
-    if (mayCommand(payload)) await enqueuePull(payload, payload.pull_request);
+    if (mayHoldCommand(payload)) await enqueuePull(payload, payload.pull_request);
   });
 
   probot.on(["check_run.rerequested", "check_run.requested_action"], ({ payload }) =>
@@ -65,7 +65,7 @@ export function registerWebhooks(probot: Probot, queue: Queue, ownLogin: () => s
     return enqueue(payload, { kind: "merge-group", headSha, baseSha, headRef, baseRef });
   });
 
-  // A branch's config and OWNERS files judge every pull request into it.
+  // A branch's config and OWNERS files apply to every pull request into it.
   probot.on("push", async ({ payload }) => {
     const paths = payload.commits.flatMap(({ added = [], modified = [], removed = [] }) => [
       ...added,
@@ -73,7 +73,7 @@ export function registerWebhooks(probot: Probot, queue: Queue, ownLogin: () => s
       ...removed,
     ]);
     // A force push doesn't list the commits that it drops.
-    if (payload.forced || payload.commits.length >= MAX_LISTED_COMMITS || paths.some(governsPulls))
+    if (payload.forced || payload.commits.length >= MAX_LISTED_COMMITS || paths.some(isConfigOrOwners))
       await enqueue(payload, { kind: "repository", branch: payload.ref.replace(/^refs\/heads\//, "") });
   });
 
@@ -84,15 +84,15 @@ export function registerWebhooks(probot: Probot, queue: Queue, ownLogin: () => s
   });
 }
 
-function governsPulls(path: string): boolean {
+function isConfigOrOwners(path: string): boolean {
   return CONFIG_PATHS.some((config) => config === path) || /(^|\/)OWNERS(_ALIASES)?$/.test(path);
 }
 
 /** Whether a person's comment has, or had before an edit, a line that starts with a slash. */
-function mayCommand(event: {
+function mayHoldCommand(event: {
   readonly comment: { readonly body: string; readonly user: { readonly type?: string } | null };
   readonly changes?: { readonly body?: { readonly from: string } };
 }): boolean {
   const bodies = [event.comment.body, event.changes?.body?.from ?? ""];
-  return event.comment.user?.type !== "Bot" && bodies.some((body) => commandLines(body).length > 0);
+  return event.comment.user?.type !== "Bot" && bodies.some(hasSlashLine);
 }

@@ -61,7 +61,7 @@ export async function listAll<Data, Item>(
   const items: Item[] = [];
   for (let page = 1; ; page++) {
     const { data, headers } = await request({ page, per_page: 100 });
-    items.push(...itemsOf(whole(data)));
+    items.push(...itemsOf(parsedJson(data)));
     if (!headers.link?.includes('rel="next"')) return items;
   }
 }
@@ -71,8 +71,8 @@ export function list<Item>(request: PageRequest<Item[]>): Promise<Item[]> {
   return listAll(request, (items) => items);
 }
 
-/** Octokit hands over JSON that it can't parse as a string: one that was cut short, or that holds a very long text. */
-export function whole<Data>(data: Data): Data {
+/** Octokit returns a body as a string if it can't parse it: one that was cut short, or that holds a very long text. */
+export function parsedJson<Data>(data: Data): Data {
   try {
     return typeof data === "object" ? data : (JSON.parse(String(data)) as Data);
   } catch (cause) {

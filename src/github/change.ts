@@ -1,5 +1,5 @@
 import { CONFIG_PATHS, SourceFile, SYMLINK_REASON } from "../model/index.js";
-import { list, statusOf, whole, type Repository } from "./api.js";
+import { list, statusOf, parsedJson, type Repository } from "./api.js";
 import type { Snapshot } from "./snapshot.js";
 import type { Store } from "./store.js";
 
@@ -11,7 +11,7 @@ const MAX_LISTED_FILES = 3000;
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
 export interface ChangeRequest {
-  /** The tip of the base branch, whose config judges the change. */
+  /** The tip of the base branch, whose config applies to the change. */
   readonly tip: string;
   /** What the head is compared with, if not the tip: the entry before it in a merge queue. */
   readonly base?: string;
@@ -34,7 +34,7 @@ export interface RemoteChange {
   readonly head: Snapshot;
   /** As GitHub lists them, so perhaps not all. Good for placing comments; the snapshots tell what changed. */
   readonly files: readonly ChangedFile[];
-  /** Whether `files` is known to be whole. */
+  /** Whether `files` is known to be complete. */
   readonly listsAll: boolean;
   /** From old path to new. */
   readonly renames: ReadonlyMap<string, string>;
@@ -44,7 +44,7 @@ export interface RemoteChange {
 
 /** A pull request's `base.sha` is neither the merge-base nor reliably the tip, so ask for the branch itself. */
 export async function readTip({ api, name }: Repository, branch: string): Promise<string> {
-  return whole((await api.rest.git.getRef({ ...name, ref: `heads/${branch}` })).data).object.sha;
+  return parsedJson((await api.rest.git.getRef({ ...name, ref: `heads/${branch}` })).data).object.sha;
 }
 
 /** Everything about a change but the content of its source files. */
@@ -65,7 +65,9 @@ export async function readChange(repository: Repository, store: Store, request: 
 
 async function compare({ api, name }: Repository, { tip, base = tip, head, pullNumber }: ChangeRequest) {
   const basehead = `${base}...${head}`;
-  const comparison = whole((await api.rest.repos.compareCommitsWithBasehead({ ...name, basehead, per_page: 1 })).data);
+  const comparison = parsedJson(
+    (await api.rest.repos.compareCommitsWithBasehead({ ...name, basehead, per_page: 1 })).data,
+  );
   const compared = comparison.files ?? [];
   const listed =
     compared.length >= COMPARED_FILES && pullNumber !== undefined

@@ -1,4 +1,4 @@
-import { listAll, whole, type Repository } from "./api.js";
+import { listAll, parsedJson, type Repository } from "./api.js";
 
 export const MAX_SUMMARY_BYTES = 65_535;
 /** In one request. An update appends, so a second request could not be retried safely. */
@@ -61,5 +61,5 @@ export async function createCheckRun({ api, name }: Repository, run: NewCheckRun
     conclusion: run.conclusion,
     output: { title: run.title, summary: run.summary, annotations: [...run.annotations] },
   });
-  return whole(data).id;
+  return parsedJson(data).id;
 }

@@ -1,6 +1,6 @@
-import { list, statusOf, whole, type Repository } from "./api.js";
+import { list, statusOf, parsedJson, type Repository } from "./api.js";
 
-export interface Writing {
+export interface Post {
   readonly id: number;
   readonly nodeId: string;
   /** Empty for a deleted account. */
@@ -10,7 +10,7 @@ export interface Writing {
 }
 
 /** A comment in a pull request's conversation. */
-export interface IssueComment extends Writing {
+export interface IssueComment extends Post {
   readonly createdAt: string;
   /** Any writer can edit anyone's comment. This goes by its timestamps, which `readEdits` may refute. */
   readonly isEdited: boolean;
@@ -18,13 +18,13 @@ export interface IssueComment extends Writing {
   readonly hasReactions: boolean;
 }
 
-export interface Review extends Writing {
+export interface Review extends Post {
   readonly state: string;
   readonly commit: string | undefined;
   readonly submittedAt: string | undefined;
 }
 
-export interface ReviewComment extends Writing {
+export interface ReviewComment extends Post {
   readonly path: string;
   /** The line that GitHub has followed it to, unless it is outdated. */
   readonly line: number | undefined;
@@ -45,7 +45,7 @@ export interface Role {
 export async function listIssueComments({ api, name }: Repository, number: number): Promise<IssueComment[]> {
   const comments = await list((page) => api.rest.issues.listComments({ ...name, issue_number: number, ...page }));
   return comments.map((comment) => ({
-    ...toWriting(comment),
+    ...toPost(comment),
     createdAt: comment.created_at,
     isEdited: comment.updated_at !== comment.created_at,
     hasReactions: comment.reactions?.total_count !== 0,
@@ -55,7 +55,7 @@ export async function listIssueComments({ api, name }: Repository, number: numbe
 export async function listReviews({ api, name }: Repository, number: number): Promise<Review[]> {
   const reviews = await list((page) => api.rest.pulls.listReviews({ ...name, pull_number: number, ...page }));
   return reviews.map((review) => ({
-    ...toWriting(review),
+    ...toPost(review),
     state: review.state,
     commit: review.commit_id ?? undefined,
     submittedAt: review.submitted_at,
@@ -65,7 +65,7 @@ export async function listReviews({ api, name }: Repository, number: number): Pr
 export async function listReviewComments({ api, name }: Repository, number: number): Promise<ReviewComment[]> {
   const comments = await list((page) => api.rest.pulls.listReviewComments({ ...name, pull_number: number, ...page }));
   return comments.map((comment) => ({
-    ...toWriting(comment),
+    ...toPost(comment),
     path: comment.path,
     line: comment.line ?? undefined,
     startLine: comment.start_line ?? undefined,
@@ -91,7 +91,7 @@ export async function readIsCollaborator({ api, name }: Repository, username: st
 export async function readRole({ api, name }: Repository, username: string): Promise<Role> {
   try {
     const answer = await api.rest.repos.getCollaboratorPermissionLevel({ ...name, username });
-    const { permission, role_name } = whole(answer.data);
+    const { permission, role_name } = parsedJson(answer.data);
     return {
       isWriter: permission === "write" || permission === "admin",
       isMaintainer: role_name === "maintain" || role_name === "admin",
@@ -102,12 +102,12 @@ export async function readRole({ api, name }: Repository, username: string): Pro
   }
 }
 
-function toWriting(item: {
+function toPost(item: {
   id: number;
   node_id: string;
   body?: string;
   user: { login: string; type: string } | null;
-}): Writing {
+}): Post {
   const { id, node_id: nodeId, user, body } = item;
   return { id, nodeId, author: user?.login ?? "", isByBot: user?.type === "Bot", body: body ?? "" };
 }

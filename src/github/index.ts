@@ -6,6 +6,7 @@ export * from "./edits.js";
 export * from "./patch.js";
 export * from "./pulls.js";
 export * from "./reactions.js";
+export * from "./retry.js";
 export * from "./snapshot.js";
 export * from "./store.js";
 export * from "./workflows.js";

@@ -1,3 +1,5 @@
+import { parsePatch } from "diff";
+
 /** A line of the new version of a file that a patch shows, and that a review comment may therefore sit on. */
 interface ShownLine {
   readonly number: number;
@@ -9,13 +11,11 @@ interface ShownLine {
 /** Consecutive lines. A comment on a range must stay within one hunk. */
 export type Hunk = readonly ShownLine[];
 
-const HUNK_HEADER = /^@@ -\d+(?:,\d+)? \+(\d+)/;
-
+/** None for a patch that doesn't parse: its findings then go in the review's body. */
 export function hunksOf(patch: string): Hunk[] {
-  const [, ...sections] = `\n${patch}`.split(/\n(?=@@ )/);
-  return sections.map((section) => {
-    const [header = "", ...rows] = section.split("\n").filter((row) => /^[-+ @]/.test(row));
-    let number = Number(HUNK_HEADER.exec(header)?.[1]);
+  return parseHunks(patch).map(({ newStart, lines }) => {
+    const rows = lines.filter((row) => !row.startsWith("\\"));
+    let number = newStart;
     const lastShown = rows.findLastIndex((row) => !row.startsWith("-"));
     return rows.flatMap((row, index) => {
       if (row.startsWith("-")) return [];
@@ -25,4 +25,12 @@ export function hunksOf(patch: string): Hunk[] {
       return [{ number: number++, text: row.slice(1).replace(/\r$/, ""), isChanged }];
     });
   });
+}
+
+function parseHunks(patch: string) {
+  try {
+    return parsePatch(patch).flatMap(({ hunks }) => hunks);
+  } catch {
+    return [];
+  }
 }

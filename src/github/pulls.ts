@@ -1,5 +1,5 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
-import { list, whole, type Repository } from "./api.js";
+import { list, parsedJson, type Repository } from "./api.js";
 
 export interface Pull {
   readonly number: number;
@@ -15,7 +15,7 @@ export interface Pull {
   readonly baseSha: string;
   readonly updatedAt: string;
   /** The base repository's web address. */
-  readonly home: string;
+  readonly repositoryUrl: string;
 }
 
 /** An entry of a merge queue: a temporary branch that holds the merged result. */
@@ -33,7 +33,7 @@ const QUEUE_REFS = "heads/gh-readonly-queue/";
 const QUEUE_REF = /(?:^|\/)gh-readonly-queue\/(?<branch>.+)\/pr-(?<number>\d+)-(?<baseSha>[0-9a-f]+)$/;
 
 export async function readPull({ api, name }: Repository, number: number): Promise<Pull> {
-  return toPull(whole((await api.rest.pulls.get({ ...name, pull_number: number })).data));
+  return toPull(parsedJson((await api.rest.pulls.get({ ...name, pull_number: number })).data));
 }
 
 export async function listOpenPulls({ api, name }: Repository): Promise<Pull[]> {
@@ -41,7 +41,7 @@ export async function listOpenPulls({ api, name }: Repository): Promise<Pull[]> 
 }
 
 export async function listMergeGroups({ api, name }: Repository): Promise<MergeGroup[]> {
-  const refs = whole((await api.rest.git.listMatchingRefs({ ...name, ref: QUEUE_REFS })).data);
+  const refs = parsedJson((await api.rest.git.listMatchingRefs({ ...name, ref: QUEUE_REFS })).data);
   return refs.flatMap(({ ref, object }) => {
     const { branch, baseSha } = QUEUE_REF.exec(ref)?.groups ?? {};
     return branch && baseSha ? [{ headSha: object.sha, baseSha, headRef: ref, baseRef: `refs/heads/${branch}` }] : [];
@@ -67,6 +67,6 @@ function toPull(pull: ListedPull | FullPull): Pull {
     baseRef: pull.base.ref,
     baseSha: pull.base.sha,
     updatedAt: pull.updated_at,
-    home: pull.base.repo.html_url,
+    repositoryUrl: pull.base.repo.html_url,
   };
 }

@@ -1,5 +1,5 @@
 import { isAnalysed, MAX_FILE_BYTES, remember, SourceFile, SYMLINK_REASON, Tree } from "../model/index.js";
-import { TooLarge, whole, type Repository } from "./api.js";
+import { TooLarge, parsedJson, type Repository } from "./api.js";
 
 /** A few git objects can describe billions of paths, so the walk has to end somewhere. */
 const MAX_PATHS = 500_000;
@@ -95,7 +95,9 @@ async function listEntries({ api, name }: Repository, commit: string) {
   let requests = 0;
   async function request(sha: string, recursive: boolean) {
     if (++requests > MAX_TREE_REQUESTS) throw new TooLarge(`commit ${commit} has too many folders to list`);
-    return whole((await api.rest.git.getTree({ ...name, tree_sha: sha, ...(recursive && { recursive: "1" }) })).data);
+    return parsedJson(
+      (await api.rest.git.getTree({ ...name, tree_sha: sha, ...(recursive && { recursive: "1" }) })).data,
+    );
   }
 
   const entries = [];

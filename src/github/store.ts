@@ -98,7 +98,7 @@ export class Store {
     try {
       await download;
     } catch (error) {
-      // The archive is only a short cut, unless the long way would be dear.
+      // Without the archive the files are fetched one by one, unless that would take too many requests.
       if (isRateLimit(error) || missing.length > MAX_SINGLE_DOWNLOADS / 4) throw error;
     } finally {
       this.#archivesUnderWay.delete(commit);

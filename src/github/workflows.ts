@@ -1,4 +1,4 @@
-import { list, listAll, statusOf, whole, type Repository } from "./api.js";
+import { list, listAll, statusOf, parsedJson, type Repository } from "./api.js";
 
 /** A run of a GitHub Actions workflow, in its latest attempt. */
 export interface WorkflowRun {
@@ -45,7 +45,7 @@ export async function listWorkflowJobs({ api, name }: Repository, runId: number)
 
 /** The checks that a branch's protection and its rulesets require. Neither route needs an administrator. */
 export async function listRequiredChecks({ api, name }: Repository, branch: string): Promise<Set<string>> {
-  const { protection } = whole((await api.rest.repos.getBranch({ ...name, branch })).data);
+  const { protection } = parsedJson((await api.rest.repos.getBranch({ ...name, branch })).data);
   const rules = await list((page) => api.rest.repos.getBranchRules({ ...name, branch, ...page })).catch(
     // A plan without rulesets answers 403.
     (error: unknown) => (error instanceof Error && /upgrade to/i.test(error.message) ? [] : noneIfAbsent(error)),

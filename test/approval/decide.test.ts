@@ -23,14 +23,14 @@ const edited = (line: string): Said => [line, { isEdited: true }];
 const beforePush = (line: string): Said => [line, { isOnHead: false }];
 const review = (reviewState: string, line: string, fields = {}): Said => [
   line,
-  { place: "review", reviewState, ...fields },
+  { kind: "review", reviewState, ...fields },
 ];
 
 function decision(said: Said[], { paths = ["main.go"], ...fields } = {}) {
   const statements = said.map((item, index) => {
     const [line, extra] = typeof item === "string" ? [item, {}] : item;
     const [, author, body] = /^(\w+): ?(.*)$/s.exec(line);
-    return { key: `comment:${index}`, place: "comment", author, body, isEdited: false, isOnHead: true, ...extra };
+    return { key: `comment:${index}`, kind: "comment", author, body, isEdited: false, isOnHead: true, ...extra };
   });
   const pull = { author: "author", title: "Improve widgets", isDraft: false };
   return decide({
@@ -63,7 +63,7 @@ describe("approval", () => {
     [[beforePush("root: /approve")], true],
     [[edited("root: /approve")], false],
     [["root: /approve", edited("root: /approve cancel")], false],
-    [[["root: /approve", { place: "description" }]], false],
+    [[["root: /approve", { kind: "description" }]], false],
     [[review("APPROVED", "root:")], true],
     [[review("APPROVED", "root: typo fixed", { isEdited: true })], true],
     [[review("COMMENTED", "root: /approve", { isEdited: true })], false],
@@ -76,7 +76,7 @@ describe("approval", () => {
 
   test("needs every file covered, and the root covers all", () => {
     const paths = ["main.go", "docs/a.md"];
-    expect(decision(["scribe: /approve"], { paths }).territories.map(({ approvedBy }) => approvedBy)).toEqual([
+    expect(decision(["scribe: /approve"], { paths }).fileGroups.map(({ approvedBy }) => approvedBy)).toEqual([
       [],
       ["scribe"],
     ]);
@@ -132,7 +132,7 @@ test.each<[Said[], string[]]>([
     [beforePush("root: /hold"), edited("writer: /hold")],
     ["root", "writer"],
   ],
-  [[["author: /hold", { place: "description" }]], ["author"]],
+  [[["author: /hold", { kind: "description" }]], ["author"]],
 ])("the hold after %j is by %j", (said, logins) => {
   expect(decision(said).heldBy).toEqual(logins);
 });
@@ -155,7 +155,7 @@ test.each<[string, Said[], string, boolean]>([
   ["author", ["reader: /ok-to-test", "root: /ok-to-test cancel"], "needs-ok-to-test", false],
 ])("a pull request by %s, after %j, is %s; anyone may retest it: %s", (author, said, testing, mayRetest) => {
   const decided = decision([...said, "stranger: /retest"], { author });
-  expect([decided.testing, !decided.rulings.at(-1).objection]).toEqual([testing, mayRetest]);
+  expect([decided.testing, !decided.commands.at(-1).refusal]).toEqual([testing, mayRetest]);
 });
 
 test("only approval and lgtm, with neither a hold nor work in progress, passes", () => {

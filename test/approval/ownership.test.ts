@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { RE2JS } from "re2js";
 import { describe, expect, test } from "vitest";
-import { changedPaths } from "../../src/bot/approval/base.js";
-import { ownershipOf, ownersPathsFor, TooCostly } from "../../src/bot/approval/decision/index.js";
+import { changedPaths } from "../../src/bot/approval/base-branch.js";
+import { ownershipOf, ownersPathsFor, OwnersTooCostly } from "../../src/bot/approval/decision/index.js";
 import { Patterns } from "../../src/bot/approval/decision/patterns.js";
 import { SourceFile } from "../../src/model/index.js";
 
@@ -15,7 +15,7 @@ function ownership(paths: string[], files: Record<string, string>) {
 }
 
 function approversOf(path: string, files: Record<string, string>) {
-  return [...ownership([path], files).territories[0].approvers];
+  return [...ownership([path], files).fileGroups[0].approvers];
 }
 
 describe("the approvers of a/b/c.go", () => {
@@ -85,14 +85,14 @@ test.each([
   ["filters: { '(.?){900}': {approvers: [a]} }", "is too complex"],
   [`filters: { '${"c|".repeat(300)}c': {approvers: [a]} }`, "is longer than 500 characters"],
 ])("a broken part grants nothing, and is named: %#, $1", (text, reason) => {
-  const { territories, skipped } = ownership(["a/c.go"], { "a/OWNERS": text });
-  expect([...territories[0].approvers]).toEqual(["root"]);
+  const { fileGroups, skipped } = ownership(["a/c.go"], { "a/OWNERS": text });
+  expect([...fileGroups[0].approvers]).toEqual(["root"]);
   expect(skipped).toEqual([{ path: "a/OWNERS", reason: expect.stringContaining(reason) }]);
 });
 
 test("files are grouped by who can approve them, under the nearest OWNERS file", () => {
-  const { territories, owners } = ownership(["x.go", "a/1.go", "y/z.go", "a/2.go"], { "a/OWNERS": "approvers: [a]" });
-  expect(territories.map(({ ownersFile, paths }) => [ownersFile, paths])).toEqual([
+  const { fileGroups, owners } = ownership(["x.go", "a/1.go", "y/z.go", "a/2.go"], { "a/OWNERS": "approvers: [a]" });
+  expect(fileGroups.map(({ ownersFile, paths }) => [ownersFile, paths])).toEqual([
     ["OWNERS", ["x.go", "y/z.go"]],
     ["a/OWNERS", ["a/1.go", "a/2.go"]],
   ]);
@@ -147,7 +147,7 @@ describe("hostile OWNERS files", () => {
 
   test("too many costly patterns end the evaluation", () => {
     const patterns = Array.from({ length: 200 }, (_, index) => `[a-z]*s[a-z]{${600 + index}}`);
-    expect(() => ownership(paths, filters(patterns))).toThrow(TooCostly);
+    expect(() => ownership(paths, filters(patterns))).toThrow(OwnersTooCostly);
   });
 
   test("an alias bomb is named and grants nothing", () => {
@@ -167,7 +167,7 @@ describe("hostile OWNERS files", () => {
       "types_.*\\.go$",
     ];
     const named = Array.from({ length: 40 }, (_, index) => `^hack/make/(verify|test)-${index}\\.mk$`);
-    expect(ownership(paths, filters([...ordinary, ...named])).territories).toHaveLength(1);
+    expect(ownership(paths, filters([...ordinary, ...named])).fileGroups).toHaveLength(1);
   });
 });
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
-import { commandLines } from "../../src/bot/command-lines.js";
+import { commandLines } from "../../src/bot/markdown/command-lines.js";
 import { CLEAN, CONFIG, FAILED, FAULTY, FIXED, gate, PASSED, replies, summary, unavailable } from "./fixtures.js";
 import { Harness } from "./harness.js";
 
@@ -17,6 +17,10 @@ describe("finding commands", () => {
     "<!-- a -->\n/check",
     "Write `<!--` to hide text.\n/check",
     "> quoted\n\n/check",
+    "> quoted\n/check",
+    "> ```\n/check",
+    "1. ```\n   code\n   ```\n/check",
+    "<img src=x>\n/check",
   ])("%j has one", (body) => expect(commandLines(body).map(({ name }) => name)).toEqual(["check"]));
 
   test.each([
@@ -30,6 +34,10 @@ describe("finding commands", () => {
     "<!--\n/check\n-->",
     "<!-- a --> b <!--\n/check",
     "<pre>\n/check\n</pre>",
+    "<blockquote>\n\n/check\n\n</blockquote>",
+    "<details>\n```\n/check\n```",
+    "- ```\n/check\n```",
+    "`a\n/check\n`",
   ])("%j has none", (body) => expect(commandLines(body)).toEqual([]));
 
   test("no text inside a fence is a command", () => {

@@ -2,7 +2,7 @@
 // literals are never edited: a new format gets new ones beside them.
 import { expect, test } from "vitest";
 import { approvalMarker, replyMarker } from "../../src/bot/approval/record.js";
-import { recordMarker, refusalMarker, remarkMarker, reviewMarker } from "../../src/bot/marker.js";
+import { recordMarker, refusalMarker, findingMarker, reviewMarker } from "../../src/bot/state/marker.js";
 import { keyOf } from "../../src/bot/queue/index.js";
 import { GATE, scene } from "../approval/scene.js";
 import { FAULTY, FIXED, gate, PASSED, SCRIPT } from "./fixtures.js";
@@ -24,8 +24,8 @@ test.each([
     recordMarker,
     `{"pull":1,"baseRef":"main","since":5,"handled":7,"reviewed":false,"override":{"by":"a","reason":"b"},"formerOverrideBy":"c"}`,
   ],
-  ["finding", remarkMarker, `{${FINDING}}`],
-  ["finding", remarkMarker, `{${FINDING},"offer":"4f53cda18c2b"}`],
+  ["finding", findingMarker, `{${FINDING}}`],
+  ["finding", findingMarker, `{${FINDING},"offer":"4f53cda18c2b"}`],
   ["review", reviewMarker, `{"fingerprints":["fdb526c8cca3c2cb5ae4"]}`],
   ["refusal", refusalMarker, `{"comment":7}`],
   [

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { attempt } from "../../src/bot/queue/attempt.js";
-import { keyOf, RetryLater } from "../../src/bot/queue/index.js";
+import { keyOf, RateLimited } from "../../src/bot/queue/index.js";
 import { MemoryQueue } from "../../src/bot/queue/memory.js";
 import { describeQueue, manualWorker, pullJob } from "../support/queue-contract.js";
 
@@ -18,7 +18,7 @@ test("a drain also runs what waits, since no one else would, but doesn't wait fo
   await queue.add(pullJob(1));
   const drained = queue.drain(3_600_000);
   (await run(0)).finish();
-  (await run(1)).fail(new RetryLater(7_200_000));
+  (await run(1)).fail(new RateLimited(7_200_000));
   await drained;
   expect(await queue.depth()).toEqual({ waiting: 1, running: 0 });
 });

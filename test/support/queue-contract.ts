@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { attempt } from "../../src/bot/queue/attempt.js";
 import { type Backend, CONCURRENCY } from "../../src/bot/queue/backend.js";
-import { type Job, JOB_VERSION, RetryLater } from "../../src/bot/queue/index.js";
+import { type Job, JOB_VERSION, RateLimited } from "../../src/bot/queue/index.js";
 import { eventually } from "./eventually.js";
 
 export function pullJob(number: number, fields: Partial<Job> = {}): Job {
@@ -98,7 +98,7 @@ export function describeQueue(name: string, open: () => Promise<Backend>) {
 
     test("holds a rate-limited installation's jobs back, and no one else's", async () => {
       const { queue, run, runs } = await started(pullJob(1));
-      (await run(0)).fail(new RetryLater(3_600_000));
+      (await run(0)).fail(new RateLimited(3_600_000));
       await eventually(async () => expect(await queue.depth()).toEqual({ waiting: 1, running: 0 }));
       for (const job of [pullJob(1), pullJob(2), pullJob(1, { installationId: 2 })]) await queue.add(job);
       (await run(1)).finish();
@@ -108,7 +108,7 @@ export function describeQueue(name: string, open: () => Promise<Backend>) {
 
     test("comes back after a rate limit without using an attempt", async () => {
       const { run } = await started(pullJob(1));
-      (await run(0)).fail(new RetryLater(50));
+      (await run(0)).fail(new RateLimited(50));
       expect((await run(1)).attempt).toBe(1);
     });
 

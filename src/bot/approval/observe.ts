@@ -1,22 +1,22 @@
 import { listReactors, readIsCollaborator, readRole } from "../../github/index.js";
 import type { Reactable, Repository } from "../../github/index.js";
-import type { Observed } from "../observe.js";
-import { type Access, commandsOf, type Evidence, type Ownership } from "./decision/index.js";
-import { ANSWERED, type ApprovalRecord, recordOf, replyMarker } from "./record.js";
-import { type Located, readStatements } from "./statements.js";
+import type { Observed } from "../state/observe.js";
+import { type Access, commandsOf, type ApprovalFacts, type Ownership } from "./decision/index.js";
+import { ANSWERED_REACTION, type ApprovalRecord, approvalRecordOf, replyMarker } from "./record.js";
+import { type PostedStatement, readStatements } from "./statements.js";
 
 /** An older statement is not answered, so that switching the workflow on doesn't wake every past command. */
 const ANSWERED_WITHIN_MS = 24 * 60 * 60 * 1000;
 
 /** A statement whose commands have been neither carried out nor refused. */
-export interface Pending extends Located {
+export interface PendingStatement extends PostedStatement {
   /** Undefined for a review. */
   readonly reactable: Reactable | undefined;
 }
 
 export interface Conversation {
-  readonly evidence: Evidence;
-  readonly pending: readonly Pending[];
+  readonly facts: ApprovalFacts;
+  readonly pending: readonly PendingStatement[];
   /** What is on record for this head, or is to be. */
   readonly record: ApprovalRecord;
   /** To whom each of our replies went. */
@@ -29,22 +29,22 @@ export async function observeConversation(
   ownership: Ownership,
 ): Promise<Conversation> {
   const { pull, self, comments } = seen;
-  const record = recordOf(seen.runs, pull.number) ?? firstSight(seen);
+  const record = approvalRecordOf(seen.runs, pull.number) ?? newRecord(seen);
   const replies = comments.flatMap(({ author, body }) => (author === self.login ? (replyMarker.read(body) ?? []) : []));
   const answered = new Set([...record.answered, ...replies.map(({ statement }) => statement)]);
 
-  const statements: Located[] = [];
-  const pending: Pending[] = [];
-  for (const located of await readStatements(repository, seen)) {
-    const { key, place, id } = located;
-    const reactable = place === "review" ? undefined : { place, id };
-    const isPending = !answered.has(key) && (await awaitsAnswer(repository, self.login, located, reactable));
+  const statements: PostedStatement[] = [];
+  const pending: PendingStatement[] = [];
+  for (const statement of await readStatements(repository, seen)) {
+    const { key, kind, id } = statement;
+    const reactable = kind === "review" ? undefined : { kind, id };
+    const isPending = !answered.has(key) && (await awaitsAnswer(repository, self.login, statement, reactable));
     // A comment is taken for a head only once. Otherwise a force push back to a commit that we have seen
     // would inherit the `/lgtm` that a later commit got.
     const isOnHead =
-      place === "comment" ? record.lgtm.includes(key) || (isPending && id > record.since) : located.isOnHead;
-    statements.push({ ...located, isOnHead });
-    if (isPending) pending.push({ ...located, isOnHead, reactable });
+      kind === "comment" ? record.lgtm.includes(key) || (isPending && id > record.since) : statement.isOnHead;
+    statements.push({ ...statement, isOnHead });
+    if (isPending) pending.push({ ...statement, isOnHead, reactable });
   }
 
   const author = pull.author.toLowerCase();
@@ -53,21 +53,21 @@ export async function observeConversation(
     access.set(login.toLowerCase(), await readAccess(repository, login));
 
   const { title, isDraft } = pull;
-  const evidence = { author, title, isDraft, statements, ownership, access, withdrawn: record.withdrawn };
-  return { evidence, pending, record, repliedTo: replies.map(({ to }) => to) };
+  const facts = { author, title, isDraft, statements, ownership, access, withdrawn: record.withdrawn };
+  return { facts, pending, record, repliedTo: replies.map(({ to }) => to) };
 }
 
-function firstSight({ pull, comments }: Observed): ApprovalRecord {
+function newRecord({ pull, comments }: Observed): ApprovalRecord {
   const since = comments.reduce((last, { id }) => Math.max(last, id), 0);
   return { pull: pull.number, passes: false, since, lgtm: [], answered: [], withdrawn: [] };
 }
 
-async function awaitsAnswer(repository: Repository, self: string, statement: Located, reactable?: Reactable) {
+async function awaitsAnswer(repository: Repository, self: string, statement: PostedStatement, reactable?: Reactable) {
   const isOld = Date.now() - Date.parse(statement.at) > ANSWERED_WITHIN_MS;
   if (isOld || commandsOf(statement).every(({ isImplied }) => isImplied)) return false;
   // Only its own head's record could tell whether a review was answered.
   if (!reactable) return statement.isOnHead;
-  return !statement.mayHaveReactions || !(await listReactors(repository, reactable, ANSWERED)).includes(self);
+  return !statement.mayHaveReactions || !(await listReactors(repository, reactable, ANSWERED_REACTION)).includes(self);
 }
 
 async function readAccess(repository: Repository, login: string): Promise<Access> {

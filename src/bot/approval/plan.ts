@@ -1,11 +1,18 @@
 import { createHash } from "node:crypto";
 import type { CheckResult, CheckRun } from "../../github/index.js";
-import type { Action } from "../action.js";
-import type { Observed } from "../observe.js";
-import { syncLabels } from "../plan-labels.js";
+import type { Action } from "../writes/action.js";
+import type { Observed } from "../state/observe.js";
+import { syncLabels } from "../writes/labels.js";
 import type { Decision } from "./decision/index.js";
-import type { Conversation, Pending } from "./observe.js";
-import { ANSWERED, APPROVAL_CHECK, approvalMarker, type ApprovalRecord, recordOf, replyMarker } from "./record.js";
+import type { Conversation, PendingStatement } from "./observe.js";
+import {
+  ANSWERED_REACTION,
+  APPROVAL_CHECK,
+  approvalMarker,
+  type ApprovalRecord,
+  approvalRecordOf,
+  replyMarker,
+} from "./record.js";
 import { renderApproval } from "./render.js";
 
 /** After this many, replies to one person stop, so that nobody can make the bot flood a conversation. */
@@ -14,29 +21,29 @@ const MAX_REPLY_LINES = 10;
 /** Of each list in the record, the latest. */
 const MAX_REMEMBERED = 150;
 
-/** A pending statement whose errands have been tried. */
-export interface Answer {
-  readonly statement: Pending;
+/** A pending statement whose one-shot commands have been tried. */
+export interface StatementResult {
+  readonly statement: PendingStatement;
   /** Whether any of its commands took effect. */
   readonly isAccepted: boolean;
   /** The commands that were refused or failed, and why, as Markdown sentences. */
-  readonly complaints: readonly string[];
+  readonly problems: readonly string[];
 }
 
 interface Approval {
   readonly seen: Observed;
   readonly conversation: Conversation;
   readonly decision: Decision;
-  readonly answers: readonly Answer[];
+  readonly answers: readonly StatementResult[];
   /** The other pull requests with this head that are under the workflow. */
-  readonly sharers: readonly number[];
+  readonly siblingNumbers: readonly number[];
 }
 
 /** The writes that bring GitHub in line with the decision. Empty once they are applied, unless `rerun`. */
 export function planApproval(approval: Approval, rerun: boolean): Action[] {
-  const { seen, decision, sharers } = approval;
+  const { seen, decision, siblingNumbers } = approval;
   const { pull, runs } = seen;
-  const blockers = sharers.filter((number) => !recordOf(runs, number)?.passes);
+  const blockers = siblingNumbers.filter((number) => !approvalRecordOf(runs, number)?.passes);
   const result = renderApproval(pull, decision, blockers);
   const summary = `${approvalMarker.write(nextRecord(approval))}\n\n${result.summary}`;
 
@@ -51,13 +58,13 @@ export function planApproval(approval: Approval, rerun: boolean): Action[] {
   const wanted = Object.entries(labels).flatMap(([label, isWanted]) => (isWanted ? [label] : []));
   // The record goes first: once a comment has our reaction, only the record says which head its `/lgtm` was for.
   return [
-    ...planGate({ sha: pull.headSha, pull: pull.number, runs, result: { ...result, summary }, rerun }),
+    ...planApprovalCheck({ sha: pull.headSha, pull: pull.number, runs, result: { ...result, summary }, rerun }),
     ...blockingFirst(syncLabels(pull, Object.keys(labels), wanted)),
     ...planAnswers(approval),
   ];
 }
 
-interface Gate {
+interface ApprovalCheck {
   readonly sha: string;
   readonly pull: number;
   /** Ours on that commit, newest first. */
@@ -67,7 +74,7 @@ interface Gate {
 }
 
 /** Pull requests that share a head each keep a run of their own up to date, and agree on the newest one's conclusion. */
-export function planGate({ sha, pull, runs, result, rerun }: Gate): Action[] {
+export function planApprovalCheck({ sha, pull, runs, result, rerun }: ApprovalCheck): Action[] {
   const digest = createHash("sha256").update(JSON.stringify(result)).digest("hex").slice(0, 32);
   const externalId = `v1:${pull}:${digest}:${result.conclusion}`;
   const ids = runs.filter(({ name }) => name === APPROVAL_CHECK).map((run) => run.externalId);
@@ -76,12 +83,12 @@ export function planGate({ sha, pull, runs, result, rerun }: Gate): Action[] {
 }
 
 function nextRecord({ conversation: { record }, decision, answers }: Approval): ApprovalRecord {
-  const lgtm = decision.rulings.flatMap(({ statement, command, objection }) =>
-    statement.place === "comment" && command.name === "lgtm" && !command.cancels && !objection ? [statement.key] : [],
+  const lgtm = decision.commands.flatMap(({ statement, command, refusal }) =>
+    statement.kind === "comment" && command.name === "lgtm" && !command.cancels && !refusal ? [statement.key] : [],
   );
-  // One with a complaint is known by our reply.
-  const answered = answers.flatMap(({ statement, complaints }) =>
-    statement.reactable || complaints.length > 0 ? [] : [statement.key],
+  // A statement with a problem is recognised by our reply, and needs no entry.
+  const answered = answers.flatMap(({ statement, problems }) =>
+    statement.reactable || problems.length > 0 ? [] : [statement.key],
   );
   return {
     ...record,
@@ -103,15 +110,15 @@ function blockingFirst(actions: readonly Action[]): Action[] {
 
 function planAnswers({ seen, conversation, answers }: Approval): Action[] {
   const repliedTo = [...conversation.repliedTo];
-  return answers.flatMap(({ statement: { key, author, reactable }, isAccepted, complaints }) => {
+  return answers.flatMap(({ statement: { key, author, reactable }, isAccepted, problems }) => {
     const actions: Action[] = [];
-    if (complaints.length > 0 && repliedTo.filter((to) => to === author).length < MAX_REPLIES_A_PERSON) {
+    if (problems.length > 0 && repliedTo.filter((to) => to === author).length < MAX_REPLIES_A_PERSON) {
       repliedTo.push(author);
       const marker = replyMarker.write({ statement: key, to: author });
-      const body = `${marker}\n@${author} ${complaints.slice(0, MAX_REPLY_LINES).join("\n")}`;
+      const body = `${marker}\n@${author} ${problems.slice(0, MAX_REPLY_LINES).join("\n")}`;
       actions.push({ type: "comment", number: seen.pull.number, body });
     }
-    if (isAccepted && reactable) actions.push({ type: "react", to: reactable, content: ANSWERED });
+    if (isAccepted && reactable) actions.push({ type: "react", to: reactable, content: ANSWERED_REACTION });
     return actions;
   });
 }

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { CheckRun } from "../../github/index.js";
-import { defineMarker } from "../marker.js";
+import { defineMarker } from "../state/marker.js";
 
 export const APPROVAL_CHECK = "ctrlvet/approval";
 /** Not the reaction to `/check`, since one comment may hold commands of both kinds. */
-export const ANSWERED = "eyes";
+export const ANSWERED_REACTION = "eyes";
 
 const approvalRecord = z.object({
   pull: z.number(),
@@ -13,7 +13,7 @@ const approvalRecord = z.object({
   since: z.number(),
   /** The comments whose `/lgtm` was given for this head. */
   lgtm: z.array(z.string()),
-  /** The reviews whose commands were taken up. The other places show that by a reaction, which a review can't have. */
+  /** The reviews whose commands were accepted. Other statements show that by a reaction, which a review can't have. */
   answered: z.array(z.string()),
   withdrawn: z.array(z.string()),
 });
@@ -25,7 +25,7 @@ export const approvalMarker = defineMarker("approval", approvalRecord);
 export const replyMarker = defineMarker("approval-reply", z.object({ statement: z.string(), to: z.string() }));
 
 /** @param runs Ours on the pull request's head, newest first. */
-export function recordOf(runs: readonly CheckRun[], number: number): ApprovalRecord | undefined {
+export function approvalRecordOf(runs: readonly CheckRun[], number: number): ApprovalRecord | undefined {
   return runs
     .map(({ name, summary }) => (name === APPROVAL_CHECK ? approvalMarker.read(summary) : undefined))
     .find((record) => record?.pull === number);

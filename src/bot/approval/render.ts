@@ -1,8 +1,8 @@
 import type { CheckResult, Pull } from "../../github/index.js";
 import { code } from "../../report/markdown-text.js";
 import { count } from "../../report/tally.js";
-import { clip, listWithin, name, paragraphs, prose } from "../render/text.js";
-import type { Command, Decision, Ruling } from "./decision/index.js";
+import { clip, listWithin, name, paragraphs, prose } from "../markdown/text.js";
+import type { Command, Decision, CheckedCommand } from "./decision/index.js";
 
 /** Three lists and the record share the summary's 65,535 bytes. */
 const LIST_BYTES = 12_000;
@@ -25,8 +25,8 @@ export function renderApproval(pull: Pull, decision: Decision, blockers: readonl
     summary: paragraphs(
       `Approval of #${pull.number}, by the OWNERS files of ${name(pull.baseRef)}:`,
       stateOf(pull, decision, blockers).join("\n"),
-      section("Files", territoriesOf(decision)),
-      section("Discounted commands", discountedOf(decision)),
+      section("Files", fileGroupItems(decision)),
+      section("Discounted commands", refusedItems(decision)),
       section(
         "Problems in OWNERS files",
         decision.skipped.map(({ path, reason }) => `- ${name(path)} ${prose(reason)}`),
@@ -50,10 +50,10 @@ export function describeCommand({ name: command, cancels, text, isImplied }: Com
 }
 
 function stateOf(pull: Pull, decision: Decision, blockers: readonly number[]): string[] {
-  const { isApproved, territories, lgtmBy, heldBy, isWip, testing } = decision;
+  const { isApproved, fileGroups, lgtmBy, heldBy, isWip, testing } = decision;
   const item = (isMet: boolean, text: string) => `- [${isMet ? "x" : " "}] ${text}`;
   const unapproved =
-    territories.length === 0
+    fileGroups.length === 0
       ? "The pull request changes no file, so there is nothing to approve."
       : `Needs ${code("/approve")}, or an approving review, from an approver of each group of files below.`;
   const wip = pull.isDraft ? "It is a draft." : "Its title starts with WIP.";
@@ -69,8 +69,8 @@ function stateOf(pull: Pull, decision: Decision, blockers: readonly number[]): s
   ].filter((line) => line !== false);
 }
 
-function territoriesOf({ territories }: Decision): string[] {
-  const openFirst = territories.toSorted((a, b) => Math.sign(a.approvedBy.length) - Math.sign(b.approvedBy.length));
+function fileGroupItems({ fileGroups }: Decision): string[] {
+  const openFirst = fileGroups.toSorted((a, b) => Math.sign(a.approvedBy.length) - Math.sign(b.approvedBy.length));
   return openFirst.map(({ ownersFile, paths, approvers, approvedBy }) => {
     const files = `${count(paths.length, "file")} (${names(paths, MAX_PATHS)})`;
     if (!ownersFile) return `- **No OWNERS file names an approver** for ${files}, so nobody can approve.`;
@@ -81,14 +81,14 @@ function territoriesOf({ territories }: Decision): string[] {
 }
 
 /** The latest first. One that its author has since repeated with success is no longer news. */
-function discountedOf({ rulings }: Decision): string[] {
-  const latest = new Map<string, Ruling>();
-  for (const ruling of rulings.toReversed()) {
-    const key = `${ruling.statement.author} ${ruling.command.name}`;
-    if (!latest.has(key)) latest.set(key, ruling);
+function refusedItems({ commands }: Decision): string[] {
+  const latest = new Map<string, CheckedCommand>();
+  for (const checked of commands.toReversed()) {
+    const key = `${checked.statement.author} ${checked.command.name}`;
+    if (!latest.has(key)) latest.set(key, checked);
   }
-  return [...latest.values()].flatMap(({ statement, command, objection }) =>
-    objection ? [`- ${describeCommand(command)} by ${name(statement.author)}: ${objection}.`] : [],
+  return [...latest.values()].flatMap(({ statement, command, refusal }) =>
+    refusal ? [`- ${describeCommand(command)} by ${name(statement.author)}: ${refusal}.`] : [],
   );
 }
 

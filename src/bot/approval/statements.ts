@@ -1,9 +1,9 @@
-import { readEdits, type Repository, type Writing } from "../../github/index.js";
-import type { Observed } from "../observe.js";
+import { readEdits, type Repository, type Post } from "../../github/index.js";
+import type { Observed } from "../state/observe.js";
 import { commandsOf, type Statement } from "./decision/index.js";
 
 /** A statement, and where it is on GitHub. */
-export interface Located extends Statement {
+export interface PostedStatement extends Statement {
   readonly id: number;
   readonly nodeId: string;
   /** The author, as GitHub spells it. */
@@ -14,15 +14,20 @@ export interface Located extends Statement {
 }
 
 /** What people wrote that holds a command, oldest first. Whether a comment is about the head is left open. */
-export async function readStatements(repository: Repository, seen: Observed): Promise<Located[]> {
+export async function readStatements(repository: Repository, seen: Observed): Promise<PostedStatement[]> {
   const { pull, comments, reviews, reviewComments } = seen;
-  const locate = (place: Statement["place"], writing: Writing, at: string, known: Partial<Located>): Located[] => {
-    const { id, nodeId, author, body, isByBot } = writing;
+  const locate = (
+    kind: Statement["kind"],
+    post: Post,
+    at: string,
+    known: Partial<PostedStatement>,
+  ): PostedStatement[] => {
+    const { id, nodeId, author, body, isByBot } = post;
     const defaults = { isEdited: false, isOnHead: false, mayHaveReactions: true };
-    const located = {
+    const statement = {
       ...defaults,
-      key: `${place}:${id}`,
-      place,
+      key: `${kind}:${id}`,
+      kind,
       id,
       nodeId,
       login: author,
@@ -31,7 +36,7 @@ export async function readStatements(repository: Repository, seen: Observed): Pr
       at,
       ...known,
     };
-    return isByBot || author === "" || commandsOf(located).length === 0 ? [] : [located];
+    return isByBot || author === "" || commandsOf(statement).length === 0 ? [] : [statement];
   };
 
   const submitted = new Map<number | undefined, string | undefined>(
@@ -67,6 +72,6 @@ export async function readStatements(repository: Repository, seen: Observed): Pr
 }
 
 /** A review has no timestamp that would show an edit, but its state can't be edited. */
-function mayBeEdited(statement: Located): boolean {
-  return statement.place === "review" ? commandsOf(statement).some(({ isImplied }) => !isImplied) : statement.isEdited;
+function mayBeEdited(statement: PostedStatement): boolean {
+  return statement.kind === "review" ? commandsOf(statement).some(({ isImplied }) => !isImplied) : statement.isEdited;
 }

@@ -1,29 +1,29 @@
 import { listRequiredChecks, listWorkflowJobs, listWorkflowRuns } from "../../github/index.js";
 import type { Pull, Repository, WorkflowJob, WorkflowRun } from "../../github/index.js";
-import { name as quoted } from "../render/text.js";
+import { name as quoted } from "../markdown/text.js";
 import type { Command } from "./decision/index.js";
-import type { Pending } from "./observe.js";
+import type { PendingStatement } from "./observe.js";
 import { names } from "./render.js";
 
 const FAILED = ["failure", "timed_out", "cancelled"];
 /** Waits for `/ok-to-test`. Running it again would approve it, so no other command may touch it. */
 const UNAPPROVED = "action_required";
 
-interface TestErrand {
+interface TestRequest {
   readonly repository: Repository;
   readonly pull: Pull;
-  readonly statement: Pending;
+  readonly statement: PendingStatement;
   readonly command: Command;
   readonly isByWriter: boolean;
 }
 
 /** Carries out a test command on GitHub Actions. Resolves to why it could not, if so. */
-export async function runTests(errand: TestErrand): Promise<string | undefined> {
-  const { repository, pull, statement, command } = errand;
+export async function runTests(request: TestRequest): Promise<string | undefined> {
+  const { repository, pull, statement, command } = request;
   const { api, name } = repository;
   const all = await listWorkflowRuns(repository, pull.headSha);
   // A command that came before we saw this head was meant for it only if its runs were there by then.
-  const runs = all.filter((run) => mayStart(run, all, errand) && (statement.isOnHead || run.createdAt < statement.at));
+  const runs = all.filter((run) => mayStart(run, all, request) && (statement.isOnHead || run.createdAt < statement.at));
 
   if (command.name === "ok-to-test") {
     const isWaiting = ({ conclusion }: WorkflowRun) => conclusion === UNAPPROVED;
@@ -36,25 +36,25 @@ export async function runTests(errand: TestErrand): Promise<string | undefined> 
 
   const approved = runs.filter(({ conclusion }) => conclusion !== UNAPPROVED);
   if (approved.length === 0 && runs.length > 0) return "the workflows wait for `/ok-to-test`";
-  if (command.name === "test") return rerunNamed(errand, approved);
+  if (command.name === "test") return rerunNamed(request, approved);
   const untouched = approved.filter((run) => !wasRestartedFor(statement, run));
   const failed = untouched.filter(hasFailed);
   if (failed.length === 0)
     return untouched.length === approved.length ? stillRunning(approved.filter(isRunning)) : undefined;
-  if (command.name === "retest-required") return rerunRequired(errand, failed);
+  if (command.name === "retest-required") return rerunRequired(request, failed);
   for (const { id } of failed) await api.rest.actions.reRunWorkflowFailedJobs({ ...name, run_id: id });
   return undefined;
 }
 
 /** A commit's other runs may release or deploy, and a newer run of its workflow has replaced a cancelled one. */
-function mayStart(run: WorkflowRun, all: readonly WorkflowRun[], { isByWriter }: TestErrand): boolean {
+function mayStart(run: WorkflowRun, all: readonly WorkflowRun[], { isByWriter }: TestRequest): boolean {
   const isTest = run.event.startsWith("pull_request") || (run.event === "push" && isByWriter);
   const isNewer = (other: WorkflowRun) =>
     other.id > run.id && other.workflowId === run.workflowId && other.event === run.event;
   return isTest && !(run.conclusion === "cancelled" && all.some(isNewer));
 }
 
-async function rerunRequired({ repository, pull }: TestErrand, failed: readonly WorkflowRun[]) {
+async function rerunRequired({ repository, pull }: TestRequest, failed: readonly WorkflowRun[]) {
   const required = await listRequiredChecks(repository, pull.baseRef);
   let started = 0;
   for (const run of failed) {
@@ -67,7 +67,7 @@ async function rerunRequired({ repository, pull }: TestErrand, failed: readonly 
 }
 
 /** A name may hold spaces, so the whole text is tried before its words. A workflow's name stands for all its jobs. */
-async function rerunNamed({ repository, statement, command }: TestErrand, runs: readonly WorkflowRun[]) {
+async function rerunNamed({ repository, statement, command }: TestRequest, runs: readonly WorkflowRun[]) {
   const { api, name } = repository;
   const workflows = [];
   for (const run of runs) workflows.push({ run, jobs: await listWorkflowJobs(repository, run.id) });
@@ -117,6 +117,6 @@ function hasFailed({ conclusion }: WorkflowRun | WorkflowJob): boolean {
 }
 
 /** An earlier attempt at this command may have worked, and died before it could say so. */
-function wasRestartedFor({ at }: Pending, { restartedAt }: WorkflowRun): boolean {
+function wasRestartedFor({ at }: PendingStatement, { restartedAt }: WorkflowRun): boolean {
   return restartedAt !== undefined && restartedAt >= at;
 }

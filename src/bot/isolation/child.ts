@@ -15,7 +15,7 @@ export interface Limits {
 }
 
 /** The process ended by itself, which an earlier analysis in it may have caused. */
-export class Died extends CouldNotRun {}
+export class ProcessDied extends CouldNotRun {}
 
 /** The server's handle on one analysis process. It does one analysis at a time. */
 export class Child {
@@ -58,7 +58,7 @@ export class Child {
       const { shas } = await this.#ask({ type: "task", task: { head, base, renames, config } }, "missing");
       for (const batch of batches(blobs, shas)) await this.#send({ type: "blobs", blobs: batch });
       const { report, residentBytes } = await this.#ask({ type: "run" }, "report");
-      // WASM memory never shrinks, and the next analysis is owed most of the cap.
+      // WASM memory never shrinks, and the next analysis needs most of the cap.
       if (residentBytes > (memoryMb * MB) / 2) this.stop();
       return report;
     } catch (error) {
@@ -102,8 +102,11 @@ export class Child {
     if (signal === "SIGTERM" || signal === "SIGINT") return new Error(`The analysis process got ${signal}`, options);
     // The watchdog and the kernel kill; V8 aborts.
     if (signal === "SIGKILL" || signal === "SIGABRT")
-      return new Died(`the analysis was killed, most likely at its memory cap of ${this.#limits.memoryMb} MB`, options);
-    return new Died(`the analysis process ended with ${signal ?? `status ${code}`}`, options);
+      return new ProcessDied(
+        `the analysis was killed, most likely at its memory cap of ${this.#limits.memoryMb} MB`,
+        options,
+      );
+    return new ProcessDied(`the analysis process ended with ${signal ?? `status ${code}`}`, options);
   }
 }
 

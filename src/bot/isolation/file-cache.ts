@@ -23,24 +23,25 @@ export class FileCache {
     const held = new Map<string, SourceFile>();
     const missing = new Set<string>();
     for (const entry of [...sides.base.files, ...sides.head.files]) {
-      const file = this.#files.get(keyOf(entry));
-      if (file) held.set(keyOf(entry), file);
+      const file = this.#files.get(fileKey(entry));
+      if (file) held.set(fileKey(entry), file);
       else missing.add(entry.sha);
     }
 
     const open = (entry: BlobEntry, blobs: Blobs) => {
       const file = sourceFileOf(entry, blobs.get(entry.sha));
       // Whether a file this large has its bytes depends on the change, so the next one must not inherit it.
-      if (entry.size <= MAX_FILE_BYTES) this.#files.set(keyOf(entry), file, { size: entry.size + FILE_OVERHEAD_BYTES });
+      if (entry.size <= MAX_FILE_BYTES)
+        this.#files.set(fileKey(entry), file, { size: entry.size + FILE_OVERHEAD_BYTES });
       return file;
     };
     return {
       missing: [...missing],
-      trees: (blobs) => treesOf(sides, (entry) => held.get(keyOf(entry)) ?? open(entry, blobs)),
+      trees: (blobs) => treesOf(sides, (entry) => held.get(fileKey(entry)) ?? open(entry, blobs)),
     };
   }
 }
 
-function keyOf({ sha, path }: BlobEntry): string {
+function fileKey({ sha, path }: BlobEntry): string {
   return `${sha}:${path}`;
 }

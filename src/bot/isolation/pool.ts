@@ -1,7 +1,7 @@
 import PQueue from "p-queue";
 import { packageFile, type Report } from "../../model/index.js";
 import type { Analyser, Analysis } from "./analyser.js";
-import { Child, Died, type Limits } from "./child.js";
+import { Child, ProcessDied, type Limits } from "./child.js";
 
 export interface PoolLimits extends Limits {
   readonly processes: number;
@@ -11,8 +11,8 @@ export interface PoolLimits extends Limits {
 export class Pool {
   readonly #limits: PoolLimits;
   readonly #program: string;
-  readonly #turns: PQueue;
-  readonly #lanes = new Map<number, PQueue>();
+  readonly #slots: PQueue;
+  readonly #installations = new Map<number, PQueue>();
   readonly #busy = new Set<Child>();
   /** The most recently used is first. */
   #idle: Child[] = [];
@@ -21,11 +21,11 @@ export class Pool {
   constructor(limits: PoolLimits, program = packageFile("dist/analysis.js")) {
     this.#limits = limits;
     this.#program = program;
-    this.#turns = new PQueue({ concurrency: limits.processes });
+    this.#slots = new PQueue({ concurrency: limits.processes });
   }
 
   readonly analyse: Analyser = (analysis) =>
-    this.#laneOf(analysis.installationId).add(() => this.#turns.add(() => this.#analyseNow(analysis)));
+    this.#queueOf(analysis.installationId).add(() => this.#slots.add(() => this.#analyseNow(analysis)));
 
   /** Analyses that are under way reject, but not with `CouldNotRun`: their changes are not at fault. */
   close(): void {
@@ -34,14 +34,14 @@ export class Pool {
   }
 
   /** An installation always leaves one process to the others. */
-  #laneOf(installationId: number): PQueue {
-    let lane = this.#lanes.get(installationId);
-    if (!lane) {
-      lane = new PQueue({ concurrency: Math.max(1, this.#limits.processes - 1) });
-      lane.on("idle", () => this.#lanes.delete(installationId));
-      this.#lanes.set(installationId, lane);
+  #queueOf(installationId: number): PQueue {
+    let queue = this.#installations.get(installationId);
+    if (!queue) {
+      queue = new PQueue({ concurrency: Math.max(1, this.#limits.processes - 1) });
+      queue.on("idle", () => this.#installations.delete(installationId));
+      this.#installations.set(installationId, queue);
     }
-    return lane;
+    return queue;
   }
 
   async #analyseNow(analysis: Analysis): Promise<Report> {
@@ -50,7 +50,7 @@ export class Pool {
       if (warm) return await this.#analyseIn(warm, analysis);
     } catch (error) {
       // A change is blamed for running out of memory only in a process that it had to itself.
-      if (!(error instanceof Died)) throw error;
+      if (!(error instanceof ProcessDied)) throw error;
     }
     if (this.#closed) throw new Error("The server is shutting down");
     return this.#analyseIn(new Child(this.#program, this.#limits), analysis);

@@ -4,8 +4,8 @@ import type { Queue } from "./queue.js";
 /** Jobs mostly wait for GitHub, so a replica runs many at once, but few of them for one installation. */
 export const CONCURRENCY = { total: 16, perInstallation: 4 };
 
-/** A job whose turn has come. */
-export interface Turn {
+/** A job that is ready to run. */
+export interface DueJob {
   readonly job: Job;
   /** How many attempts have failed since the job was last added. */
   readonly failures: number;
@@ -13,7 +13,7 @@ export interface Turn {
   readonly queuedAt: number;
 }
 
-export type Outcome =
+export type AttemptResult =
   | { readonly kind: "done" }
   | { readonly kind: "retry"; readonly delayMs: number }
   /** The delay holds back every job of the installation. */
@@ -21,7 +21,7 @@ export type Outcome =
   | { readonly kind: "abandoned" };
 
 /** Never rejects. */
-export type Runner = (turn: Turn) => Promise<Outcome>;
+export type Runner = (due: DueJob) => Promise<AttemptResult>;
 
 export interface Depth {
   readonly waiting: number;
@@ -36,8 +36,8 @@ export interface Backend extends Queue {
   onRecovery(listener: () => void): void;
   start(run: Runner): void;
   depth(): Promise<Depth>;
-  /** True for only one replica in each period, so that a chore is not done by all of them. */
-  claim(chore: string, periodMs: number): Promise<boolean>;
+  /** True for only one replica in each period, so that they don't all do a periodic task. */
+  claim(task: string, periodMs: number): Promise<boolean>;
   /** Finishes the work that no other replica would take over, as far as time allows, and stops. */
   drain(timeoutMs: number): Promise<void>;
 }

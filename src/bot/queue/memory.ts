@@ -1,12 +1,12 @@
-import { type Backend, CONCURRENCY, type Depth, type Outcome, type Runner, type Turn } from "./backend.js";
+import { type Backend, CONCURRENCY, type Depth, type AttemptResult, type Runner, type DueJob } from "./backend.js";
 import { type Job, keyOf } from "./job.js";
 
-interface Waiting extends Turn {
+interface Waiting extends DueJob {
   readonly dueAt: number;
 }
 
 /** One installation's share of the queue. */
-interface Lane {
+interface InstallationQueue {
   /** By key, oldest first. */
   readonly waiting: Map<string, Waiting>;
   running: number;
@@ -16,15 +16,15 @@ interface Lane {
 /** The queue of a single process. What it holds dies with it, and the resync on start finds that work again. */
 export class MemoryQueue implements Backend {
   readonly isAvailable = true;
-  /** By installation. A lane goes to the back when it is served, so that they take turns. */
-  readonly #lanes = new Map<number, Lane>();
+  /** By installation. A queue goes to the back when it is served, so that they take turns. */
+  readonly #installations = new Map<number, InstallationQueue>();
   readonly #running = new Set<string>();
   #run?: Runner;
   #wakeUp?: NodeJS.Timeout;
   #onChange?: () => void;
 
   add(job: Job): Promise<void> {
-    const { waiting } = this.#laneOf(job);
+    const { waiting } = this.#queueOf(job);
     const earlier = waiting.get(keyOf(job));
     const rerun = job.rerun || (earlier?.job.rerun ?? false);
     waiting.set(keyOf(job), {
@@ -45,7 +45,7 @@ export class MemoryQueue implements Backend {
   }
 
   depth(): Promise<Depth> {
-    const waiting = [...this.#lanes.values()].reduce((sum, lane) => sum + lane.waiting.size, 0);
+    const waiting = [...this.#installations.values()].reduce((sum, queue) => sum + queue.waiting.size, 0);
     return Promise.resolve({ waiting, running: this.#running.size });
   }
 
@@ -68,10 +68,10 @@ export class MemoryQueue implements Backend {
     this.#run = undefined;
   }
 
-  #laneOf({ installationId }: Job): Lane {
-    const lane = this.#lanes.get(installationId) ?? { waiting: new Map(), running: 0, heldUntil: 0 };
-    this.#lanes.set(installationId, lane);
-    return lane;
+  #queueOf({ installationId }: Job): InstallationQueue {
+    const queue = this.#installations.get(installationId) ?? { waiting: new Map(), running: 0, heldUntil: 0 };
+    this.#installations.set(installationId, queue);
+    return queue;
   }
 
   /** Starts every job that may start, and sets a timer for the next delayed one. */
@@ -80,33 +80,33 @@ export class MemoryQueue implements Backend {
     if (!run) return;
     clearTimeout(this.#wakeUp);
     const now = Date.now();
-    // A map's iterator also visits what is appended meanwhile, so this goes round until no lane has work.
-    for (const [installationId, lane] of this.#lanes) {
+    // A map's iterator also visits what is appended meanwhile, so this goes round until no queue has work.
+    for (const [installationId, queue] of this.#installations) {
       if (this.#running.size >= CONCURRENCY.total) return;
-      const next = this.#nextOf(lane, now);
+      const next = this.#nextOf(queue, now);
       if (next) {
-        this.#lanes.delete(installationId);
-        this.#lanes.set(installationId, lane);
-        void this.#serve(lane, next, run);
-      } else if (lane.waiting.size + lane.running === 0 && lane.heldUntil <= now) {
-        this.#lanes.delete(installationId);
+        this.#installations.delete(installationId);
+        this.#installations.set(installationId, queue);
+        void this.#runJob(queue, next, run);
+      } else if (queue.waiting.size + queue.running === 0 && queue.heldUntil <= now) {
+        this.#installations.delete(installationId);
       }
     }
-    const due = this.#nextDue(now);
-    if (due < Infinity) this.#wakeUp = setTimeout(() => this.#dispatch(), due - now);
+    const dueAt = this.#nextDue(now);
+    if (dueAt < Infinity) this.#wakeUp = setTimeout(() => this.#dispatch(), dueAt - now);
     this.#onChange?.();
   }
 
-  #nextOf(lane: Lane, now: number): Waiting | undefined {
-    if (lane.heldUntil > now || lane.running >= CONCURRENCY.perInstallation) return undefined;
-    for (const [key, waiting] of lane.waiting) if (waiting.dueAt <= now && !this.#running.has(key)) return waiting;
+  #nextOf(queue: InstallationQueue, now: number): Waiting | undefined {
+    if (queue.heldUntil > now || queue.running >= CONCURRENCY.perInstallation) return undefined;
+    for (const [key, waiting] of queue.waiting) if (waiting.dueAt <= now && !this.#running.has(key)) return waiting;
     return undefined;
   }
 
   /** The earliest time after `after` at which a waiting job is due. */
   #nextDue(after = -1): number {
     let earliest = Infinity;
-    for (const { waiting, heldUntil } of this.#lanes.values()) {
+    for (const { waiting, heldUntil } of this.#installations.values()) {
       for (const { dueAt } of waiting.values()) {
         const due = Math.max(dueAt, heldUntil);
         if (due > after) earliest = Math.min(earliest, due);
@@ -115,27 +115,27 @@ export class MemoryQueue implements Backend {
     return earliest;
   }
 
-  async #serve(lane: Lane, turn: Waiting, run: Runner): Promise<void> {
-    const key = keyOf(turn.job);
-    lane.waiting.delete(key);
-    lane.running++;
+  async #runJob(queue: InstallationQueue, due: Waiting, run: Runner): Promise<void> {
+    const key = keyOf(due.job);
+    queue.waiting.delete(key);
+    queue.running++;
     this.#running.add(key);
     // The worker may add jobs itself, so it must not start in the middle of a dispatch.
-    const outcome = await Promise.resolve(turn).then(run);
-    lane.running--;
+    const outcome = await Promise.resolve(due).then(run);
+    queue.running--;
     this.#running.delete(key);
-    requeue(lane, turn, outcome);
+    requeue(queue, due, outcome);
     this.#dispatch();
   }
 }
 
-function requeue(lane: Lane, turn: Waiting, outcome: Outcome): void {
+function requeue(queue: InstallationQueue, due: Waiting, outcome: AttemptResult): void {
   if (outcome.kind === "done" || outcome.kind === "abandoned") return;
-  const key = keyOf(turn.job);
+  const key = keyOf(due.job);
   const dueAt = Date.now() + outcome.delayMs;
-  if (outcome.kind === "rate-limited") lane.heldUntil = Math.max(lane.heldUntil, dueAt);
+  if (outcome.kind === "rate-limited") queue.heldUntil = Math.max(queue.heldUntil, dueAt);
 
-  const addedMeanwhile = lane.waiting.get(key)?.job;
-  const job = addedMeanwhile ? { ...addedMeanwhile, rerun: addedMeanwhile.rerun || turn.job.rerun } : turn.job;
-  lane.waiting.set(key, { ...turn, job, dueAt, failures: turn.failures + (outcome.kind === "retry" ? 1 : 0) });
+  const addedMeanwhile = queue.waiting.get(key)?.job;
+  const job = addedMeanwhile ? { ...addedMeanwhile, rerun: addedMeanwhile.rerun || due.job.rerun } : due.job;
+  queue.waiting.set(key, { ...due, job, dueAt, failures: due.failures + (outcome.kind === "retry" ? 1 : 0) });
 }

@@ -13,11 +13,11 @@ export interface Attempt {
 /** Does one job. If it throws, the job is retried with a growing delay, a limited number of times. */
 export type Worker = (job: Job, attempt: Attempt) => Promise<void>;
 
-/** Thrown by a worker for whom trying again would not help. */
-export class GiveUp extends Error {}
+/** Thrown by a worker when a retry would not help. */
+export class TerminalError extends Error {}
 
 /** Thrown by a worker that hit a rate limit. All of the installation's jobs wait, and no attempt is used up. */
-export class RetryLater extends Error {
+export class RateLimited extends Error {
   constructor(
     readonly delayMs: number,
     options?: ErrorOptions,

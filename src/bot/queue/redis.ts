@@ -118,8 +118,8 @@ export class RedisQueue implements Backend {
     return { waiting, running };
   }
 
-  async claim(chore: string, periodMs: number): Promise<boolean> {
-    return (await this.#redis.set(`${NAME}:chore:${chore}`, 1, "PX", Math.ceil(periodMs), "NX")) !== null;
+  async claim(task: string, periodMs: number): Promise<boolean> {
+    return (await this.#redis.set(`${NAME}:chore:${task}`, 1, "PX", Math.ceil(periodMs), "NX")) !== null;
   }
 
   /** Only running jobs are finished. Those that wait, or don't finish in time, are left to other replicas. */

@@ -8,11 +8,11 @@ import { Pool } from "../isolation/pool.js";
 import type { Backend } from "../queue/backend.js";
 import type { Queue, Worker } from "../queue/index.js";
 import { MemoryQueue } from "../queue/memory.js";
-import { GiveWay } from "./give-way.js";
+import { WebhookPriority } from "./webhook-priority.js";
 import { createHttpServer, WEBHOOK_PATH } from "./http.js";
 import { createLog } from "./log.js";
 import { createMetrics } from "./metrics.js";
-import { observedAnalyser, observedRunner } from "./observed.js";
+import { instrumentedAnalyser, instrumentedRunner } from "./instrumented.js";
 import { createProbot } from "./probot.js";
 import { ResyncLoop } from "./resync-loop.js";
 import { type ServerSettings, SettingsError } from "./settings.js";
@@ -39,10 +39,10 @@ export async function startApp(
 ): Promise<App> {
   const queue = await openQueue(settings, log);
   const metrics = createMetrics(queue);
-  const giveWay = new GiveWay();
+  const webhookPriority = new WebhookPriority();
   const pool = new Pool(settings.analysis);
-  const probot = await createProbot(settings, log, metrics, () => giveWay.wait());
-  const bot = createBot({ probot, queue, analyse: observedAnalyser(pool.analyse, log, metrics) });
+  const probot = await createProbot(settings, log, metrics, () => webhookPriority.wait());
+  const bot = createBot({ probot, queue, analyse: instrumentedAnalyser(pool.analyse, log, metrics) });
   bot.registerWebhooks();
 
   const server = createHttpServer({
@@ -51,14 +51,14 @@ export async function startApp(
     metrics,
     log,
   });
-  giveWay.to(server);
+  webhookPriority.watch(server);
   const port = await listen(server, settings).catch(async (error: unknown) => {
     await queue.drain(0);
     throw error;
   });
   log.info({ host: settings.host, port, path: WEBHOOK_PATH, github: settings.github.api }, "Listening");
 
-  queue.start(observedRunner(bot.reconcile, log, metrics));
+  queue.start(instrumentedRunner(bot.reconcile, log, metrics));
   const resyncs = new ResyncLoop({
     resync: bot.resync,
     // A little short of the period, so that a claim has lapsed when its holder comes round again.

@@ -1,4 +1,4 @@
-const FIRST_RETRY_MS = 2000;
+import { retryDelayMs } from "../../github/index.js";
 
 interface ResyncOptions {
   readonly resync: () => Promise<void>;
@@ -11,7 +11,7 @@ interface ResyncOptions {
 /** Resyncs on demand and then in every period, since GitHub never delivers a missed webhook again. */
 export class ResyncLoop {
   #timer?: NodeJS.Timeout;
-  #isOwed = false;
+  #isRequested = false;
   #isStopped = false;
   #failures = 0;
   /** Rounds follow one another. */
@@ -21,7 +21,7 @@ export class ResyncLoop {
 
   /** Resyncs now, whichever replica's turn it is. */
   demand(): void {
-    this.#isOwed = true;
+    this.#isRequested = true;
     this.#schedule(0);
   }
 
@@ -39,16 +39,16 @@ export class ResyncLoop {
   async #round(): Promise<void> {
     const { resync, claim, intervalMs, onError } = this.options;
     if (this.#isStopped) return;
-    const isOwed = this.#isOwed;
-    this.#isOwed = false;
+    const isRequested = this.#isRequested;
+    this.#isRequested = false;
     try {
-      if (isOwed || (await claim())) await resync();
+      if (isRequested || (await claim())) await resync();
       this.#failures = 0;
-      this.#schedule(this.#isOwed ? 0 : intervalMs);
+      this.#schedule(this.#isRequested ? 0 : intervalMs);
     } catch (error) {
       onError(error);
-      this.#isOwed = true;
-      this.#schedule(Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, intervalMs));
+      this.#isRequested = true;
+      this.#schedule(Math.min(retryDelayMs(++this.#failures) ?? intervalMs, intervalMs));
     }
   }
 }

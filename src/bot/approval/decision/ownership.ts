@@ -4,7 +4,7 @@ import { parseAliases, parseOwners } from "./owners-file.js";
 import { Patterns } from "./patterns.js";
 
 /** Changed files that the same people can approve. */
-export interface Territory {
+export interface OwnedFiles {
   /** The nearest file that names one of the approvers. Without one, nobody can approve. */
   readonly ownersFile: string | undefined;
   readonly paths: readonly string[];
@@ -13,7 +13,7 @@ export interface Territory {
 }
 
 export interface Ownership {
-  readonly territories: readonly Territory[];
+  readonly fileGroups: readonly OwnedFiles[];
   /** Everyone who approves or reviews any of the files. */
   readonly owners: ReadonlySet<string>;
   readonly skipped: readonly Skipped[];
@@ -35,7 +35,7 @@ export function ownersPathsFor(paths: readonly string[]): Set<string> {
 }
 
 /**
- * Who owns these paths, by Prow's rules. Throws `TooCostly`.
+ * Who owns these paths, by Prow's rules. Throws `OwnersTooCostly`.
  * @param files The OWNERS files and OWNERS_ALIASES.
  */
 export function ownershipOf(paths: readonly string[], files: readonly SourceFile[]): Ownership {
@@ -62,8 +62,8 @@ export function ownershipOf(paths: readonly string[], files: readonly SourceFile
     });
   }
 
-  /** The union up to the root. `no_parent_owners` ends the climb, but only once somebody has matched. */
-  function climb(path: string, role: "approvers" | "reviewers"): Match[] {
+  /** The union up to the root. `no_parent_owners` ends the search, but only once somebody has matched. */
+  function matchesAbove(path: string, role: "approvers" | "reviewers"): Match[] {
     const matches: Match[] = [];
     for (const folder of foldersAbove(path)) {
       const file = byPath.get(folder + OWNERS);
@@ -78,24 +78,24 @@ export function ownershipOf(paths: readonly string[], files: readonly SourceFile
     return matches;
   }
 
-  const territories = new Map<string, Territory & { paths: string[] }>();
+  const fileGroups = new Map<string, OwnedFiles & { paths: string[] }>();
   const reviewing = new Set<Filter>();
   for (const path of paths) {
-    const matches = climb(path, "approvers");
+    const matches = matchesAbove(path, "approvers");
     const key = matches.map((match) => match.key).join("\0");
-    const territory = territories.get(key) ?? {
+    const group = fileGroups.get(key) ?? {
       ownersFile: matches[0]?.file.path,
       paths: [],
       approvers: new Set(matches.flatMap(({ filter }) => expand(filter.approvers))),
     };
-    territory.paths.push(path);
-    territories.set(key, territory);
-    for (const { filter } of climb(path, "reviewers")) reviewing.add(filter);
+    group.paths.push(path);
+    fileGroups.set(key, group);
+    for (const { filter } of matchesAbove(path, "reviewers")) reviewing.add(filter);
   }
 
-  const approvers = [...territories.values()].flatMap((territory) => [...territory.approvers]);
+  const approvers = [...fileGroups.values()].flatMap((group) => [...group.approvers]);
   const reviewers = [...reviewing].flatMap((filter) => expand(filter.reviewers));
-  return { territories: [...territories.values()], owners: new Set([...approvers, ...reviewers]), skipped };
+  return { fileGroups: [...fileGroups.values()], owners: new Set([...approvers, ...reviewers]), skipped };
 }
 
 /** From the nearest to the root, each as a prefix: `a/b/`, `a/`, and the empty one. */

@@ -15,7 +15,7 @@ interface Compiled {
 }
 
 /** The OWNERS files ask for more work than the server, which all repositories share, will do. */
-export class TooCostly extends Error {}
+export class OwnersTooCostly extends Error {}
 
 /** Runs a repository's regular expressions as Go would, in linear time, and bounds the sum of the work. */
 export class Patterns {
@@ -41,14 +41,15 @@ export class Patterns {
 
   spend(steps: number): void {
     this.#steps += steps;
-    if (this.#steps > MAX_STEPS) throw new TooCostly("the OWNERS files have too many filters or names for this change");
+    if (this.#steps > MAX_STEPS)
+      throw new OwnersTooCostly("the OWNERS files have too many filters or names for this change");
   }
 
   #compile(pattern: string): Compiled | string {
-    return remember(this.#compiled, pattern, () => this.#compileAfresh(pattern));
+    return remember(this.#compiled, pattern, () => this.#compileUncached(pattern));
   }
 
-  #compileAfresh(pattern: string): Compiled | string {
+  #compileUncached(pattern: string): Compiled | string {
     if (pattern.length > MAX_PATTERN_LENGTH) return `is longer than ${MAX_PATTERN_LENGTH} characters`;
     this.spend(pattern.length * STEPS_TO_COMPILE.perCharacter);
     try {
@@ -65,7 +66,7 @@ export class Patterns {
 
 /** The plain text that a pattern starts with, if every match must hold it. */
 function requiredTextOf(pattern: string): string {
-  const hasWayAround = /\||\(\?|\\Q/.test(pattern.replace(/\([\w|-]*\)/g, ""));
+  const mayMatchWithout = /\||\(\?|\\Q/.test(pattern.replace(/\([\w|-]*\)/g, ""));
   const start = /^\^?((?:(?:[\w/-]|\\\.)(?![?*{]))*)/.exec(pattern)?.[1];
-  return hasWayAround || !start ? "" : start.replaceAll("\\.", ".");
+  return mayMatchWithout || !start ? "" : start.replaceAll("\\.", ".");
 }

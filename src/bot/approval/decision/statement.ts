@@ -1,10 +1,10 @@
-import { commandLines } from "../../command-lines.js";
+import { commandLines } from "../../markdown/command-lines.js";
 
-/** Something that a person wrote on a pull request. */
+/** A description, comment or review that a person wrote on a pull request. */
 export interface Statement {
   /** Unique within the pull request. */
   readonly key: string;
-  readonly place: "description" | "comment" | "review" | "line";
+  readonly kind: "description" | "comment" | "review" | "line";
   /** In lower case, as every login in the decision is. */
   readonly author: string;
   readonly body: string;
@@ -16,12 +16,12 @@ export interface Statement {
   readonly reviewState?: string;
 }
 
-/** What stands until it is cancelled. */
-const STANDING = ["approve", "lgtm", "hold", "ok-to-test"] as const;
-/** What is carried out once. `/ok-to-test` is both: it marks the pull request, and starts the runs that wait. */
-const ERRANDS = ["ok-to-test", "retest", "retest-required", "test", "area"] as const;
+/** Commands that stay in effect until they are cancelled. */
+const PERSISTENT = ["approve", "lgtm", "hold", "ok-to-test"] as const;
+/** Commands that are carried out once. `/ok-to-test` is both: it marks the pull request, and starts the runs that wait. */
+const ONE_SHOT = ["ok-to-test", "retest", "retest-required", "test", "area"] as const;
 
-export type CommandName = (typeof STANDING)[number] | (typeof ERRANDS)[number];
+export type CommandName = (typeof PERSISTENT)[number] | (typeof ONE_SHOT)[number];
 
 export interface Command {
   readonly name: CommandName;
@@ -41,21 +41,21 @@ const OPPOSITES = new Map<string, CommandName>([
   ["remove-area", "area"],
 ]);
 
-export function isStanding({ name }: Command): boolean {
-  return isAmong(STANDING, name);
+export function isPersistent({ name }: Command): boolean {
+  return isAmong(PERSISTENT, name);
 }
 
-export function isErrand({ name, cancels }: Command): boolean {
-  return isAmong(ERRANDS, name) && !(name === "ok-to-test" && cancels);
+export function isOneShot({ name, cancels }: Command): boolean {
+  return isAmong(ONE_SHOT, name) && !(name === "ok-to-test" && cancels);
 }
 
 /** A statement's commands, in the order in which they take effect. */
-export function commandsOf({ place, body, reviewState }: Pick<Statement, "place" | "body" | "reviewState">): Command[] {
+export function commandsOf({ kind, body, reviewState }: Pick<Statement, "kind" | "body" | "reviewState">): Command[] {
   const typed = commandLines(body).flatMap(({ name, text }): Command[] => {
     const opposite = OPPOSITES.get(name);
     if (opposite) return [{ name: opposite, cancels: true, text }];
-    if (isAmong(STANDING, name)) return [{ name, cancels: /^cancel(?![\w-])/i.test(text), text }];
-    return isAmong(ERRANDS, name) ? [{ name, cancels: false, text }] : [];
+    if (isAmong(PERSISTENT, name)) return [{ name, cancels: /^cancel(?![\w-])/i.test(text), text }];
+    return isAmong(ONE_SHOT, name) ? [{ name, cancels: false, text }] : [];
   });
   const unholds = typed.some(({ name, cancels }) => name === "hold" && cancels);
   // Only the last of a repeated command has an effect, so a comment of thousands of lines gives just a few.
@@ -69,7 +69,7 @@ export function commandsOf({ place, body, reviewState }: Pick<Statement, "place"
   const commands = [...distinct.values()];
 
   // A description has no time and may be anyone's by now, so it can only ask for what the author could anyway.
-  if (place === "description") return commands.filter(({ name }) => name === "hold" || name === "area");
+  if (kind === "description") return commands.filter(({ name }) => name === "hold" || name === "area");
   if (reviewState !== "APPROVED" && reviewState !== "CHANGES_REQUESTED") return commands;
   return [{ name: "approve", cancels: reviewState !== "APPROVED", text: "", isImplied: true }, ...commands];
 }

@@ -1,0 +1,62 @@
+import { ConfigError, loadConfig } from "../../engine/index.js";
+import { readChange, readTip, TooLarge } from "../../github/index.js";
+import type { Pull, RemoteChange, Repository, Store } from "../../github/index.js";
+import { SourceFile } from "../../model/index.js";
+import { type Ownership, ownershipOf, ownersPathsFor } from "./decision/index.js";
+
+/** The server parses these itself, outside the processes that contain an analysis. */
+const MAX_OWNERS_BYTES = 2 * 1024 * 1024;
+const MAX_OWNERS_FILES = 1000;
+/** As in Prow: `vendor/OWNERS` says who may change dependencies, but a dependency's own names another project's people. */
+const DEPENDENCY_OWNERS = /(^|\/)(vendor\/[^/]+|node_modules)\/.+\/OWNERS$/;
+
+/** The approval settings and OWNERS files of the base branch. The pull request's own versions never count. */
+interface BaseBranch {
+  readonly isEnabled: boolean;
+  readOwnership(): Promise<Ownership>;
+}
+
+export async function readBaseBranch(repository: Repository, store: Store, pull: Pull): Promise<BaseBranch> {
+  const tip = await readTip(repository, pull.baseRef);
+  const change = await readChange(repository, store, { tip, head: pull.headSha, pullNumber: pull.number });
+  return {
+    isEnabled: await isEnabledBy(change.configFiles.base),
+    async readOwnership() {
+      const paths = changedPaths(change);
+      const wanted = ownersPathsFor(paths);
+      const snapshot = await store.snapshot(repository, tip);
+      const vendored = snapshot.vendoredOwners.filter(({ path }) => !DEPENDENCY_OWNERS.test(path));
+      const entries = [...snapshot.files, ...vendored].filter(({ path }) => wanted.has(path));
+      if (entries.length > MAX_OWNERS_FILES || entries.reduce((sum, { size }) => sum + size, 0) > MAX_OWNERS_BYTES)
+        throw new TooLarge(
+          `the OWNERS files above the changed files are more than ${MAX_OWNERS_FILES}, or hold over 2 MB`,
+        );
+      const files = [];
+      for (const entry of entries) files.push(SourceFile.of(entry.path, await store.blob(repository, entry)));
+      return ownershipOf(paths, files);
+    },
+  };
+}
+
+async function isEnabledBy(config: SourceFile | undefined): Promise<boolean> {
+  try {
+    return (await loadConfig(config)).approval.enabled;
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    // A mistake elsewhere in the file must not silence a required check, or the repair could never be merged.
+    return /^approval:[\s{]*enabled:\s*true\b/m.test(config?.text.replace(/#.*/g, "") ?? "");
+  }
+}
+
+/** With both paths of a rename. Where GitHub's list may be cut short, whatever is not known to be the same counts. */
+export function changedPaths({ files, listsAll, base, head }: Omit<RemoteChange, "renames" | "configFiles">): string[] {
+  const listed = files.flatMap(({ path, formerPath }) => (formerPath ? [formerPath, path] : [path]));
+  if (listsAll) return listed;
+
+  const entries = [base, head].flatMap((side) => [...side.files, ...side.links]);
+  const versions = new Map<string, string[]>();
+  for (const { path, sha } of entries) versions.set(path, [...(versions.get(path) ?? []), sha]);
+  const differing = [...versions].flatMap(([path, [one, other]]) => (one === other ? [] : [path]));
+  const unknown = [base, head].flatMap((side) => [...side.otherPaths, ...side.submodules]);
+  return [...new Set([...listed, ...differing, ...unknown])];
+}

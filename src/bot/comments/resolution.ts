@@ -1,0 +1,41 @@
+import type { CompletedVerdict } from "../verdict/verdict.js";
+import { matchComments, isOnLinesOf, type PostedComment } from "./match.js";
+
+/** Why a finding is no longer reported. */
+export type Resolution =
+  | { readonly kind: "fixed" }
+  | { readonly kind: "waived"; readonly reason: string }
+  /** The config has turned its rule off, or excludes its file. */
+  | { readonly kind: "out-of-scope" }
+  /** The base has it too, as after retargeting. */
+  | { readonly kind: "old-debt" }
+  /** The analysis can't tell whether it is still there. */
+  | { readonly kind: "hidden"; readonly why: string };
+
+/** "Fixed" is claimed only where nothing else explains why a comment's finding is gone. */
+export function resolutionsOf(
+  gone: readonly PostedComment[],
+  verdict: CompletedVerdict,
+): Map<PostedComment, Resolution> {
+  const waivers = matchComments(gone, verdict.report.waived, verdict.files);
+  return new Map(
+    gone.map((posted) => {
+      const reason = waivers.get(posted)?.reason;
+      return [posted, reason === undefined ? resolutionOf(posted, verdict) : { kind: "waived", reason }];
+    }),
+  );
+}
+
+function resolutionOf(posted: PostedComment, { report, isInScope }: CompletedVerdict): Resolution {
+  if (!isInScope(posted)) return { kind: "out-of-scope" };
+  if (report.preexisting.some((old) => old.identity === posted.identity && isOnLinesOf(posted, old)))
+    return { kind: "old-debt" };
+
+  const skipped = report.skipped.find(({ path }) => path === posted.path);
+  if (skipped) return { kind: "hidden", why: `this file ${skipped.reason}` };
+  const checked = report.checked.filter(({ path }) => path === posted.path);
+  const unknown = checked.find(({ state }) => state === "unknown");
+  if (unknown && !checked.some(({ state }) => state === "conforms"))
+    return { kind: "hidden", why: `${unknown.subject} could not be judged (${unknown.why})` };
+  return { kind: "fixed" };
+}

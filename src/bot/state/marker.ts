@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { SEVERITIES } from "../../model/index.js";
+
+/** State that the bot hides in what it posts, since GitHub is its only database. */
+interface Marker<Data> {
+  write(data: Data): string;
+  /** Reads only the start of a text: further on, a marker could be quoted from the repository. */
+  read(text: string): Data | undefined;
+}
+
+/** Later releases read what this one wrote: add optional fields freely, but raise the version to change one. */
+export function defineMarker<Data>(kind: string, schema: z.ZodType<Data>): Marker<Data> {
+  const opening = `<!-- ctrlvet:v1 ${kind} `;
+  return {
+    // Parsing puts the keys in one order, so equal data gives equal text.
+    write: (data) => `${opening}${Buffer.from(JSON.stringify(schema.parse(data))).toString("base64")} -->`,
+    read(text) {
+      if (!text.startsWith(opening)) return undefined;
+      const encoded = text.slice(opening.length, text.indexOf(" -->"));
+      try {
+        return schema.parse(JSON.parse(Buffer.from(encoded, "base64").toString()));
+      } catch {
+        // A writer can edit our comments.
+        return undefined;
+      }
+    },
+  };
+}
+
+const override = z.object({ by: z.string(), reason: z.string() });
+export type Override = z.infer<typeof override>;
+
+const headRecord = z.object({
+  pull: z.number(),
+  baseRef: z.string(),
+  /** The last comment that existed when this head and base were first seen. Comments carry no commit, but ids rise. */
+  since: z.number(),
+  /** The last comment whose command was carried out. */
+  handled: z.number(),
+  /** False if the review could not run. */
+  reviewed: z.boolean(),
+  override: override.optional(),
+  /** Who had overridden an earlier head or base. */
+  formerOverrideBy: z.string().optional(),
+});
+/** What a check run remembers of one pull request on one head. */
+export type HeadRecord = z.infer<typeof headRecord>;
+export const recordMarker = defineMarker("record", headRecord);
+
+const findingTag = z.object({
+  rule: z.string(),
+  severity: z.enum(SEVERITIES),
+  identity: z.string(),
+  fingerprint: z.string(),
+  path: z.string(),
+  isClosed: z.boolean(),
+  /** A digest of the suggested fix, or of there being none. */
+  offer: z.string().optional(),
+});
+/** Which finding a review comment, or a section of a review's body, is about. */
+export type FindingTag = z.infer<typeof findingTag>;
+export const findingMarker = defineMarker("finding", findingTag);
+
+/** A review lists what it said, so that a comment that someone deletes is not posted again. */
+export const reviewMarker = defineMarker("review", z.object({ fingerprints: z.array(z.string()) }));
+
+/** On the reply to a refused command. */
+export const refusalMarker = defineMarker("refusal", z.object({ comment: z.number() }));
+
+/** Cuts a body into sections that each start with a marker. Joined, they give the body back. */
+export function sectionsOf(body: string): string[] {
+  return body.split(/(?<=\n)(?=<!-- ctrlvet:)/);
+}
