@@ -7,7 +7,7 @@ import type {
   Settings,
   Violation,
 } from "../../src/model/index.js";
-import { handlesPause } from "./reconciler.js";
+import { clusterSafeguard, guardReading, handlesPause } from "./reconciler.js";
 
 type Verdict = Pick<CheckedSubject, "state" | "why">;
 
@@ -19,6 +19,7 @@ export function* account({ reconcilers }: Facts, settings: Settings, violations:
   for (const reconciler of reconcilers) {
     const { name: subject, at } = reconciler;
     const { state, why } = verdictOn(reconciler, settings);
+    const safeguard = guardReading(reconciler, "cluster") && clusterSafeguard(reconciler);
     yield {
       kind: "reconciler" as const,
       // Not the kind: losing sight of that is one of the ways to lapse.
@@ -28,6 +29,7 @@ export function* account({ reconcilers }: Facts, settings: Settings, violations:
       line: at.line,
       state: faulty.has(place(subject, at)) ? "violates" : state,
       why,
+      safeguards: safeguard ? [safeguard] : [],
     } satisfies CheckedSubject;
   }
 }

@@ -23,8 +23,13 @@ export function guardReading({ guards }: Reconciler, signal: PauseSignal) {
 }
 
 /** Findings sit on the reconcile function and are known by its kind, which survives renames and moves. */
-export function about({ name, kind, at }: Reconciler): Pick<Violation, "key" | "subject" | "at"> {
-  return { key: kind ? kindKey(kind) : "", subject: name, at };
+export function about({ name, kind, at }: Reconciler): Pick<Violation, "key" | "renamable" | "subject" | "at"> {
+  return { key: kind ? kindKey(kind) : "", renamable: true, subject: name, at };
+}
+
+/** The name of the safeguard that a contract kind has in a guard that reads its Cluster. */
+export function clusterSafeguard({ kind, obligation }: Reconciler): string | undefined {
+  return kind && obligation === "contract" ? `${kindKey(kind)} stops for a paused Cluster` : undefined;
 }
 
 export function kindName({ kind }: Reconciler): string {

@@ -10,7 +10,8 @@ export default defineRule({
   *check({ pruneSites }) {
     for (const site of pruneSites) {
       const fault = faultOf(site);
-      if (fault) yield { key: site.key, otherKeys: site.otherKeys, subject: site.subject, at: site.at, ...fault };
+      const { key, otherKeys, subject, at } = site;
+      if (fault) yield { key, otherKeys, renamable: key !== "", subject, at, ...fault };
     }
   },
 });

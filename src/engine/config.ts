@@ -1,11 +1,11 @@
-import { CONFIG_PATHS, DEFAULT_CONFIG } from "../model/index.js";
+import { DEFAULT_CONFIG, findConfigFile } from "../model/index.js";
 import type { Config, SourceFile, Tree } from "../model/index.js";
 
 /** Its message names the file, the line and the cause, one problem to a line. */
 export class ConfigError extends Error {}
 
 export function findConfig(tree: Tree): SourceFile | undefined {
-  return CONFIG_PATHS.map((path) => tree.files.get(path)).find((file) => file !== undefined);
+  return findConfigFile((path) => tree.files.get(path));
 }
 
 export async function loadConfig(file: SourceFile | undefined): Promise<Config> {

@@ -7,7 +7,7 @@ export interface Policy {
   readonly key: string;
   isExcluded(this: void, path: string): boolean;
   isOn(this: void, rule: Rule): boolean;
-  severityOf(rule: Rule, reported: Severity): Severity;
+  severityOf(this: void, rule: Rule, reported: Severity): Severity;
 }
 
 /** @param prefix Where the tree lies below the folder that the config's globs are relative to. */

@@ -1,12 +1,21 @@
 import { rules } from "../../rules/index.js";
-import { rank } from "../model/index.js";
-import type { CheckedSubject, Checked, Config, Finding, RejectedWaiver, Report, Tree } from "../model/index.js";
-import { analyse, byPlace, type Analysis, type Raised } from "./analyse.js";
+import {
+  rank,
+  type Checked,
+  type CheckedSubject,
+  type Config,
+  type Finding,
+  type RejectedWaiver,
+  type Report,
+  type Tree,
+} from "../model/index.js";
+import { analyse } from "./analyse.js";
 import { analyseBase } from "./base.js";
-import { introduced, lapsed, type Renames } from "./compare.js";
+import { byLocation, type Candidate } from "./candidates.js";
+import { Comparison } from "./compare.js";
 import { policyOf } from "./policy.js";
 import { proveFixes } from "./prove-fixes.js";
-import { countWaivers } from "./waivers.js";
+import type { Renames } from "./renames.js";
 
 export interface Change {
   readonly head: Tree;
@@ -20,63 +29,54 @@ export interface Change {
 
 /** Judges one tree, or what a change introduces. The CLI, the Action and the App all end here. */
 export async function review(change: Change): Promise<Report> {
-  const { config, renames } = change;
-  const policy = await policyOf(config, change.base !== undefined, change.prefix);
-  const head = await analyse(change.head, policy);
-  const base = change.base && (await analyseBase(change.base, head, policy));
+  const { base, config } = change;
+  const policy = await policyOf(config, base !== undefined, change.prefix);
+  const alone = await analyse(change.head, policy);
+  const comparison = base && new Comparison(alone, await analyseBase(base, alone, policy), change.renames);
+  const head = comparison?.head ?? alone;
 
-  const added = base ? addedWaivers(head, base, renames) : new Set<Raised>();
-  const disallowed = config.waivers === "base" ? added : new Set<Raised>();
-  const standing = head.raised.filter((raised) => !raised.waiver || disallowed.has(raised));
-  const fresh = base
-    ? introduced({ ...head, raised: standing }, { ...base, raised: base.raised.filter((r) => !r.waiver) }, renames)
-    : new Set(standing);
-  const fixes = await proveFixes([...fresh], head, policy);
+  const newlyWaived = comparison?.newlyWaived() ?? new Set();
+  const acceptedWaiver = (candidate: Candidate) =>
+    config.waivers === "base" && newlyWaived.has(candidate) ? undefined : candidate.waiver;
+  const unwaived = head.candidates.filter((candidate) => !acceptedWaiver(candidate));
+  const introduced = comparison?.introduced(unwaived) ?? new Set(unwaived);
+  const preexisting = unwaived.filter((candidate) => !introduced.has(candidate) && isDebt(candidate));
 
-  const isTouched = (path: string) => change.head.files.get(path) !== change.base?.files.get(path);
+  const fixes = await proveFixes([...introduced], head, policy);
+  const withFix = (candidate: Candidate) =>
+    fixes.has(candidate) ? { ...candidate.finding, fix: fixes.get(candidate) } : candidate.finding;
+  const isTouched = (path: string) => change.head.files.get(path) !== base?.files.get(path);
   return {
     version: 1,
-    findings: gravestFirst(
-      [...fresh].map((raised) => (fixes.has(raised) ? { ...raised.finding, fix: fixes.get(raised) } : raised.finding)),
-    ),
-    preexisting: gravestFirst(standing.filter((raised) => !fresh.has(raised) && isDebt(raised)).map((r) => r.finding)),
-    waived: head.raised.flatMap((raised) =>
-      raised.waiver && !disallowed.has(raised)
-        ? [{ ...raised.finding, reason: raised.waiver.reason, ...(base && { added: added.has(raised) }) }]
-        : [],
-    ),
-    rejectedWaivers: rejectedWaivers(standing),
-    checked: head.accounts.map(toChecked).sort(byPlace),
-    lapsed: base ? lapsed(head, base, renames).map(toChecked).sort(byPlace) : [],
-    skipped: head.skipped.map((skip) => (base ? { ...skip, touched: isTouched(skip.path) } : skip)).sort(byPlace),
+    findings: mostSevereFirst([...introduced].map(withFix)),
+    preexisting: mostSevereFirst(preexisting.map(({ finding }) => finding)),
+    waived: head.candidates.flatMap((candidate) => {
+      const waiver = acceptedWaiver(candidate);
+      if (!waiver) return [];
+      return [{ ...candidate.finding, reason: waiver.reason, ...(base && { added: newlyWaived.has(candidate) }) }];
+    }),
+    rejectedWaivers: rejectedWaivers(unwaived),
+    checked: head.subjects.map(toChecked).sort(byLocation),
+    lapsed: comparison?.lapsed().map(toChecked).sort(byLocation) ?? [],
+    skipped: head.skipped.map((skip) => (base ? { ...skip, touched: isTouched(skip.path) } : skip)).sort(byLocation),
   };
 }
 
-/** The findings whose waiver came with the change, rather than standing in the base, used or not. */
-function addedWaivers(head: Analysis, base: Analysis, renames: Renames = new Map()): Set<Raised> {
-  const waivedIn = (side: Analysis) => ({ ...side, raised: side.raised.filter((raised) => raised.waiver) });
-  const formerPaths = new Map([...renames].map(([from, to]) => [to, from]));
-  const isNewComment = ({ finding: { path, rule }, waiver }: Raised) =>
-    countWaivers(head.tree.files.get(path), rule, waiver?.reason ?? "") >
-    countWaivers(base.tree.files.get(formerPaths.get(path) ?? path), rule, waiver?.reason ?? "");
-  return new Set([...introduced(waivedIn(head), waivedIn(base), renames)].filter(isNewComment));
-}
-
-function rejectedWaivers(standing: readonly Raised[]): RejectedWaiver[] {
+function rejectedWaivers(unwaived: readonly Candidate[]): RejectedWaiver[] {
   const why = "the change itself adds it, and the config says `waivers: base`.";
-  const all = standing.flatMap(({ finding, waiver, rejectedWaivers }) =>
+  const all = unwaived.flatMap(({ finding, waiver, rejectedWaivers }) =>
     waiver ? [{ path: finding.path, line: waiver.line, why }] : rejectedWaivers,
   );
   return [...new Map(all.map((rejected) => [`${rejected.path}:${rejected.line}`, rejected])).values()];
 }
 
 /** A rule about changes has nothing to say of what the base had too. */
-function isDebt({ finding }: Raised): boolean {
+function isDebt({ finding }: Candidate): boolean {
   return !rules.some((rule) => rule.id === finding.rule && rule.needsBase);
 }
 
-function gravestFirst(findings: Finding[]): Finding[] {
-  return findings.sort((a, b) => rank(b.severity) - rank(a.severity) || byPlace(a, b));
+function mostSevereFirst(findings: Finding[]): Finding[] {
+  return findings.sort((a, b) => rank(b.severity) - rank(a.severity) || byLocation(a, b));
 }
 
 function toChecked({ kind, subject, path, line, state, why }: CheckedSubject): Checked {

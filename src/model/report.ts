@@ -42,7 +42,7 @@ export interface Report {
   readonly waived: readonly Waived[];
   readonly rejectedWaivers: readonly RejectedWaiver[];
   readonly checked: readonly Checked[];
-  /** What conformed at the base and is exempt or unknown now. */
+  /** What was understood at the base and is unknown now, and what conformed and is exempt now. */
   readonly lapsed: readonly Checked[];
   readonly skipped: readonly Skipped[];
 }

@@ -22,7 +22,10 @@ export type FactName = keyof Facts;
 export interface Violation {
   /** With the rule's id, the finding's identity. It must survive moves and renames: no line, path or wording. */
   readonly key: string;
-  /** The key holds a name that a change may replace. An old finding on the same line of text then still matches. */
+  /**
+   * The key holds a name that a change may replace, such as a kind or a selector. An old finding then still matches
+   * if it is on the same line of text, or on the same checked subject.
+   */
   readonly renamable?: boolean;
   /** The keys of the other faults that this one stands for, as a command in a loop does. Any of them finds it in a base. */
   readonly otherKeys?: readonly string[];
@@ -35,8 +38,18 @@ export interface Violation {
   /** The subject, the consequence and the remedy, as plain text. */
   readonly message: string;
   readonly related?: readonly { readonly at: Location; readonly note: string }[];
+  /** Replaces the severity and the message if the change itself took a safeguard from this subject. */
+  readonly regression?: Regression;
   /** Called only for findings that are shown. The engine offers the result after proving that it works. */
   readonly fix?: () => Fix | undefined;
+}
+
+/** A finding keeps its fingerprint when it is a regression. It must be at its subject's own line. */
+export interface Regression {
+  /** It applies if the base's same subject has this among its `safeguards`. The rule must have proven it gone. */
+  readonly lost: string;
+  readonly severity: Severity;
+  readonly message: string;
 }
 
 export interface Rule {
@@ -56,8 +69,10 @@ export function defineRule(rule: Rule): Rule {
 }
 
 export interface CheckedSubject extends Checked {
-  /** Matches a base's entry with the head's, to see what lapsed. Free of line and path. */
+  /** Matches a base's entry with the head's. Free of line and path. */
   readonly key: string;
+  /** What protects it, under names that a `Regression` can refer to. */
+  readonly safeguards?: readonly string[];
 }
 
 export interface Family {

@@ -33,3 +33,7 @@ export function tallyChecked(checked: readonly Checked[]): string {
     })
     .join(", ");
 }
+
+export function describeLapse({ state }: Checked): string {
+  return `${state === "unknown" ? "understood" : "conformed"} before, now ${state}`;
+}

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import type { Checked, Edit, Finding, Report, Tree } from "../model/index.js";
 import { printable, withoutWorkflowCommands } from "./printable.js";
-import { count, tallyChecked, tallyFindings } from "./tally.js";
+import { count, describeLapse, tallyChecked, tallyFindings } from "./tally.js";
 
 interface TextOptions {
   /** Where source lines are quoted from. */
@@ -35,7 +35,7 @@ export function renderText(report: Report, { tree, colour, verbose, fixed = [] }
     [
       ...report.rejectedWaivers.map((waiver) => remark(waiver, "waiver not accepted", waiver.why)),
       ...waived.map((finding) => remark(finding, "waived", `${finding.rule}: ${finding.reason}`, "cyan")),
-      ...report.lapsed.map((entry) => account(entry, `conformed before, now ${entry.state}`)),
+      ...report.lapsed.map((entry) => account(entry, describeLapse(entry))),
       ...skipped.map((skip) => remark(skip, "skipped", skip.reason)),
     ],
     verbose ? report.preexisting.map((old) => remark(old, `old ${old.severity}`, `${old.rule}: ${old.message}`)) : [],

@@ -1,5 +1,6 @@
 import type { Report } from "../model/index.js";
 import { printable } from "./printable.js";
+import { describeLapse } from "./tally.js";
 
 const COMMANDS = { error: "error", warning: "warning", note: "notice" } as const;
 
@@ -29,7 +30,7 @@ export function renderWorkflowCommands(report: Report, prefix: string): string {
       .filter(({ added }) => added)
       .map((finding) => annotate("notice", `New waiver of ${finding.rule}`, finding, [finding.reason])),
     ...report.lapsed.map((entry) =>
-      annotate("notice", `Conformed before, now ${entry.state}`, entry, [`${entry.subject}: ${entry.why}`]),
+      annotate("notice", `Lapsed: ${describeLapse(entry)}`, entry, [`${entry.subject}: ${entry.why}`]),
     ),
     ...report.skipped
       .filter(({ touched }) => touched)

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { review } from "../../src/engine/index.js";
 import { DEFAULT_CONFIG, MAX_FILE_BYTES } from "../../src/model/index.js";
+import { loadCases } from "../support/cases.js";
 import { FAULTY, listed, places, script, SOUND, unlisted } from "../support/scripts.js";
 import { reportOn, treeOf } from "../support/trees.js";
 
@@ -34,6 +35,36 @@ describe("what a change introduces", () => {
     expect(places((await reportOn(head, { "a.sh": script(unlisted("old")) })).findings)).toEqual(["a.sh:3"]);
   });
 
+  const target = (name, app, folder = "config") => `${name}:\n\tkubectl apply --prune -l app=${app} -f ${folder}\n`;
+
+  test.each([
+    ["in place", target("deploy", "new")],
+    ["along with its other words", target("deploy", "$(APP)", "$(FOLDER)")],
+    ["and moved under another target", `all:\n\tdate\n${target("ship", "new")}`],
+  ])("a command whose selector is edited %s keeps its old debt", async (_, text) => {
+    const report = await reportOn({ Makefile: text }, { Makefile: target("deploy", "old") });
+    expect(report).toMatchObject({ findings: [], preexisting: [{}] });
+  });
+
+  test.each([
+    ["another command in its file", { Makefile: target("ship", "new", "addons") }],
+    ["a command in another file", { Makefile: "", "other.mk": target("deploy", "new") }],
+    ["a command in a file unlike its own", { "other.mk": `all:\n\tdate\n${target("ship", "new")}` }],
+  ])("deleting a faulty command does not pay for %s", async (_, head) => {
+    expect((await reportOn(head, { Makefile: target("deploy", "old") })).findings).toHaveLength(1);
+  });
+
+  test("of an edited command and an added one, the added one is new", async () => {
+    const head = { Makefile: target("ship", "added", "addons") + target("deploy", "new") };
+    expect(places((await reportOn(head, { Makefile: target("deploy", "old") })).findings)).toEqual(["Makefile:2"]);
+  });
+
+  test("another faulty entry in the same command is new", async () => {
+    const listing = (kind) => ({ "a.sh": script(`${unlisted()} --prune-allowlist=core/v1/${kind}`) });
+    const report = await reportOn(listing("Namespace"), listing("PersistentVolume"));
+    expect(report.findings).toMatchObject([{ rule: "prune/risky-kind" }]);
+  });
+
   test("a risen severity is new, and a fallen one is not", async () => {
     const [warning, error] = [{ "examples/a.sh": FAULTY }, { "hack/a.sh": FAULTY }];
     expect((await reportOn(error, warning)).findings).toMatchObject([{ severity: "error" }]);
@@ -54,6 +85,31 @@ describe("what a change introduces", () => {
   });
 });
 
+describe("a regression", () => {
+  const { head, base } = loadCases().find(({ name }) => name.endsWith("/diff-guard-lost-beside-filter.txtar"));
+
+  test("has the fingerprint of the plain finding, which is old debt to the next change", async () => {
+    const [raised] = (await reportOn(head, base)).findings;
+    expect(raised.severity).toBe("error");
+    const { findings, preexisting } = await reportOn(head, head);
+    expect(findings).toEqual([]);
+    expect(preexisting).toMatchObject([{ severity: "warning", fingerprint: raised.fingerprint }]);
+  });
+
+  test("needs proof: a guard that moves out of sight is not lost", async () => {
+    const path = "controllers/vetchmachine.go";
+    const text = base[path].replace("sigs.k8s.io/cluster-api/util/annotations", "example.org/kit/annotations");
+    expect((await reportOn({ ...base, [path]: text }, base)).findings).toEqual([]);
+  });
+
+  test("yields to the config's severity", async () => {
+    const config = { ".github/ctrlvet.yml": "rules: {pause/cluster-ignored: warning}" };
+    expect((await reportOn({ ...head, ...config }, { ...base, ...config })).findings).toMatchObject([
+      { severity: "warning" },
+    ]);
+  });
+});
+
 describe("lapses", () => {
   const opaque = script(`${unlisted()} $EXTRA`);
 
@@ -61,6 +117,25 @@ describe("lapses", () => {
     const report = await reportOn({ "a.sh": opaque }, { "a.sh": SOUND });
     expect(report.findings).toEqual([]);
     expect(report.lapsed).toMatchObject([{ path: "a.sh", state: "unknown" }]);
+  });
+
+  test.each([
+    ["had a finding", FAULTY],
+    ["was exempt", script(`${unlisted()} --dry-run=client`)],
+    ["had another selector", script(listed("old"))],
+  ])("what %s and is unknown now has lapsed", async (_, before) => {
+    const report = await reportOn({ "a.sh": opaque }, { "a.sh": before });
+    expect(report.lapsed).toMatchObject([{ path: "a.sh", state: "unknown" }]);
+  });
+
+  test("a twin that comes elsewhere hides no lapse", async () => {
+    const report = await reportOn({ "a.sh": opaque, "b.sh": SOUND }, { "a.sh": SOUND });
+    expect(report.lapsed).toMatchObject([{ path: "a.sh" }]);
+  });
+
+  test("what is in a file that can no longer be read has lapsed, and what was deleted has not", async () => {
+    const report = await reportOn({ "a.sh": `${SOUND}\0` }, { "a.sh": SOUND, "b.sh": SOUND });
+    expect(report.lapsed).toMatchObject([{ path: "a.sh", state: "unknown", why: "its file is binary, not text" }]);
   });
 
   test("what was unknown already has not lapsed, even beside a twin that conformed", async () => {

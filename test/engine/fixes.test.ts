@@ -45,11 +45,11 @@ test("only fixes that work are offered, even when they are tried beside ones tha
   const names = Object.keys(replacements);
   const policy = await policyOf(DEFAULT_CONFIG, false);
   const before = await analyse(treeOf({ "a.sh": script(...names.map(unlisted)) }), policy);
-  const raised = before.raised.map(({ finding, ...rest }, index) => {
+  const candidates = before.candidates.map(({ finding, ...rest }, index) => {
     const edit = { path: "a.sh", line: finding.line, endLine: finding.line, lines: replacements[names[index]] };
     return { ...rest, finding, proposeFix: () => ({ description: names[index], edits: [edit] }) };
   });
 
-  const proven = await proveFixes(raised, { ...before, raised }, policy);
+  const proven = await proveFixes(candidates, { ...before, candidates }, policy);
   expect([...proven.values()].map((fix) => fix.description).sort()).toEqual(["also-works", "works"]);
 });
