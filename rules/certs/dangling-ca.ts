@@ -1,5 +1,5 @@
 import { defineRule } from "../../src/model/index.js";
-import type { Caller, Injection, Unit, Violation } from "../../src/model/index.js";
+import type { WebhookReference, CaInjection, CertSetup, Violation } from "../../src/model/index.js";
 import { indexBy, sourceOf } from "./names.js";
 import { describe, gravest, messageIn, readable, relatedOf, siteOf } from "./verdict.js";
 
@@ -7,13 +7,13 @@ export default defineRule({
   id: "certs/dangling-ca",
   summary: "An inject-ca-from annotation names a Certificate that is not installed.",
 
-  check({ units }) {
+  check({ certSetups: units }) {
     // One patch often annotates many CRDs, and one edit mends them all.
     return gravest(units.flatMap(judge), ({ at }) => siteOf(at)).values();
   },
 });
 
-function judge(unit: Unit): Violation[] {
+function judge(unit: CertSetup): Violation[] {
   // Without a Certificate and the Service, the unit is likely a part of something larger.
   if (unit.incomplete || unit.uncertain || unit.certificates.length === 0) return [];
   const servicesAt = indexBy(unit.services, (service) => (service.wranglerSecret ? [] : [service]));
@@ -27,7 +27,7 @@ function judge(unit: Unit): Violation[] {
     );
 }
 
-function violation(unit: Unit, caller: Caller, injection: Injection): Violation {
+function violation(unit: CertSetup, caller: WebhookReference, injection: CaInjection): Violation {
   const services = new Set(caller.calls.map(({ name }) => name));
   const written = injection.text.slice(injection.text.indexOf("/") + 1);
   const likely = unit.certificates.filter(

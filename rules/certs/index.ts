@@ -13,7 +13,7 @@ const patchRules = [splitGate, noRollout];
 
 export default defineFamily({
   name: "certs",
-  needs: ["units", "certPatches"],
+  needs: ["certSetups", "certPatches"],
   rules: [...unitRules, ...patchRules],
   *account(facts, settings) {
     yield* accountForUnits(facts, settings, unitRules);

@@ -1,5 +1,5 @@
 import { defineRule } from "../../src/model/index.js";
-import type { Fix, Injection, Unit, UnitObject } from "../../src/model/index.js";
+import type { Fix, CaInjection, CertSetup, ObjectSummary } from "../../src/model/index.js";
 import { unlessMixed } from "./mixed.js";
 import { compare, sourceOf } from "./names.js";
 import { describe, siteOf, violationAt } from "./verdict.js";
@@ -11,7 +11,7 @@ export default defineRule({
   id: "certs/leftover",
   summary: "A Service has moved to wrangler, but a piece of cert-manager that served it remains.",
 
-  check({ units }, settings) {
+  check({ certSetups: units }, settings) {
     return unlessMixed(units, settings, (served) => {
       const evidence = [
         ...idleInjections(served).map((idle) => explainIdle(served, idle)),
@@ -25,8 +25,8 @@ export default defineRule({
 });
 
 interface Idle {
-  readonly object: UnitObject;
-  readonly injection: Injection;
+  readonly object: ObjectSummary;
+  readonly injection: CaInjection;
 }
 
 function idleInjections({ unit, service, callers }: WranglerService): Idle[] {
@@ -86,7 +86,7 @@ function idleIssuers({ unit, service }: WranglerService): Evidence[] {
 }
 
 /** Only if every object that gets an annotation can spare it: a base or a template serves other units too. */
-function removeInjections(served: WranglerService, units: readonly Unit[]): Fix | undefined {
+function removeInjections(served: WranglerService, units: readonly CertSetup[]): Fix | undefined {
   const bySite = new Map(idleInjections(served).map(({ injection }) => [siteOf(injection.at), injection]));
   const spare = new Set(
     units

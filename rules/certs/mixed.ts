@@ -1,5 +1,5 @@
 import { defineRule, rank } from "../../src/model/index.js";
-import type { Settings, Unit, Violation } from "../../src/model/index.js";
+import type { Settings, CertSetup, Violation } from "../../src/model/index.js";
 import { sourceOf } from "./names.js";
 import { describe, gravest, objectAtSite, violationAt } from "./verdict.js";
 import type { Evidence } from "./verdict.js";
@@ -10,14 +10,14 @@ export default defineRule({
   id: "certs/mixed",
   summary: "wrangler and cert-manager both write one Secret or one caBundle.",
 
-  check({ units }, settings) {
+  check({ certSetups: units }, settings) {
     return gravest(units.flatMap(wranglerServices).flatMap((served) => judge(served, settings) ?? [])).values();
   },
 });
 
 /** Applies a lesser rule to each wrangler Service, unless this one says as much about it already. */
 export function unlessMixed(
-  units: readonly Unit[],
+  units: readonly CertSetup[],
   settings: Settings,
   judgeLesser: (served: WranglerService) => Violation | undefined,
 ): Violation[] {

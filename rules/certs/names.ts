@@ -1,6 +1,6 @@
 // Comparing the names of objects, when parts of them may be unknown.
-import { UNKNOWN, isKnown } from "../../src/model/index.js";
-import type { Injection, Unit, UnitObject } from "../../src/model/index.js";
+import { UNKNOWN, isResolved } from "../../src/model/index.js";
+import type { CaInjection, CertSetup, ObjectSummary } from "../../src/model/index.js";
 
 export interface Named {
   readonly name: string;
@@ -11,14 +11,14 @@ export interface Named {
 type Likeness = "same" | "likely" | "unknown" | "different";
 
 /** An object that a name leads to. It is not certain if its namespace or its existence is in doubt. */
-export interface Match<T extends UnitObject = UnitObject> {
+export interface Match<T extends ObjectSummary = ObjectSummary> {
   readonly object: T;
   readonly certain: boolean;
 }
 
 export function compareTexts(a: string, b: string): Likeness {
   if (a === b) return a.includes(UNKNOWN) ? "unknown" : "same";
-  return isKnown(a) && isKnown(b) ? "different" : "unknown";
+  return isResolved(a) && isResolved(b) ? "different" : "unknown";
 }
 
 export function compareNamespaces(a: string | undefined, b: string | undefined): Likeness {
@@ -32,13 +32,13 @@ export function compare(a: Named, b: Named): Likeness {
   return names === "same" || namespaces === "different" ? namespaces : names;
 }
 
-export function matchOf<T extends UnitObject>(object: T, likeness: Likeness): Match<T>[] {
+export function matchOf<T extends ObjectSummary>(object: T, likeness: Likeness): Match<T>[] {
   if (likeness !== "same" && likeness !== "likely") return [];
   return [{ object, certain: likeness === "same" && !object.uncertain }];
 }
 
 /** Makes a look-up of objects by the names that they go by, or refer to. */
-export function indexBy<T extends UnitObject>(
+export function indexBy<T extends ObjectSummary>(
   objects: readonly T[],
   namesOf: (object: T) => readonly Named[],
 ): (wanted: Named) => Match<T>[] {
@@ -56,13 +56,13 @@ export function indexBy<T extends UnitObject>(
 }
 
 /** Where in a unit an inject annotation gets its CA: an object, provably nowhere, or nobody knows. */
-export function sourceOf(unit: Unit, { from, text }: Injection): Match | "absent" | "unknown" {
-  const candidates: readonly UnitObject[] = from === "secret" ? unit.injectableSecrets : unit.certificates;
+export function sourceOf(unit: CertSetup, { from, text }: CaInjection): Match | "absent" | "unknown" {
+  const candidates: readonly ObjectSummary[] = from === "secret" ? unit.injectableSecrets : unit.certificates;
   if (text.includes(UNKNOWN)) return candidates.length > 0 || text === UNKNOWN ? "unknown" : "absent";
 
   const slash = text.indexOf("/");
   // cainjector rejects a name without a namespace, but a variable may hold both.
-  if (slash === -1) return isKnown(text) ? "absent" : "unknown";
+  if (slash === -1) return isResolved(text) ? "absent" : "unknown";
   const wanted = { namespace: text.slice(0, slash), name: text.slice(slash + 1) };
   const near = candidates.filter((candidate) => compare(candidate, wanted) !== "different");
   const matches = near.flatMap((candidate) => matchOf(candidate, compare(candidate, wanted)));

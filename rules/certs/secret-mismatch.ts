@@ -1,4 +1,4 @@
-import { defineRule, isKnown } from "../../src/model/index.js";
+import { defineRule, isResolved } from "../../src/model/index.js";
 import type { Container, Service, Workload } from "../../src/model/index.js";
 import { unlessMixed } from "./mixed.js";
 import { compareNamespaces, compareTexts, matchOf } from "./names.js";
@@ -14,7 +14,7 @@ export default defineRule({
   id: "certs/secret-mismatch",
   summary: "The Secret that wrangler fills is not the one that is served, or two Services fight over it.",
 
-  check({ units }, settings) {
+  check({ certSetups: units }, settings) {
     return unlessMixed(units, settings, (served) =>
       violationAt(served, [...wrongMounts(served), ...sharedSecret(served)], "error"),
     );
@@ -78,7 +78,7 @@ function sharedSecret({ service, secret, sharers }: WranglerService): Evidence[]
 /** The two share a namespace, so its name does not matter. */
 function dnsNamesDiffer(a: Service, b: Service): boolean {
   const namespace = a.namespace ?? b.namespace;
-  if (compareTexts(a.name, b.name) === "unknown" || ![...a.extraDnsNames, ...b.extraDnsNames].every(isKnown))
+  if (compareTexts(a.name, b.name) === "unknown" || ![...a.extraDnsNames, ...b.extraDnsNames].every(isResolved))
     return false;
   const listOf = ({ name, extraDnsNames }: Service) => {
     const own = ["", ".svc", ".svc.cluster.local"].map((zone) => `${name}.${namespace}${zone}`);

@@ -1,6 +1,6 @@
 // How the four manifest rules word, grade and count what they find.
 import { UNKNOWN, rank } from "../../src/model/index.js";
-import type { Certificate, Location, Severity, Unit, UnitObject, Violation } from "../../src/model/index.js";
+import type { Certificate, Location, Severity, CertSetup, ObjectSummary, Violation } from "../../src/model/index.js";
 import type { WranglerService } from "./wrangler.js";
 
 const MAX_RELATED = 8;
@@ -14,7 +14,7 @@ export interface Evidence {
   readonly related: readonly { readonly at: Location; readonly note: string }[];
 }
 
-export function describe({ kind, name, impliedBy }: UnitObject & Pick<Certificate, "impliedBy">): string {
+export function describe({ kind, name, impliedBy }: ObjectSummary & Pick<Certificate, "impliedBy">): string {
   return `${kind} ${impliedBy ?? name}`;
 }
 
@@ -38,12 +38,12 @@ export function violationAt(
   };
 }
 
-function doubtAbout(unit: Unit, certain: boolean): string | undefined {
+function doubtAbout(unit: CertSetup, certain: boolean): string | undefined {
   if (unit.uncertain) return `the unit ${unit.uncertain}`;
   return certain ? undefined : "it depends on a namespace, a value or a condition that is settled at install time";
 }
 
-export function messageIn({ name, values, condition }: Unit, sentences: string): string {
+export function messageIn({ name, values, condition }: CertSetup, sentences: string): string {
   return readable(`In ${name}${values ? ` with ${values}` : ""}${condition ? ` when ${condition}` : ""}, ${sentences}`);
 }
 

@@ -1,15 +1,15 @@
 // What surrounds each Service that asks wrangler for a certificate.
-import type { Caller, Certificate, Field, Service, Unit } from "../../src/model/index.js";
+import type { WebhookReference, Certificate, LocatedText, Service, CertSetup } from "../../src/model/index.js";
 import { indexBy } from "./names.js";
 import type { Match, Named } from "./names.js";
 
 export interface WranglerService {
-  readonly unit: Unit;
+  readonly unit: CertSetup;
   readonly service: Service;
   /** The annotation. */
-  readonly secret: Field;
+  readonly secret: LocatedText;
   /** The objects whose `caBundle` wrangler overwrites. */
-  readonly callers: readonly Match<Caller>[];
+  readonly callers: readonly Match<WebhookReference>[];
   /** The Certificates for the same Secret. */
   readonly rivals: readonly Match<Certificate>[];
   /** The other Services that ask for the same Secret. */
@@ -18,7 +18,7 @@ export interface WranglerService {
   readonly namedBy: readonly Match<Certificate>[];
 }
 
-export function wranglerServices(unit: Unit): WranglerService[] {
+export function wranglerServices(unit: CertSetup): WranglerService[] {
   if (!unit.services.some(({ wranglerSecret }) => wranglerSecret)) return [];
   const patched = unit.callers.filter(({ kind }) => kind !== "APIService");
   const callersOf = indexBy(patched, ({ calls }) => calls);

@@ -24,7 +24,8 @@ export async function analyse(tree: Tree, policy: Policy): Promise<Analysis> {
   for (const family of families) {
     const rules = family.rules.filter(isOn);
     if (rules.length === 0) continue;
-    const facts = await collector.collect([...family.needs, ...rules.flatMap(({ needs = [] }) => needs)]);
+    const needed = [...family.needs, ...rules.flatMap(({ needs = [] }) => needs)];
+    const facts = await collector.collect(needed, family.installMarkers);
     const reported = rules.flatMap((rule) =>
       [...rule.check(facts, config)].map(({ severity, regression, ...violation }) => ({
         ...violation,

@@ -1,15 +1,20 @@
-import { certPatchFrontEnds, unitFrontEnds } from "../facts/certs/index.js";
+import { certPatchFrontEnds, certSetupFrontEnds } from "../facts/certs/index.js";
+import { findInstalls } from "../facts/installs/index.js";
 import { reconcilerFrontEnds } from "../facts/pause/index.js";
 import { pruneSiteFrontEnds } from "../facts/prune/index.js";
 import { remember, type FactName, type Facts } from "../model/index.js";
 import type { RecordingScan } from "./scan.js";
 
-type FrontEnds<Name extends FactName> = readonly ((scan: RecordingScan) => Facts[Name] | Promise<Facts[Name]>)[];
+type FrontEnds<Name extends FactName> = readonly ((
+  scan: RecordingScan,
+  installMarkers?: readonly string[],
+) => Facts[Name] | Promise<Facts[Name]>)[];
 
 /** Where each fact comes from. Front ends that build on one another share their work through `perScan`. */
 const FRONT_ENDS: { readonly [Name in FactName]: FrontEnds<Name> } = {
   reconcilers: reconcilerFrontEnds,
-  units: unitFrontEnds,
+  installs: [findInstalls],
+  certSetups: certSetupFrontEnds,
   certPatches: certPatchFrontEnds,
   pruneSites: pruneSiteFrontEnds,
   pastLimit: [(scan) => scan.pastLimit],
@@ -17,25 +22,27 @@ const FRONT_ENDS: { readonly [Name in FactName]: FrontEnds<Name> } = {
 
 /** Computes each fact of one scan when it is first needed. The files of a fact that nobody needs are not even read. */
 export class FactCollector {
-  readonly #collected = new Map<FactName, Promise<unknown[]>>();
+  readonly #collected = new Map<string, Promise<unknown[]>>();
 
   constructor(readonly scan: RecordingScan) {}
 
   /** The needed facts. Reading any other throws, since an empty list in its place would be a silent pass. */
-  async collect(needs: readonly FactName[]): Promise<Facts> {
+  async collect(needs: readonly FactName[], installMarkers?: readonly string[]): Promise<Facts> {
     const facts = {};
     for (const name of Object.keys(FRONT_ENDS) as FactName[]) {
+      // Each family has its own list of installs. Those on several lists are still rendered once.
+      const key = name === "installs" ? JSON.stringify([name, installMarkers]) : name;
       const property = needs.includes(name)
-        ? { value: await remember(this.#collected, name, () => this.#run(name)), enumerable: true }
+        ? { value: await remember(this.#collected, key, () => this.#run(name, installMarkers)), enumerable: true }
         : { get: () => refuse(name) };
       Object.defineProperty(facts, name, property);
     }
     return facts as Facts;
   }
 
-  async #run(name: FactName): Promise<unknown[]> {
+  async #run(name: FactName, installMarkers?: readonly string[]): Promise<unknown[]> {
     const found: (readonly unknown[])[] = [];
-    for (const frontEnd of FRONT_ENDS[name]) found.push(await frontEnd(this.scan));
+    for (const frontEnd of FRONT_ENDS[name]) found.push(await frontEnd(this.scan, installMarkers));
     return found.flat();
   }
 }

@@ -11,6 +11,6 @@ export interface Unresolved {
   readonly at: Location;
   /** A clause about the subject that holds it: "it hands its client to lib.Run, which can't be resolved". */
   readonly reason: string;
-  /** A `call` that is listed nowhere else; a `branch`, and with it the order of effects; or an `object`. */
-  readonly mayHide: readonly ("call" | "branch" | "object")[];
+  /** A `call` that is listed nowhere else; a `branch`, and with it the order of effects; an `object`; or a `field` of one. */
+  readonly mayHide: readonly ("call" | "branch" | "object" | "field")[];
 }

@@ -1,15 +1,18 @@
 import type { CertPatch } from "./cert-patch.js";
 import type { Fix, Location, Severity } from "./finding.js";
+import type { Install } from "./install.js";
 import type { PruneSite } from "./prune-site.js";
 import type { Reconciler } from "./reconciler.js";
 import type { Checked, Skipped } from "./report.js";
 import type { Settings } from "./settings.js";
-import type { Unit } from "./unit.js";
+import type { CertSetup } from "./cert-setup.js";
 
 /** All that rules know of a repository. No fact says which language it came from. */
 export interface Facts {
   readonly reconcilers: readonly Reconciler[];
-  readonly units: readonly Unit[];
+  /** Those that hold one of the family's `installMarkers`, with Helm's default values. */
+  readonly installs: readonly Install[];
+  readonly certSetups: readonly CertSetup[];
   readonly certPatches: readonly CertPatch[];
   readonly pruneSites: readonly PruneSite[];
   /** Files that passed a prefilter but are beyond a limit. */
@@ -79,6 +82,8 @@ export interface Family {
   readonly name: string;
   /** The facts that its rules and `account` read. They are computed only while one of its rules is on. */
   readonly needs: readonly FactName[];
+  /** An install is rendered for the family only if one of its files holds one of these. By default any is. */
+  readonly installMarkers?: readonly string[];
   readonly rules: readonly Rule[];
   /** One entry for everything that the family looked at, given what its rules reported. */
   account(facts: Facts, settings: Settings, violations: readonly Violation[]): Iterable<CheckedSubject>;

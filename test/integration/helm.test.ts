@@ -18,7 +18,7 @@ function compare(path) {
 describe("our fixtures render as Helm renders them, with nothing unknown", () => {
   test.each(readdirSync("test/integration/fixtures/helm"))("%s", (name) => {
     for (const result of compare(`test/integration/fixtures/helm/${name}`)) {
-      expect(result).toMatchObject({ helmError: undefined, stops: [], differences: [], hasUnknown: false });
+      expect(result).toMatchObject({ helmError: undefined, failures: [], differences: [], hasUnknown: false });
     }
   });
 });
@@ -33,7 +33,7 @@ describe("in the rules' cases, no known value differs from Helm's", () => {
 
   test.each(cases.filter((path) => !NOT_COMPARABLE.test(path)))("%s", (path) => {
     for (const result of compare(`rules/certs/${path}`)) {
-      expect(result).toMatchObject({ helmError: undefined, stops: [], differences: [] });
+      expect(result).toMatchObject({ helmError: undefined, failures: [], differences: [] });
     }
   });
 });

@@ -18,10 +18,10 @@ function compareAll(files) {
     .map((file) => ({ path: file.path, ...compareWithKustomize(root, tree, file) }));
 }
 
-/** Either both give the same objects, or kustomize refuses and we say that the unit is in doubt. */
-function expectAgreement({ path, ours, theirs, gap, refusal }) {
+/** Either both give the same objects, or kustomize refuses and we say that the install is in doubt. */
+function expectAgreement({ path, differences, gap, refusal }) {
   if (refusal) expect(gap, `${path}: ${refusal}`).toBeDefined();
-  else expect({ path, gap, objects: ours }).toEqual({ path, gap: undefined, objects: theirs });
+  else expect({ path, gap, differences }).toEqual({ path, gap: undefined, differences: [] });
 }
 
 test.each(readdirSync(FIXTURES))("builds %s as kustomize does", (name) => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { dump } from "js-yaml";
 import { describe, expect, it } from "vitest";
-import { get, keyLine, parseYaml, scalarsIn, sourceLines, textAt, toPlain } from "../../src/lang/yaml/index.js";
+import { nodeAt, keyLine, parseYaml, scalarsIn, sourceLines, textAt, toPlain } from "../../src/lang/yaml/index.js";
 import { UNKNOWN } from "../../src/model/index.js";
 
 const parse = (text) => parseYaml(text, "a.yaml");
@@ -12,8 +12,8 @@ const seeded = { seed: 1, numRuns: 200 };
 describe("documents", () => {
   it("gives keys and values their lines", () => {
     const node = parse("# c\n---\nx: 1\n---\na:\n  b:\n    - one\n    - two\n  empty:\n").documents[1];
-    expect(get(node, "a", "b", 1)).toMatchObject({ path: "a.yaml", line: 8, value: "two" });
-    expect(get(node, "a", "empty")).toMatchObject({ line: 9, value: null });
+    expect(nodeAt(node, "a", "b", 1)).toMatchObject({ path: "a.yaml", line: 8, value: "two" });
+    expect(nodeAt(node, "a", "empty")).toMatchObject({ line: 9, value: null });
     expect(keyLine(node, ["a", "b"])).toBe(6);
     expect(keyLine(node, ["a", "b", 0, "missing"])).toBe(7);
   });
@@ -90,20 +90,20 @@ describe("CRD schemas", () => {
 
   it("parses one when it is read, with its lines", () => {
     const node = root(crd("    a:\n# c\n\n      b: c"));
-    expect(get(node, "spec", "openAPIV3Schema", "a", "b")).toMatchObject({ line: 7, value: "c" });
-    expect(get(node, "spec", "after").line).toBe(8);
+    expect(nodeAt(node, "spec", "openAPIV3Schema", "a", "b")).toMatchObject({ line: 7, value: "c" });
+    expect(nodeAt(node, "spec", "after").line).toBe(8);
   });
 
   it("keeps the lines of a second one, and of what follows it", () => {
     const node = root(`${crd("    a: 1\n    b: 2")}other:\n  openAPIV3Schema:\n    c: 3\n    d: 4\nlast: 5\n`);
     const routes = [["other"], ["other", "openAPIV3Schema", "d"], ["last"]];
-    expect(routes.map((route) => get(node, ...route).line)).toEqual([8, 10, 11]);
+    expect(routes.map((route) => nodeAt(node, ...route).line)).toEqual([8, 10, 11]);
   });
 
   it("does not parse one before", () => {
     const { documents, problems } = parse(crd("    a: b: c"));
     expect(problems).toEqual([]);
-    expect(get(documents[0], "spec", "openAPIV3Schema").kind).toBe("unknown");
+    expect(nodeAt(documents[0], "spec", "openAPIV3Schema").kind).toBe("unknown");
   });
 
   it("leaves look-alikes in strings, and anchors, intact", () => {
@@ -117,7 +117,7 @@ describe("rendered text", () => {
 
   it("takes lines from the source map", () => {
     const [node] = parseYaml("a: 1\n---\nb: 2\n", (line) => ({ path: "t.tpl", line: line * 10 })).documents.slice(1);
-    expect(get(node, "b")).toMatchObject({ path: "t.tpl", line: 30 });
+    expect(nodeAt(node, "b")).toMatchObject({ path: "t.tpl", line: 30 });
   });
 
   it.each([
@@ -140,7 +140,7 @@ describe("sourceLines", () => {
     ['a: "one\\n\\u0041\\" \\\n  two\\ttwo\n  three"\n', [1, 2, 3]],
     ['a: "one\\ntwo\\nthree"\n', [1, 1, 1]],
   ])("maps %j", (text, expected) => {
-    const scalar = get(root(text), "a");
+    const scalar = nodeAt(root(text), "a");
     expect(["one", "two", "three"].map((word) => sourceLines(scalar)(scalar.text.indexOf(word)))).toEqual(expected);
   });
 });

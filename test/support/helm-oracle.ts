@@ -3,8 +3,7 @@ import { spawnSync } from "node:child_process";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { RecordingScan } from "../../src/engine/scan.js";
-import { toUnit } from "../../src/facts/certs/unit.js";
-import { chartsOf, describeSetting, DocumentReader, RELEASE, renderVariants } from "../../src/lang/helm/index.js";
+import { ChartRenderer, chartsOf, describeSetting, DocumentReader, RELEASE } from "../../src/lang/helm/index.js";
 import { Unknown } from "../../src/lang/helm/value.js";
 import { idOf, parseYaml, toPlain } from "../../src/lang/yaml/index.js";
 import { DEFAULT_CONFIG, UNKNOWN } from "../../src/model/index.js";
@@ -17,27 +16,20 @@ export function scanOf(tree) {
 
 /** One result for the defaults, and one for each variant whose values can be given to Helm. */
 export function compareWithHelm(root, scan, folder, topics) {
-  const { baseline, others } = renderVariants(scan, chartsOf(scan).load(folder), topics);
+  const renderer = new ChartRenderer(scan, chartsOf(scan).load(folder));
+  const others = renderer.variants(topics).renders;
   const reader = new DocumentReader(scan);
 
-  return [baseline, ...others.filter(({ settings }) => settings.every(canBeGiven))].map((render) => {
+  return [renderer.baseline, ...others.filter(({ settings }) => settings.every(canBeGiven))].map((render) => {
     const ours = reader.read(render).documents.map(({ node }) => node);
     const { documents: theirs, error } = helmTemplate(join(root, folder), render);
-    const unit = toUnit(
-      scan.tree,
-      { name: folder, at: {} },
-      ours.map((node) => ({ node })),
-    );
     return {
       values: render.settings.map(describeSetting).join(", "),
       helmError: error,
-      stops: render.stops.map(({ path, why, message }) => `${path}: ${why}: ${message}`),
+      failures: render.failures.map(({ path, cause, message }) => `${path}: ${cause}: ${message}`),
       objects: ours.length,
       hasUnknown: JSON.stringify(ours.map(toPlain)).includes(UNKNOWN),
       differences: theirs ? differences(byId(ours), byId(theirs), "") : [],
-      rulesReadUnknown: JSON.stringify(unit, (_, value) => (value instanceof Map ? [...value] : value)).includes(
-        UNKNOWN,
-      ),
     };
   });
 }
@@ -66,7 +58,7 @@ function helmTemplate(chart, { settings, inputs }) {
   return status === 0 ? { documents: parseYaml(stdout, "helm").documents } : { error: stderr.trim() };
 }
 
-function byId(documents) {
+export function byId(documents) {
   const objects = {};
   for (const node of documents) {
     const { kind, namespace, name } = idOf(node);
@@ -77,13 +69,13 @@ function byId(documents) {
   return objects;
 }
 
-/** Where what we claim to know differs from Helm's output. */
-function differences(ours, theirs, route) {
+/** Where what we claim to know differs from the real program's output. */
+export function differences(ours, theirs, route) {
   if (typeof ours === "string" && ours.includes(UNKNOWN)) return [];
   if (!isCollection(ours) || !isCollection(theirs)) {
     // Helm trims the end of a document, which can be that of a block scalar.
     const [a, b] = [ours, theirs].map((value) => JSON.stringify(typeof value === "string" ? value.trimEnd() : value));
-    return a === b ? [] : [`${route}: ours ${a?.slice(0, 300)}, Helm's ${b?.slice(0, 300)}`];
+    return a === b ? [] : [`${route}: ours ${a?.slice(0, 300)}, theirs ${b?.slice(0, 300)}`];
   }
   if (Array.isArray(ours) && ours.includes(UNKNOWN)) return [];
   const known = Object.keys(ours).filter((key) => !key.includes(UNKNOWN));

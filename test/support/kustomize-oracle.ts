@@ -1,27 +1,26 @@
-// Compares our build of a kustomization with the real program's, on every field that a rule reads.
+// Compares our build of a kustomization with the real program's, field by field.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { dump, loadAll } from "js-yaml";
 import { RecordingScan } from "../../src/engine/scan.js";
-import { kustomizeUnit } from "../../src/facts/certs/kustomize.js";
-import { toUnit } from "../../src/facts/certs/unit.js";
+import { kustomizeInstall } from "../../src/facts/installs/kustomize.js";
 import { HASH_SUFFIX, kustomizationIn, outlineOf, parseKustomization } from "../../src/lang/kustomize/index.js";
-import { get, parseManifestFile, scalarsIn } from "../../src/lang/yaml/index.js";
+import { nodeAt, parseManifestFile, scalarsIn, toPlain } from "../../src/lang/yaml/index.js";
 import { DEFAULT_CONFIG, SourceFile, UNKNOWN, folderOf } from "../../src/model/index.js";
+import { byId, differences } from "./helm-oracle.js";
 
 const FIELDS_WITH_PATHS = "resources bases components configurations crds openapi".split(" ");
 const FIELDS_THAT_RUN = "helmCharts helmChartInflationGenerator generators validators".split(" ");
-/** Lists in which no rule minds order or repeats. */
-const SETS = ["calls", "extraDnsNames", "secretNames"];
 const REMOTE = /^[\w+:-]+:\/\/\S+$|^git@|^github\.com[/:]|^[\w.-]+=https?:/;
 
 /** `root` is the folder on disk that `tree` was read from. */
 export function compareWithKustomize(root, tree, file) {
   const scan = new RecordingScan(tree, DEFAULT_CONFIG, () => false);
-  const unit = kustomizeUnit(scan, file);
-  const ours = factsOf(unit);
-  const result = { gap: unit.incomplete ?? unit.uncertain, hasUnknown: JSON.stringify(ours).includes(UNKNOWN), ours };
-  if (unit.incomplete || !isSelfContained(tree, file)) return { ...result, ran: false };
+  const { items, unresolved } = kustomizeInstall(scan, file).objects;
+  const ours = items.map(({ node }) => node);
+  const result = { gap: unresolved[0]?.reason, hasUnknown: JSON.stringify(ours.map(toPlain)).includes(UNKNOWN) };
+  const isIncomplete = unresolved.some(({ mayHide }) => mayHide.includes("object"));
+  if (isIncomplete || !isSelfContained(tree, file)) return { ...result, ran: false };
 
   const { error, status, stdout, stderr } = spawnSync(
     "kustomize",
@@ -37,17 +36,7 @@ export function compareWithKustomize(root, tree, file) {
   const documents = loadAll(output).flatMap(
     (object) => parseManifestFile(SourceFile.of("output.yaml", dump(object, { lineWidth: -1 }))).documents,
   );
-  return {
-    ...result,
-    ran: true,
-    theirs: factsOf(
-      toUnit(
-        tree,
-        unit,
-        documents.map((node) => ({ node })),
-      ),
-    ),
-  };
+  return { ...result, ran: true, differences: differences(comparable(ours), comparable(documents), "") };
 }
 
 /** The real program fetches whatever is remote, so it is given nothing that might be. */
@@ -55,12 +44,12 @@ function isSelfContained(tree, start) {
   const kustomizations = new Set([start]);
   for (const file of kustomizations) {
     const [root] = parseKustomization(file).documents;
-    if (!root || FIELDS_THAT_RUN.some((field) => get(root, field))) return false;
+    if (!root || FIELDS_THAT_RUN.some((field) => nodeAt(root, field))) return false;
     const { references } = outlineOf(file);
-    const generated = ["configMapGenerator", "secretGenerator"].flatMap((field) => get(root, field)?.items ?? []);
+    const generated = ["configMapGenerator", "secretGenerator"].flatMap((field) => nodeAt(root, field)?.items ?? []);
     const paths = [
-      ...FIELDS_WITH_PATHS.map((field) => get(root, field)),
-      ...generated.flatMap((entry) => ["files", "envs", "env"].map((field) => get(entry, field))),
+      ...FIELDS_WITH_PATHS.map((field) => nodeAt(root, field)),
+      ...generated.flatMap((entry) => ["files", "envs", "env"].map((field) => nodeAt(entry, field))),
     ];
     if (paths.some((node) => [...scalarsIn(node)].some(({ text }) => REMOTE.test(text)))) return false;
     for (const path of references) {
@@ -72,17 +61,14 @@ function isSelfContained(tree, start) {
   return true;
 }
 
-/** A unit's objects without their places, in one order. */
-function factsOf(unit) {
-  const plain = (key, value) => {
-    if (key === "at" || key === "key") return undefined;
-    if (value instanceof Map || value instanceof Set) return [...value].sort();
-    if (key === "injections") return value.map(({ annotation, text }) => `${annotation}: ${text}`).sort();
-    if (key === "calls") value = value.map(({ namespace, name }) => `${namespace}/${name}`);
-    return SETS.includes(key) ? [...new Set(value)].sort() : value;
-  };
-  return Object.entries(unit)
-    .filter(([, objects]) => Array.isArray(objects))
-    .flatMap(([role, objects]) => objects.map((object) => `${role} ${JSON.stringify(object, plain)}`))
-    .sort();
+/** Kustomize drops empty metadata, and makes a string of each annotation. */
+function comparable(nodes) {
+  const objects = byId(nodes);
+  for (const { metadata } of Object.values(objects).flat()) {
+    for (const key of ["annotations", "labels"]) {
+      if (Object.keys(metadata?.[key] ?? {}).length === 0) delete metadata?.[key];
+    }
+    for (const [key, value] of Object.entries(metadata?.annotations ?? {})) metadata.annotations[key] = String(value);
+  }
+  return objects;
 }

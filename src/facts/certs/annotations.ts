@@ -1,12 +1,12 @@
 import { entriesAt, textAt } from "../../lang/yaml/index.js";
 import type { YamlEntry, YamlNode } from "../../lang/yaml/index.js";
-import type { Injection, Location, Tree } from "../../model/index.js";
+import type { CaInjection, Location, Tree } from "../../model/index.js";
 import { removalOf } from "./removal.js";
 
 /** Each is an API group and a prefix of annotations. The second is that of versions before 0.11. */
 export const CERT_MANAGER_GROUPS = ["cert-manager.io", "certmanager.k8s.io"];
 
-const INJECT_ANNOTATIONS = new Map<string, Injection["from"]>(
+const INJECT_ANNOTATIONS = new Map<string, CaInjection["from"]>(
   CERT_MANAGER_GROUPS.flatMap((group) => [
     [`${group}/inject-ca-from`, "certificate"],
     [`${group}/inject-ca-from-secret`, "secret"],
@@ -24,7 +24,7 @@ export function certManagerAnnotation(metadata: YamlNode | undefined, name: stri
   return CERT_MANAGER_GROUPS.map((group) => textAt(annotations.get(`${group}/${name}`)?.value)).find(Boolean);
 }
 
-export function injectionsOf(tree: Tree, object: YamlNode): Injection[] {
+export function injectionsOf(tree: Tree, object: YamlNode): CaInjection[] {
   return [...annotationsOf(object)].flatMap(([annotation, entry]) => {
     const [from, text] = [INJECT_ANNOTATIONS.get(annotation), textAt(entry.value)];
     if (!from || !text || (from === "apiserver" && text !== "true")) return [];

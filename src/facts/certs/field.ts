@@ -1,16 +1,16 @@
-import { get, itemsAt, locationOf, textAt } from "../../lang/yaml/index.js";
-import type { Route, YamlEntry, YamlNode } from "../../lang/yaml/index.js";
-import type { Field } from "../../model/index.js";
+import { nodeAt, itemsAt, locationOf, textAt } from "../../lang/yaml/index.js";
+import type { FieldPath, YamlEntry, YamlNode } from "../../lang/yaml/index.js";
+import type { LocatedText } from "../../model/index.js";
 
 /** The text at the end of a route, unless it is missing or empty. */
-export function fieldAt(node: YamlNode | undefined, ...route: Route): Field | undefined {
-  const found = get(node, ...route);
+export function fieldAt(node: YamlNode | undefined, ...route: FieldPath): LocatedText | undefined {
+  const found = nodeAt(node, ...route);
   const text = textAt(found);
   return found && text ? { text, at: locationOf(found) } : undefined;
 }
 
 /** The texts of the list at the end of a route. */
-export function fieldsAt(node: YamlNode | undefined, ...route: Route): Field[] {
+export function fieldsAt(node: YamlNode | undefined, ...route: FieldPath): LocatedText[] {
   return itemsAt(node, ...route).flatMap((item) => fieldAt(item) ?? []);
 }
 

@@ -1,8 +1,8 @@
 // What cert-manager is asked to issue, and by which Issuers.
-import { get, itemsAt, scalarsIn, textAt } from "../../lang/yaml/index.js";
+import { nodeAt, itemsAt, scalarsIn, textAt } from "../../lang/yaml/index.js";
 import type { YamlNode } from "../../lang/yaml/index.js";
 import { UNKNOWN } from "../../model/index.js";
-import type { Certificate, Field, Issuer, UnitObject } from "../../model/index.js";
+import type { Certificate, LocatedText, Issuer, ObjectSummary } from "../../model/index.js";
 import { certManagerAnnotation } from "./annotations.js";
 import { fieldAt, fieldsAt } from "./field.js";
 
@@ -10,7 +10,7 @@ import { fieldAt, fieldsAt } from "./field.js";
 export interface Read {
   readonly node: YamlNode;
   readonly group: string;
-  readonly object: UnitObject;
+  readonly object: ObjectSummary;
 }
 
 const ISSUER_FLAG = /^--?[\w-]*issuer[\w-]*=(.+)/;
@@ -26,7 +26,7 @@ export function certificateOf({ node, object }: Read): Certificate {
 }
 
 export function namesIssuer({ node }: Read): boolean {
-  return ["issuer", "cluster-issuer"].some((name) => certManagerAnnotation(get(node, "metadata"), name));
+  return ["issuer", "cluster-issuer"].some((name) => certManagerAnnotation(nodeAt(node, "metadata"), name));
 }
 
 export function impliedByIngress({ node, object }: Read): Certificate[] {
@@ -50,7 +50,7 @@ export function impliedByGateway({ node, object }: Read): Certificate[] {
     );
 }
 
-function implied(object: UnitObject, secretName: Field, dnsNames: readonly Field[]): Certificate {
+function implied(object: ObjectSummary, secretName: LocatedText, dnsNames: readonly LocatedText[]): Certificate {
   return { ...object, name: secretName.text, impliedBy: object.name, secretName, dnsNames };
 }
 

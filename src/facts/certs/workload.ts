@@ -1,7 +1,7 @@
-import { entriesAt, get, itemsAt, textAt } from "../../lang/yaml/index.js";
+import { entriesAt, nodeAt, itemsAt, textAt } from "../../lang/yaml/index.js";
 import type { YamlNode } from "../../lang/yaml/index.js";
-import { UNKNOWN, isKnown } from "../../model/index.js";
-import type { Field, UnitObject, Workload } from "../../model/index.js";
+import { UNKNOWN, isResolved } from "../../model/index.js";
+import type { LocatedText, ObjectSummary, Workload } from "../../model/index.js";
 import { fieldAt, fieldsAt, textsByKey } from "./field.js";
 
 /** Where controller-runtime's webhook server looks, unless a flag says otherwise. */
@@ -12,8 +12,8 @@ const NOT_SERVING = /(^|-)(metrics?|client|ca|etcd)-/;
 const CA_FILE = /\bca\b/i;
 
 /** Any object with a pod template is a workload, and so is a Pod. */
-export function workloadOf(node: YamlNode, object: UnitObject): Workload | undefined {
-  const pod = object.kind === "Pod" ? node : get(node, "spec", "template");
+export function workloadOf(node: YamlNode, object: ObjectSummary): Workload | undefined {
+  const pod = object.kind === "Pod" ? node : nodeAt(node, "spec", "template");
   const containers = [...itemsAt(pod, "spec", "containers"), ...itemsAt(pod, "spec", "initContainers")];
   if (containers.length === 0) return undefined;
 
@@ -39,9 +39,9 @@ export function workloadOf(node: YamlNode, object: UnitObject): Workload | undef
   };
 }
 
-function secretsOf(volume: YamlNode, counts: (source: YamlNode) => boolean = () => true): Field[] {
+function secretsOf(volume: YamlNode, counts: (source: YamlNode) => boolean = () => true): LocatedText[] {
   return [volume, ...itemsAt(volume, "projected", "sources")].flatMap((holder) => {
-    const source = get(holder, "secret");
+    const source = nodeAt(holder, "secret");
     return (source && counts(source) && fieldAt(source, holder === volume ? "secretName" : "name")) || [];
   });
 }
@@ -61,7 +61,7 @@ function namesIn(container: YamlNode): string[] {
   // A program may be told its Secret's name, and read it through the API.
   const told = [...commandLine(container), ...variables.map((variable) => textAt(variable, "value") ?? "")];
   const words = told.filter((word) => !word.startsWith("/")).flatMap((word) => word.split(/[/,]/));
-  return [...references.filter((name) => name !== undefined), ...words.filter(isKnown)];
+  return [...references.filter((name) => name !== undefined), ...words.filter(isResolved)];
 }
 
 /** The words of a container's command, with a flag apart from its value. */

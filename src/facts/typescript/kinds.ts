@@ -8,7 +8,7 @@ import {
   type Value,
 } from "../../lang/typescript/index.js";
 import { splitApiVersion } from "../../lang/yaml/index.js";
-import { isKnown, type Kind, UNKNOWN } from "../../model/index.js";
+import { isResolved, type Kind, UNKNOWN } from "../../model/index.js";
 import { FLUENT } from "./libraries.js";
 
 /** What a call says of a kind. A model can be resolved only when every `RegisterKind` has been seen. */
@@ -23,6 +23,7 @@ const BUILT_IN_GROUPS: readonly [RegExp, string][] = [
   [/^(Deployment|StatefulSet|DaemonSet|ReplicaSet)$/, "apps"],
   [/^(Cron)?Job$/, "batch"],
   [/^(Ingress|NetworkPolicy)$/, "networking.k8s.io"],
+  [/^(Cluster)?Role(Binding)?$/, "rbac.authorization.k8s.io"],
   [/WebhookConfiguration$/, "admissionregistration.k8s.io"],
   [/^CustomResourceDefinition$/, "apiextensions.k8s.io"],
   [/^APIService$/, "apiregistration.k8s.io"],
@@ -85,7 +86,7 @@ function kindInPath(path: Value): Kind | undefined {
     // An unknown part that touches the plural or the version can only be the namespace.
     const bare = spelled.replace(/\?.*|\/$/, "").replace(new RegExp(`/${UNKNOWN}(?=[a-z]{3})`), "/");
     const [, group = "", name] = API_PATH.exec(bare) ?? [];
-    return name && isKnown(group + name) ? { group, name } : undefined;
+    return name && isResolved(group + name) ? { group, name } : undefined;
   });
   const [first] = kinds;
   return kinds.every((kind) => kind?.group === first?.group && kind?.name === first?.name) ? first : undefined;

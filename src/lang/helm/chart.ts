@@ -1,6 +1,6 @@
 import ignore from "ignore";
 import { folderOf, perScan, remember, resolvePath, type Scan, type SourceFile, type Tree } from "../../model/index.js";
-import { get, itemsAt, parseYamlFile, skipProblems, textAt, type YamlNode } from "../yaml/index.js";
+import { nodeAt, itemsAt, parseYamlFile, skipProblems, textAt, type YamlNode } from "../yaml/index.js";
 
 export interface Chart {
   readonly folder: string;
@@ -42,7 +42,7 @@ export class Charts {
     const paths = [...scan.tree.files.keys(), ...scan.tree.otherPaths];
     for (const path of paths) if (`/${path}`.endsWith(`/${CHART_FILE}`)) this.#files.set(folderOf(path), []);
     for (const path of paths) {
-      const folder = this.homeOf(path);
+      const folder = this.folderHolding(path);
       if (folder !== undefined) this.#files.get(folder)?.push(folder === "" ? path : path.slice(folder.length + 1));
     }
     for (const folder of this.#files.keys()) {
@@ -56,7 +56,7 @@ export class Charts {
   }
 
   /** The folder of the innermost chart that holds a path. */
-  homeOf(path: string): string | undefined {
+  folderHolding(path: string): string | undefined {
     for (let folder = folderOf(path); ; folder = folderOf(folder)) {
       if (this.#files.has(folder)) return folder;
       if (folder === "") return undefined;
@@ -70,7 +70,7 @@ export class Charts {
   }
 
   /** The folders of a chart and of all that it may install. Unlike `load`, it reads no values and reports nothing. */
-  familyOf(folder: string): Set<string> {
+  withDependencies(folder: string): Set<string> {
     const family = new Set([folder]);
     for (const member of family) {
       for (const subchart of this.#subcharts.get(member) ?? []) family.add(subchart);
@@ -160,7 +160,7 @@ function dependencyOf(entry: YamlNode, folder: string | undefined): Dependency {
     conditions: (textAt(entry, "condition") ?? "").trim().split(",").filter(Boolean),
     tags: itemsAt(entry, "tags").flatMap((tag) => textAt(tag) ?? []),
     imports: itemsAt(entry, "import-values").map((item) =>
-      get(item, "child")
+      nodeAt(item, "child")
         ? { child: textAt(item, "child") ?? "", parent: textAt(item, "parent") ?? "" }
         : { child: `exports.${textAt(item)}`, parent: "" },
     ),

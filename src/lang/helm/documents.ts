@@ -17,7 +17,7 @@ export interface RenderedDocument {
   readonly path: string;
   readonly node: YamlNode;
   /** It, or a line of it, is there or missing only by assumption. */
-  readonly inDoubt: boolean;
+  readonly uncertain: boolean;
 }
 
 export interface RenderedYaml {
@@ -51,7 +51,7 @@ export class DocumentReader {
 
     if (!name.startsWith("crds/") || name.endsWith(".tpl")) return;
     const parsed = parseYamlFile(file);
-    for (const node of parsed.documents) documents.push({ path, node, inDoubt: false });
+    for (const node of parsed.documents) documents.push({ path, node, uncertain: false });
     problems.push(...(file.problem ? [{ ...file.problem, path }] : parsed.problems));
   }
 
@@ -69,8 +69,8 @@ export class DocumentReader {
     for (const { body, first, last } of parts) {
       const parsed = known.get(body) ?? parseYaml(body, (line) => output.origin(first + line - 1) ?? { path, line: 1 });
       known.set(body, parsed);
-      const inDoubt = output.isInDoubt([first, last]);
-      for (const node of parsed.documents) documents.push({ path, node, inDoubt });
+      const uncertain = output.isInDoubt([first, last]);
+      for (const node of parsed.documents) documents.push({ path, node, uncertain });
       for (const problem of parsed.problems)
         problems.push({ ...problem, reason: `renders text that ${problem.reason}` });
     }

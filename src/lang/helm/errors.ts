@@ -12,7 +12,7 @@ export type Cause = "unreadable" | "syntax" | "refused" | "broken" | "limit";
 
 export class TemplateError extends Error {
   constructor(
-    readonly why: Cause,
+    override readonly cause: Cause,
     message: string,
     public at?: Location,
   ) {

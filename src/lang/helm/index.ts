@@ -2,6 +2,6 @@
 export { RELEASE } from "./builtins.js";
 export { chartsOf, pathIn, type Chart } from "./chart.js";
 export { DocumentReader, type RenderedDocument, type RenderedYaml } from "./documents.js";
-export type { Render, Stop } from "./render.js";
-export { Topic } from "./topic.js";
-export { describeSetting, renderVariants } from "./variants.js";
+export type { Render, Failure } from "./render.js";
+export { TextSources } from "./text-sources.js";
+export { ChartRenderer, describeSetting } from "./variants.js";

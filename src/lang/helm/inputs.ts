@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../model/index.js";
 import type { Budget } from "./budget.js";
-import type { Arm, Block } from "./template/syntax.js";
+import type { Branch, Block } from "./template/syntax.js";
 import { Dict, isList, textOf, truthOf, Unknown, type Value, type ValuePath } from "./value.js";
 
 /** One of the chart's values, as a template read it. */
@@ -41,8 +41,8 @@ export function isAssumed(inputs: readonly Input[]): boolean {
 export class InputLog {
   /** For each block that was reached, what its tests depended on. */
   readonly guards = new Map<Block, Set<Input>>();
-  /** The arms that were not run, where that rests on an assumption. */
-  readonly leftOut = new Set<Arm>();
+  /** The branches that were not run, where that rests on an assumption. */
+  readonly assumedAway = new Set<Branch>();
   /** What the blocks that are running depend on, outermost first. After an error, those that led to it. */
   readonly enclosing: (readonly Input[])[] = [];
   /** The values that were `required` although the chart doesn't declare them. */
@@ -162,12 +162,12 @@ export class InputLog {
     return truthOf(value) ?? this.assume(`${value instanceof Unknown ? value.name : "an unknown text"} holds`, false);
   }
 
-  noteGuard(block: Block, chosen: Arm | undefined, inputs: readonly Input[]): void {
+  noteGuard(block: Block, chosen: Branch | undefined, inputs: readonly Input[]): void {
     if (inputs.length === 0) return;
-    this.budget.spend(block.arms.length >> 2);
-    for (const arm of isAssumed(inputs) ? block.arms : []) {
-      if (arm !== chosen) this.leftOut.add(arm);
-      this.changedInDoubt ||= arm.changesMaps;
+    this.budget.spend(block.branches.length >> 2);
+    for (const branch of isAssumed(inputs) ? block.branches : []) {
+      if (branch !== chosen) this.assumedAway.add(branch);
+      this.changedInDoubt ||= branch.changesMaps;
     }
     const all = this.guards.get(block) ?? new Set();
     for (const input of inputs) all.add(input);

@@ -21,9 +21,9 @@ export interface Answer {
 export type Setting = ValueSetting | Answer;
 
 /** A file that gave no output. */
-export interface Stop {
+export interface Failure {
   readonly path: string;
-  readonly why: Cause;
+  readonly cause: Cause;
   readonly message: string;
   /** Where it stopped, which may be in a helper. */
   readonly at: Location;
@@ -39,7 +39,7 @@ export interface Render {
   readonly missing: Release["missing"];
   readonly toggles: Release["toggles"];
   readonly outputs: readonly { readonly path: string; readonly text: TracedText }[];
-  readonly stops: readonly Stop[];
+  readonly failures: readonly Failure[];
   readonly defines: ReadonlyMap<string, Define>;
   readonly inputs: InputLog;
 }
@@ -63,29 +63,29 @@ const parseFile = perFile((file): Template | TemplateError => {
 
 /**
  * Renders a chart. Unlike Helm it goes on after a file fails, so that one file hides nothing in another.
- * @param knownStops Templates not to run again.
+ * @param knownFailures Templates not to run again.
  */
 export function renderChart(
   scan: Scan,
   chart: Chart,
   settings: readonly Setting[],
   budget: Budget,
-  knownStops: readonly Stop[] = [],
+  knownFailures: readonly Failure[] = [],
 ): Render {
   const answers = settings.filter((setting) => "question" in setting);
   const inputs = new InputLog(budget, new Map(answers.map(({ question, holds }) => [question, holds])));
   const defines = new Map<string, Define>();
   const outputs: Render["outputs"][number][] = [];
-  const stops = [...knownStops];
-  const omit = new Set(knownStops.map(({ path }) => path));
+  const failures = [...knownFailures];
+  const omit = new Set(knownFailures.map(({ path }) => path));
 
   function attempt<T>(path: string, work: () => T): T | undefined {
     try {
       return work();
     } catch (error) {
       if (!(error instanceof TemplateError)) throw error;
-      const { why, message, at = { path, line: 1 } } = error;
-      stops.push({ path, why, message, at, guardedBy: inputs.enclosing.toReversed().flat() });
+      const { cause, message, at = { path, line: 1 } } = error;
+      failures.push({ path, cause, message, at, guardedBy: inputs.enclosing.toReversed().flat() });
       return undefined;
     }
   }
@@ -109,7 +109,16 @@ export function renderChart(
   }
 
   const { missing = [], toggles = [] } = release ?? {};
-  return { settings, scopes: release ? scopesIn(release.root) : [], missing, toggles, outputs, stops, defines, inputs };
+  return {
+    settings,
+    scopes: release ? scopesIn(release.root) : [],
+    missing,
+    toggles,
+    outputs,
+    failures,
+    defines,
+    inputs,
+  };
 }
 
 /** Parses a file and adds what it defines. The file is itself a template that others can include. */

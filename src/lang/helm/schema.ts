@@ -1,7 +1,7 @@
 // Enough of JSON Schema to tell that values.schema.json forbids a combination of switches.
 // A validator library would compile a pull request's schema to code, and has no notion of unknown.
-import { isKnown, type Tree } from "../../model/index.js";
-import { entriesAt, get, itemsAt, parseYamlFile, scalarsIn, textAt, type YamlNode } from "../yaml/index.js";
+import { isResolved, type Tree } from "../../model/index.js";
+import { entriesAt, nodeAt, itemsAt, parseYamlFile, scalarsIn, textAt, type YamlNode } from "../yaml/index.js";
 import { pathIn } from "./chart.js";
 import { Dict, isList, print, textOf, Unknown, type Value } from "./value.js";
 import type { Scope } from "./values.js";
@@ -67,12 +67,12 @@ function partsOf(keyword: string, schema: YamlNode, value: Value, place: Place):
       });
     case "$ref": {
       const [home, ...route] = (textAt(schema, keyword) ?? "").split("/");
-      const target = home === "#" ? get(place.root, ...route) : undefined;
+      const target = home === "#" ? nodeAt(place.root, ...route) : undefined;
       return target && only(target);
     }
     case "if": {
-      const test = holds(get(schema, keyword) ?? schema, value, place);
-      return test === undefined ? undefined : only(get(schema, test ? "then" : "else"));
+      const test = holds(nodeAt(schema, keyword) ?? schema, value, place);
+      return test === undefined ? undefined : only(nodeAt(schema, test ? "then" : "else"));
     }
     default:
       return undefined;
@@ -84,7 +84,7 @@ function answerTo(keyword: string, node: YamlNode, value: Value, place: Place): 
   switch (keyword) {
     case "const":
     case "enum":
-      if (!isPlain || !isKnown(print(value))) return undefined;
+      if (!isPlain || !isResolved(print(value))) return undefined;
       return Array.from(scalarsIn(node)).some((option) => option.value === (textOf(value) ?? value));
     case "type":
       return textAt(node) === typeName(value) || undefined;

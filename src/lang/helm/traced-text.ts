@@ -48,8 +48,8 @@ export class TracedText {
   }
 
   isInDoubt([first, last]: LineRange): boolean {
-    const inDoubt = (this.#linesInDoubt ??= new Set(this.doubts.flatMap(linesOf)));
-    return inDoubt.size > 0 && linesOf([first, last]).some((line) => inDoubt.has(line));
+    const uncertain = (this.#linesInDoubt ??= new Set(this.doubts.flatMap(linesOf)));
+    return uncertain.size > 0 && linesOf([first, last]).some((line) => uncertain.has(line));
   }
 
   /** The same lines in other words, moved down by `shift`. */
@@ -76,7 +76,7 @@ export class Writer {
   readonly #spans: Span[] = [];
   readonly #doubts: LineRange[] = [];
 
-  write(piece: TracedText, inDoubt: boolean): void {
+  write(piece: TracedText, uncertain: boolean): void {
     const { text } = piece;
     const start = this.#line;
     const newlines = countNewlines(text);
@@ -93,7 +93,7 @@ export class Writer {
     const trailingNewlines = countNewlines(text.slice(text.trimEnd().length));
     this.#lineIsBlank = trailingNewlines > 0;
     this.#lastFilledLine = this.#line - trailingNewlines;
-    if (inDoubt) this.#doubts.push([start + countNewlines(text, firstWord), this.#lastFilledLine]);
+    if (uncertain) this.#doubts.push([start + countNewlines(text, firstWord), this.#lastFilledLine]);
     else for (const [from, to] of piece.doubts) this.#doubts.push([start + from, start + Math.min(to, newlines)]);
   }
 

@@ -2,9 +2,9 @@ import type { Scan } from "../../model/index.js";
 import { Budget } from "./budget.js";
 import { chartsOf, pathIn, type Chart } from "./chart.js";
 import type { Input } from "./inputs.js";
-import { renderChart, type Render, type Setting, type Stop } from "./render.js";
+import { renderChart, type Render, type Setting, type Failure } from "./render.js";
 import { brokenDemands } from "./schema.js";
-import { Topic } from "./topic.js";
+import { TextSources } from "./text-sources.js";
 import { print, textOf, Unknown } from "./value.js";
 
 const MAX_VARIANTS = 32;
@@ -13,10 +13,8 @@ const MAX_SUPPLIED = 8;
 const ANOTHER_STRING = "<other>";
 
 interface Variants {
-  /** With the defaults, and with whatever more the chart insists on being given. It may still have been refused. */
-  readonly baseline: Render;
-  /** With one or two more settings each. Those that Helm would refuse are left out. */
-  readonly others: readonly Render[];
+  /** With one or two more settings than the baseline each. Those that Helm would refuse are left out. */
+  readonly renders: readonly Render[];
   /** The chart's steps ran out before all were tried. */
   readonly isCutShort: boolean;
 }
@@ -27,24 +25,39 @@ interface Switch {
   readonly rank: number;
 }
 
-/**
- * Renders a chart's defaults, then varies what guards the text that matters to the caller: flips
- * booleans and assumptions, and tries the strings that a value is compared with. Singles, then pairs.
- * @param patterns The text that matters, the most important first.
- * @param inventsStrings Also fills in an empty string, and replaces one that is compared only with itself.
- */
-export function renderVariants(
-  scan: Scan,
-  chart: Chart,
+/** The renders of one chart, which share a budget. */
+export class ChartRenderer {
+  /** With the defaults, and with whatever more the chart insists on being given. It may still have been refused. */
+  readonly baseline: Render;
+  readonly budget = new Budget();
+
+  constructor(
+    readonly scan: Scan,
+    readonly chart: Chart,
+  ) {
+    this.baseline = renderBaseline(scan, chart, this.budget);
+  }
+
+  /**
+   * Varies what guards the text that matters to the caller: flips booleans and assumptions, and tries
+   * the strings that a value is compared with. Singles, then pairs.
+   * @param patterns The text that matters, the most important first.
+   * @param inventsStrings Also fills in an empty string, and replaces one that is compared only with itself.
+   */
+  variants(patterns: readonly RegExp[], inventsStrings = false): Variants {
+    return renderVariants(this, patterns, inventsStrings);
+  }
+}
+
+function renderVariants(
+  { scan, chart, budget, baseline }: ChartRenderer,
   patterns: readonly RegExp[],
-  inventsStrings = false,
+  inventsStrings: boolean,
 ): Variants {
-  const budget = new Budget();
-  const topics = patterns.map((pattern) => new Topic(pattern));
-  const baseline = renderBaseline(scan, chart, budget);
-  const pastLimit = baseline.stops.filter(({ why }) => why === "limit");
-  const brokenAnyway = new Set(baseline.stops.filter(({ why }) => why === "broken").map(({ path }) => path));
-  const isFatal = ({ why, path }: Stop) => why === "refused" || (why === "broken" && !brokenAnyway.has(path));
+  const topics = patterns.map((pattern) => new TextSources(pattern));
+  const pastLimit = baseline.failures.filter(({ cause }) => cause === "limit");
+  const brokenAnyway = new Set(baseline.failures.filter(({ cause }) => cause === "broken").map(({ path }) => path));
+  const isFatal = ({ cause, path }: Failure) => cause === "refused" || (cause === "broken" && !brokenAnyway.has(path));
 
   const switchesIn = (render: Render) =>
     switchesOf(scan, render, topics).filter(({ setting }) => inventsStrings || !("isInvented" in setting));
@@ -64,7 +77,7 @@ export function renderVariants(
     tried.add(id);
 
     const render = renderChart(scan, chart, [...settings, ...baseline.settings], budget, pastLimit);
-    const fatal = render.stops.find(isFatal);
+    const fatal = render.failures.find(isFatal);
     // `required` on a value that doesn't exist is another way to `fail`.
     const demandsMore = [...render.inputs.undeclaredDemands].some(
       (path) => !baseline.inputs.undeclaredDemands.has(path),
@@ -83,7 +96,7 @@ export function renderVariants(
       queue.push({ switches: [first, partner], order });
     }
   }
-  return { baseline, others, isCutShort: budget.exhausted && queue.length > 0 && tried.size < MAX_VARIANTS };
+  return { renders: others, isCutShort: budget.exhausted && queue.length > 0 && tried.size < MAX_VARIANTS };
 }
 
 function breaksSchema({ tree }: Scan, render: Render, baseline: Render): boolean {
@@ -96,7 +109,7 @@ function breaksSchema({ tree }: Scan, render: Render, baseline: Render): boolean
 function renderBaseline(scan: Scan, chart: Chart, budget: Budget): Render {
   const defaults = renderChart(scan, chart, [], budget);
   for (let render = defaults; render.settings.length < MAX_SUPPLIED && !budget.exhausted;) {
-    const refusal = render.stops.find(({ why }) => why === "refused");
+    const refusal = render.failures.find(({ cause }) => cause === "refused");
     if (!refusal) return render;
     const supplied = new Set(render.settings.map(subjectOf));
     const remedy = refusal.guardedBy.flatMap(supply).find((setting) => !supplied.has(subjectOf(setting)));
@@ -111,11 +124,13 @@ function supply(input: Input): Setting[] {
   return input.value === null || input.value === "" ? [{ path: input.path, value: givenValue(input.path) }] : [];
 }
 
-function switchesOf(scan: Scan, render: Render, topics: readonly Topic[]): Switch[] {
+function switchesOf(scan: Scan, render: Render, topics: readonly TextSources[]): Switch[] {
   const found = new Map<string, Switch>();
   for (const [rank, topic] of topics.entries()) {
-    topic.study(render);
-    const guards = [...render.inputs.guards].filter(([block]) => block.arms.some((arm) => topic.isIn(arm)));
+    topic.learn(render);
+    const guards = [...render.inputs.guards].filter(([block]) =>
+      block.branches.some((branch) => topic.mayWrite(branch)),
+    );
     const toggles = render.toggles.filter(({ folder }) => chartMentions(scan, folder, topic.pattern));
     const inputs = new Set(guards.flatMap(([, inputs]) => [...inputs]));
     for (const setting of [...toggles.map(({ setting }) => setting), ...[...inputs].flatMap(alternatives)]) {
@@ -147,7 +162,7 @@ function givenValue(path: readonly string[]): Unknown {
 
 function chartMentions(scan: Scan, folder: string, pattern: RegExp): boolean {
   const charts = chartsOf(scan);
-  return [...charts.familyOf(folder)].some((member) =>
+  return [...charts.withDependencies(folder)].some((member) =>
     charts.load(member)?.files.some((path) => scan.tree.files.get(pathIn(member, path))?.mentions(pattern)),
   );
 }

@@ -1,6 +1,6 @@
 import { PastLimit, UNKNOWN, folderOf, perScan, resolvePath } from "../../model/index.js";
 import type { Scan, SourceFile } from "../../model/index.js";
-import { get, itemsAt, objectsIn, textAt } from "../yaml/index.js";
+import { nodeAt, itemsAt, objectsIn, textAt } from "../yaml/index.js";
 import type { YamlNode } from "../yaml/index.js";
 import { Budget, Context, StepFailed } from "./context.js";
 import type { Gap } from "./context.js";
@@ -20,15 +20,15 @@ const MAX_RESOURCES = 20_000;
 /** What entering a kustomization costs, so that empty ones can't be multiplied for free. */
 const STEPS_PER_LAYER = 100;
 
-const UNEVALUATED: readonly (readonly [field: string, effect: Gap["effect"], reason: string])[] = [
-  ["helmCharts", "incomplete", "inflates a Helm chart, which is never fetched or run"],
-  ["helmChartInflationGenerator", "incomplete", "inflates a Helm chart, which is never fetched or run"],
-  ["generators", "incomplete", "has a generator plugin, which is never run"],
-  ["openapi", "uncertain", "has an OpenAPI schema of its own, which is not read"],
+const UNEVALUATED: readonly (readonly [field: string, mayHide: Gap["mayHide"], reason: string])[] = [
+  ["helmCharts", "object", "inflates a Helm chart, which is never fetched or run"],
+  ["helmChartInflationGenerator", "object", "inflates a Helm chart, which is never fetched or run"],
+  ["generators", "object", "has a generator plugin, which is never run"],
+  ["openapi", "field", "has an OpenAPI schema of its own, which is not read"],
 ];
 
 interface Build {
-  readonly objects: readonly { readonly node: YamlNode; readonly originalName: string }[];
+  readonly objects: readonly { readonly node: YamlNode; readonly writtenName: string }[];
   readonly gaps: readonly Gap[];
 }
 
@@ -64,14 +64,14 @@ export function build(scan: Scan, kustomization: SourceFile): Build {
         ({ node }) =>
           (textAt(node, "metadata", "annotations", "config.kubernetes.io/local-config") ?? "false") === "false",
       )
-      .map((resource) => ({ node: resource.node, originalName: originalId(resource).name }));
+      .map((resource) => ({ node: resource.node, writtenName: originalId(resource).name }));
     return { objects, gaps: [...gaps] };
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof StepFailed)) throw error;
     const reason = error instanceof PastLimit ? error.message : `can't be built: ${error.message}`;
     return {
       objects: [],
-      gaps: [{ effect: "incomplete", at: { path: kustomization.path, line: 1 }, reason, pastLimit: true }],
+      gaps: [{ mayHide: "object", at: { path: kustomization.path, line: 1 }, reason, pastLimit: true }],
     };
   }
 }
@@ -88,13 +88,13 @@ function accumulate(start: Layer, file: SourceFile, outer: Run): Layer {
   outer.budget.spend(STEPS_PER_LAYER + start.gaps.size + start.varNames.size);
   const run = { ...outer, within: [...outer.within, file] };
   const context = new Context(run.scan, folderOf(file.path), run.budget, new Set(start.gaps));
-  if (file.problem) context.gaps.add({ effect: "uncertain", at: { path: file.path, line: 1 }, ...file.problem });
-  const [root] = context.documentsOf(parseKustomization(file), "uncertain");
+  if (file.problem) context.gaps.add({ mayHide: "field", at: { path: file.path, line: 1 }, ...file.problem });
+  const [root] = context.documentsOf(parseKustomization(file), "field");
   if (!root) return { ...start, gaps: context.gaps };
 
-  for (const [field, effect, reason] of UNEVALUATED) {
-    const node = get(root, field);
-    if (node && (node.kind === "map" || itemsAt(node).length > 0)) context.gap(effect, node, reason);
+  for (const [field, mayHide, reason] of UNEVALUATED) {
+    const node = nodeAt(root, field);
+    if (node && (node.kind === "map" || itemsAt(node).length > 0)) context.gap(mayHide, node, reason);
   }
 
   let layer = withResources(start, root, context, run);
@@ -120,11 +120,11 @@ function withResources(start: Layer, root: YamlNode, context: Context, run: Run)
   run.budget.spend(byId.size);
 
   for (const entry of [...itemsAt(root, "resources"), ...itemsAt(root, "bases")]) {
-    const layer = layerAt(entry, "incomplete", context, run);
+    const layer = layerAt(entry, "object", context, run);
     run.budget.spend(layer.resources.length + layer.varNames.size);
     for (const resource of layer.resources) {
       const id = identityOf(resource);
-      if (byId.has(id)) context.gap("uncertain", entry, `lists ${resource.id.kind} ${resource.id.name} twice`);
+      if (byId.has(id)) context.gap("field", entry, `lists ${resource.id.kind} ${resource.id.name} twice`);
       byId.set(id, resource);
     }
     if (byId.size > MAX_RESOURCES) throw new PastLimit(`builds more than ${MAX_RESOURCES} objects`);
@@ -132,7 +132,7 @@ function withResources(start: Layer, root: YamlNode, context: Context, run: Run)
     configuration = mergeConfigurations(configuration, layer.configuration);
   }
 
-  for (const document of itemsAt(root, "configurations").flatMap((entry) => context.load(entry, "uncertain"))) {
+  for (const document of itemsAt(root, "configurations").flatMap((entry) => context.load(entry, "field"))) {
     configuration = mergeConfigurations(configuration, configurationOf(respelled(document)));
   }
   return { resources: [...byId.values()], configuration, varNames, gaps: context.gaps };
@@ -145,9 +145,9 @@ function identityOf(resource: Resource): string | Resource {
 }
 
 /** What an entry names: a file of objects, or a folder with a kustomization. */
-function layerAt(entry: YamlNode, effect: Gap["effect"], context: Context, run: Run): Layer {
+function layerAt(entry: YamlNode, mayHide: Gap["mayHide"], context: Context, run: Run): Layer {
   const base = kustomizationAt(entry, context);
-  if (!base) return { ...EMPTY, resources: objectsIn(context.load(entry, effect)).map(resourceOf) };
+  if (!base) return { ...EMPTY, resources: objectsIn(context.load(entry, mayHide)).map(resourceOf) };
   const layer = isCycle(base, entry, context, run) ? EMPTY : baseLayer(base, run);
   context.inherit(layer.gaps);
   return layer;
@@ -155,7 +155,7 @@ function layerAt(entry: YamlNode, effect: Gap["effect"], context: Context, run: 
 
 function withComponent(layer: Layer, entry: YamlNode, context: Context, run: Run): Layer {
   const component = kustomizationAt(entry, context);
-  if (!component) context.missing(entry, "uncertain");
+  if (!component) context.missing(entry, "field");
   if (!component || isCycle(component, entry, context, run)) return layer;
   const result = accumulate({ ...layer, gaps: context.gaps }, component, run);
   context.inherit(result.gaps);
@@ -164,7 +164,7 @@ function withComponent(layer: Layer, entry: YamlNode, context: Context, run: Run
 
 function transformersOf(entry: YamlNode, context: Context, run: Run): readonly YamlNode[] {
   if (!kustomizationAt(entry, context)) return context.loadOrInline(entry).map(respelled);
-  return layerAt(entry, "uncertain", context, run).resources.map(({ node }) => node);
+  return layerAt(entry, "field", context, run).resources.map(({ node }) => node);
 }
 
 function kustomizationAt(entry: YamlNode, { scan, folder }: Context): SourceFile | undefined {
@@ -173,6 +173,6 @@ function kustomizationAt(entry: YamlNode, { scan, folder }: Context): SourceFile
 }
 
 function isCycle(file: SourceFile, entry: YamlNode, context: Context, { within }: Run): boolean {
-  if (within.includes(file)) context.gap("uncertain", entry, `lists ${textAt(entry)}, which builds on it in turn`);
+  if (within.includes(file)) context.gap("field", entry, `lists ${textAt(entry)}, which builds on it in turn`);
   return within.includes(file);
 }

@@ -13,8 +13,8 @@ const MAX_TEXT_LENGTH = 1_000_000;
 
 /** A way in which our objects may fall short of what kustomize would build. */
 export interface Gap {
-  /** "incomplete": objects may be missing. "uncertain": those that are there may differ. */
-  readonly effect: "incomplete" | "uncertain";
+  /** Objects may be missing, or the fields of those that are there may differ. */
+  readonly mayHide: "object" | "field";
   readonly at: Location;
   /** Completes "This file …". */
   readonly reason: string;
@@ -61,13 +61,13 @@ export class Context {
 
   /** Whether an object that a step names but can't find may be among those that we lack. */
   get lacksObjects(): boolean {
-    for (const { effect } of this.gaps) if (effect === "incomplete") return true;
+    for (const { mayHide } of this.gaps) if (mayHide === "object") return true;
     return false;
   }
 
-  gap(effect: Gap["effect"], at: Location, reason: string): void {
+  gap(mayHide: Gap["mayHide"], at: Location, reason: string): void {
     this.budget.spend(STEPS_PER_GAP);
-    this.gaps.add({ effect, at: locationOf(at), reason: `${reason} (line ${at.line})` });
+    this.gaps.add({ mayHide, at: locationOf(at), reason: `${reason} (line ${at.line})` });
   }
 
   inherit(gaps: ReadonlySet<Gap>): void {
@@ -81,25 +81,25 @@ export class Context {
       return step();
     } catch (error) {
       if (!(error instanceof StepFailed)) throw error;
-      this.gap("uncertain", at, `has a ${what} that fails: ${error.message}`);
+      this.gap("field", at, `has a ${what} that fails: ${error.message}`);
       return undefined;
     }
   }
 
   /** The documents of the file that an entry names. */
-  load(entry: YamlNode, effect: Gap["effect"]): readonly YamlNode[] {
+  load(entry: YamlNode, mayHide: Gap["mayHide"]): readonly YamlNode[] {
     const name = textAt(entry) ?? "";
     const file = this.scan.tree.files.get(resolvePath(this.folder, name) ?? "");
-    if (file?.problem) this.gaps.add({ effect, at: { path: file.path, line: 1 }, ...file.problem });
-    else if (file) return this.documentsOf(parseManifestFile(file), effect);
-    else this.missing(entry, effect);
+    if (file?.problem) this.gaps.add({ mayHide, at: { path: file.path, line: 1 }, ...file.problem });
+    else if (file) return this.documentsOf(parseManifestFile(file), mayHide);
+    else this.missing(entry, mayHide);
     return [];
   }
 
-  missing(entry: YamlNode, effect: Gap["effect"]): void {
+  missing(entry: YamlNode, mayHide: Gap["mayHide"]): void {
     const name = textAt(entry) ?? "an entry";
     const why = isRemote(name) ? "remote and never fetched" : "no file or kustomization of the repository";
-    this.gap(effect, entry, `lists ${name}, which is ${why}`);
+    this.gap(mayHide, entry, `lists ${name}, which is ${why}`);
   }
 
   /** The documents that a string of the kustomization holds. */
@@ -108,18 +108,18 @@ export class Context {
     const lines = lineStarts(entry.text).map(sourceLines(entry));
     const locate = (line: number) => ({ path: entry.path, line: lines[line - 1] ?? entry.line });
     this.budget.spendOnText(entry.text.length);
-    return this.documentsOf(parseYaml(entry.text, locate), "uncertain");
+    return this.documentsOf(parseYaml(entry.text, locate), "field");
   }
 
   /** For the fields that take either a file's name or its content. */
   loadOrInline(entry: YamlNode): readonly YamlNode[] {
-    return /\n|: /.test(textAt(entry) ?? "") ? this.inline(entry) : this.load(entry, "uncertain");
+    return /\n|: /.test(textAt(entry) ?? "") ? this.inline(entry) : this.load(entry, "field");
   }
 
-  documentsOf({ documents, problems }: ParsedYaml, effect: Gap["effect"]): readonly YamlNode[] {
+  documentsOf({ documents, problems }: ParsedYaml, mayHide: Gap["mayHide"]): readonly YamlNode[] {
     const problem = problems.find(({ pastLimit }) => pastLimit) ?? problems[0];
     if (problem)
-      this.gaps.add({ effect, at: locationOf(problem), reason: problem.reason, pastLimit: problem.pastLimit });
+      this.gaps.add({ mayHide, at: locationOf(problem), reason: problem.reason, pastLimit: problem.pastLimit });
     this.budget.spend(documents.length);
     return documents;
   }

@@ -1,5 +1,5 @@
 // Which fields each transformer touches. The defaults are kustomize's own, cut down to the objects'
-// metadata and to how Services, Secrets and pods refer to each other.
+// metadata and to how pods, Services, Secrets, ConfigMaps, accounts and roles refer to each other.
 import { itemsAt, textAt } from "../yaml/index.js";
 import type { ObjectId, YamlNode } from "../yaml/index.js";
 
@@ -40,14 +40,38 @@ const field = (path: string, kind?: string): FieldSpec => ({ kind, steps: splitS
 const created = (path: string, kind?: string): FieldSpec => ({ ...field(path, kind), create: true });
 const inPods = (path: string) => [
   field(`spec/${path}`, "Pod"),
+  field(`spec/jobTemplate/spec/template/spec/${path}`, "CronJob"),
   ...CONTROLLERS.map((kind) => field(`spec/template/spec/${path}`, kind)),
 ];
 const inContainers = (path: string) => [...inPods(`containers/${path}`), ...inPods(`initContainers/${path}`)];
+const inBindings = (path: string) => [field(path, "RoleBinding"), field(path, "ClusterRoleBinding")];
 const references = (kind: string, specs: FieldSpec[]) =>
   specs.map((spec) => ({ ...spec, to: { kind, version: "v1" } }));
+const roleReferences = (kind: string, specs: FieldSpec[]) =>
+  specs.map((spec) => ({ ...spec, to: { kind, group: "rbac.authorization.k8s.io" } }));
+const RESOURCE_NAMES = [field("rules/resourceNames", "Role"), field("rules/resourceNames", "ClusterRole")];
 
 export const OWN_LABELS = created("metadata/labels");
-const TEMPLATE_LABELS = [OWN_LABELS, ...CONTROLLERS.map((kind) => created("spec/template/metadata/labels", kind))];
+const inTemplateMetadata = (key: string) => [
+  ...CONTROLLERS.map((kind) => created(`spec/template/metadata/${key}`, kind)),
+  created(`spec/jobTemplate/metadata/${key}`, "CronJob"),
+  created(`spec/jobTemplate/spec/template/metadata/${key}`, "CronJob"),
+];
+const TEMPLATE_LABELS = [
+  OWN_LABELS,
+  ...inTemplateMetadata("labels"),
+  created("spec/volumeClaimTemplates[]/metadata/labels", "StatefulSet"),
+];
+const SELECTORS = [
+  { ...created("spec/selector", "Service"), version: "v1" },
+  created("spec/selector", "ReplicationController"),
+  ...["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"].map((kind) => created("spec/selector/matchLabels", kind)),
+  field("spec/selector/matchLabels", "Job"),
+  field("spec/selector/matchLabels", "PodDisruptionBudget"),
+  ...["podSelector", "ingress/from/podSelector", "egress/to/podSelector"].map((selector) =>
+    field(`spec/${selector}/matchLabels`, "NetworkPolicy"),
+  ),
+];
 
 export const DEFAULT_CONFIGURATION: Configuration = {
   namespace: [
@@ -57,9 +81,9 @@ export const DEFAULT_CONFIGURATION: Configuration = {
   ],
   namePrefix: [field("metadata/name")],
   nameSuffix: [field("metadata/name")],
-  commonLabels: [...TEMPLATE_LABELS, { ...created("spec/selector", "Service"), version: "v1" }],
+  commonLabels: [...TEMPLATE_LABELS, ...SELECTORS],
   templateLabels: TEMPLATE_LABELS,
-  commonAnnotations: [created("metadata/annotations")],
+  commonAnnotations: [created("metadata/annotations"), ...inTemplateMetadata("annotations")],
   varReference: [
     field("metadata/labels"),
     field("metadata/annotations"),
@@ -72,12 +96,27 @@ export const DEFAULT_CONFIGURATION: Configuration = {
       field("webhooks/clientConfig/service", "MutatingWebhookConfiguration"),
       field("webhooks/clientConfig/service", "ValidatingWebhookConfiguration"),
       field("spec/service/name", "APIService"),
+      field("spec/serviceName", "StatefulSet"),
+      field("spec/rules/http/paths/backend/service/name", "Ingress"),
+      field("spec/defaultBackend/service/name", "Ingress"),
     ]),
     ...references("Secret", [
       ...["volumes/secret/secretName", "volumes/projected/sources/secret/name"].flatMap(inPods),
       ...["env/valueFrom/secretKeyRef/name", "envFrom/secretRef/name"].flatMap(inContainers),
       field("spec/tls/secretName", "Ingress"),
+      ...inPods("imagePullSecrets/name"),
+      field("imagePullSecrets/name", "ServiceAccount"),
+      ...RESOURCE_NAMES,
     ]),
+    ...references("ConfigMap", [
+      ...["volumes/configMap/name", "volumes/projected/sources/configMap/name"].flatMap(inPods),
+      ...["env/valueFrom/configMapKeyRef/name", "envFrom/configMapRef/name"].flatMap(inContainers),
+      ...RESOURCE_NAMES,
+    ]),
+    ...references("PersistentVolumeClaim", inPods("volumes/persistentVolumeClaim/claimName")),
+    ...references("ServiceAccount", [...inBindings("subjects"), ...inPods("serviceAccountName")]),
+    ...roleReferences("Role", [field("roleRef/name", "RoleBinding")]),
+    ...roleReferences("ClusterRole", inBindings("roleRef/name")),
   ],
 };
 

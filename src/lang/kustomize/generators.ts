@@ -1,6 +1,6 @@
 import { fileNameOf, UNKNOWN, resolvePath } from "../../model/index.js";
 import type { Location } from "../../model/index.js";
-import { entriesAt, entryOf, get, itemsAt, mapNode, scalarNode, textAt, unknownNode } from "../yaml/index.js";
+import { entriesAt, entryOf, nodeAt, itemsAt, mapNode, scalarNode, textAt, unknownNode } from "../yaml/index.js";
 import type { YamlEntry, YamlNode } from "../yaml/index.js";
 import type { Budget, Context } from "./context.js";
 import { edit } from "./edit.js";
@@ -22,7 +22,12 @@ export function generate(
   for (const [field, kind] of Object.entries(GENERATORS)) {
     for (const entry of itemsAt(kustomization, field)) {
       context.budget.spend(resources.length);
-      const made = generated(kind, entry, [get(kustomization, "generatorOptions"), get(entry, "options")], context);
+      const made = generated(
+        kind,
+        entry,
+        [nodeAt(kustomization, "generatorOptions"), nodeAt(entry, "options")],
+        context,
+      );
       const behavior = textAt(entry, "behavior") ?? "create";
       const base =
         behavior === "create"
@@ -52,11 +57,12 @@ function generated(kind: string, entry: YamlNode, options: (YamlNode | undefined
     apiVersion: scalarNode("v1", entry),
     kind: scalarNode(kind, entry),
     metadata: mapOf(entry, {
-      name: get(entry, "name"),
-      namespace: get(entry, "namespace"),
+      name: nodeAt(entry, "name"),
+      namespace: nodeAt(entry, "namespace"),
       labels: fromOptions("labels"),
       annotations: fromOptions("annotations"),
     }),
+    type: kind === "Secret" ? (nodeAt(entry, "type") ?? scalarNode("Opaque", entry)) : undefined,
     // Replacements and vars often take their values from a ConfigMap.
     data: kind === "ConfigMap" ? mapNode(dataOf(entry, context), entry) : unknownNode(entry),
   });
@@ -68,7 +74,7 @@ function* dataOf(entry: YamlNode, { scan, folder, budget }: Context): Iterable<[
     const [key = "", ...value] = text.split("=");
     return [key, entryOf(scalarNode(value.join("="), at))];
   };
-  for (const name of [...itemsAt(entry, "envs"), ...[get(entry, "env") ?? []].flat()]) {
+  for (const name of [...itemsAt(entry, "envs"), ...[nodeAt(entry, "env") ?? []].flat()]) {
     const file = scan.read(resolvePath(folder, textAt(name) ?? "") ?? "");
     const lines = file?.text.split("\n") ?? [];
     budget.spend(lines.length);
@@ -85,9 +91,9 @@ function* dataOf(entry: YamlNode, { scan, folder, budget }: Context): Iterable<[
 }
 
 function absorb(base: Resource, made: Resource, behavior: string, budget: Budget): Resource {
-  const [labels, annotations] = ["labels", "annotations"].map((field) => get(made.node, "metadata", field));
+  const [labels, annotations] = ["labels", "annotations"].map((field) => nodeAt(made.node, "metadata", field));
   const merger = { budget, hasSchema: true };
-  const data = get(made.node, "data");
+  const data = nodeAt(made.node, "data");
   const kept =
     behavior === "merge"
       ? base.node

@@ -1,4 +1,3 @@
 export { build } from "./build.js";
-export type { Gap } from "./context.js";
 export { HASH_SUFFIX } from "./generators.js";
 export { isKustomization, kustomizationIn, outlineOf, parseKustomization } from "./kustomization.js";

@@ -1,6 +1,6 @@
 // JSON Patch over located nodes. The libraries work on plain values, which would lose every source line.
 import type { Location } from "../../model/index.js";
-import { get, listNode, locationOf, mapNode, textAt } from "../yaml/index.js";
+import { nodeAt, listNode, locationOf, mapNode, textAt } from "../yaml/index.js";
 import type { YamlList, YamlNode } from "../yaml/index.js";
 import { StepFailed } from "./context.js";
 import type { Budget } from "./context.js";
@@ -15,13 +15,13 @@ export function applyJsonPatch(node: YamlNode, operations: readonly YamlNode[], 
 function applyOperation(node: YamlNode, operation: YamlNode, budget: Budget): YamlNode {
   const op = textAt(operation, "op");
   const [path, from] = [textAt(operation, "path") ?? "", textAt(operation, "from") ?? ""];
-  const at = { ...locationOf(get(operation, "path") ?? operation), statementLine: operation.line };
+  const at = { ...locationOf(nodeAt(operation, "path") ?? operation), statementLine: operation.line };
   const fail = (why: string): never => {
     throw new StepFailed(`${op ?? "an operation on"} ${path} ${why}`);
   };
   const change = (target: YamlNode, pointer: string, how: Change) =>
     changeAt(target, stepsOf(pointer), how, budget) ?? fail("finds nothing there");
-  const given = () => get(operation, "value") ?? fail("has no value");
+  const given = () => nodeAt(operation, "value") ?? fail("has no value");
   const taken = () => valueAt(node, from) ?? fail(`finds nothing at ${from}`);
 
   switch (op) {
@@ -52,7 +52,7 @@ function valueAt(node: YamlNode, pointer: string): YamlNode | undefined {
 }
 
 function childOf(node: YamlNode | undefined, step: string): YamlNode | undefined {
-  return get(node, node?.kind === "list" ? indexIn(node, step) : step);
+  return nodeAt(node, node?.kind === "list" ? indexIn(node, step) : step);
 }
 
 /** As in kustomize, a negative index counts from the end. */
@@ -105,5 +105,5 @@ function isEqual(expected: YamlNode, actual: YamlNode | undefined): boolean {
     );
   }
   const sameSize = actual?.kind === "map" && actual.entries.size === expected.entries.size;
-  return sameSize && [...expected.entries].every(([key, { value }]) => isEqual(value, get(actual, key)));
+  return sameSize && [...expected.entries].every(([key, { value }]) => isEqual(value, nodeAt(actual, key)));
 }

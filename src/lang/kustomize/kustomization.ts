@@ -1,6 +1,6 @@
 import { fileNameOf, folderOf, perFile, resolvePath } from "../../model/index.js";
 import type { SourceFile, Tree } from "../../model/index.js";
-import { get, itemsAt, parseManifestFile, textAt } from "../yaml/index.js";
+import { nodeAt, itemsAt, parseManifestFile, textAt } from "../yaml/index.js";
 import type { ParsedYaml } from "../yaml/index.js";
 import { respelled } from "./spelling.js";
 
@@ -43,7 +43,7 @@ export const parseKustomization = perFile((file): ParsedYaml => {
 export const outlineOf = perFile((file): Outline => {
   const [root] = parseKustomization(file).documents;
   const names = LISTS.flatMap((list) => itemsAt(root, list)).flatMap(
-    (entry) => textAt(get(entry, "path") ?? entry) ?? [],
+    (entry) => textAt(nodeAt(entry, "path") ?? entry) ?? [],
   );
   return {
     isComponent: textAt(root, "kind") === "Component",

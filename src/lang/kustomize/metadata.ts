@@ -38,13 +38,18 @@ export function setNamespace(
   // Old scaffolds list metadata/namespace for every kind. Kustomize decides that one by scope alone.
   const elsewhere = specs.filter(({ steps }) => steps.join("/") !== "metadata/namespace");
   const everywhere = [OWN_NAMESPACE, ...elsewhere];
-  return resources.map((resource) =>
-    editFields(rememberingId(resource), isClusterScoped(resource.id) ? elsewhere : everywhere, {
-      budget,
-      change,
-      createAt: namespace,
-    }),
-  );
+  return resources.map((resource) => {
+    const editor = { budget, change, createAt: namespace };
+    const moved = editFields(rememberingId(resource), isClusterScoped(resource.id) ? elsewhere : everywhere, editor);
+    return /^(Cluster)?RoleBinding$/.test(moved.id.kind) ? withDefaultSubjectsMoved(moved, editor) : moved;
+  });
+}
+
+/** A subject named `default` moves with the binding. Any other follows its ServiceAccount, if the build holds that. */
+function withDefaultSubjectsMoved(binding: Resource, editor: Editor): Resource {
+  const change = (subject: YamlNode) =>
+    textAt(subject, "name") === "default" ? edit(subject, ["namespace"], editor) : subject;
+  return withNode(binding, edit(binding.node, ["subjects", "*"], { budget: editor.budget, change }));
 }
 
 export function addAffix(

@@ -1,4 +1,4 @@
-import { get, idOf, mapNode, objectsIn, textAt } from "../yaml/index.js";
+import { nodeAt, idOf, mapNode, objectsIn, textAt } from "../yaml/index.js";
 import type { YamlNode } from "../yaml/index.js";
 import { StepFailed } from "./context.js";
 import type { Context } from "./context.js";
@@ -11,8 +11,12 @@ import { strategicMerge } from "./strategic-merge.js";
 
 /** An entry of `patches` or `patchesJson6902`: a file or a text, of either kind, with or without a target. */
 export function applyPatch(resources: readonly Resource[], entry: YamlNode, context: Context): readonly Resource[] {
-  const [path, text, target] = [get(entry, "path"), get(entry, "patch") ?? get(entry, "jsonOp"), get(entry, "target")];
-  const documents = path ? context.load(path, "uncertain") : text ? context.inline(text) : [];
+  const [path, text, target] = [
+    nodeAt(entry, "path"),
+    nodeAt(entry, "patch") ?? nodeAt(entry, "jsonOp"),
+    nodeAt(entry, "target"),
+  ];
+  const documents = path ? context.load(path, "field") : text ? context.inline(text) : [];
   const [first] = documents;
 
   const patched = context.attempt("patch", entry, () => {
@@ -23,7 +27,7 @@ export function applyPatch(resources: readonly Resource[], entry: YamlNode, cont
     context.budget.spend(resources.length);
     return resources.flatMap((resource) => {
       if (!isPatchTarget(target, resource)) return resource;
-      if (first.kind !== "list") return merge(resource, first, context, get(entry, "options"));
+      if (first.kind !== "list") return merge(resource, first, context, nodeAt(entry, "options"));
       return withNode(
         rememberingId(resource),
         applyJsonPatch(annotated(resource.node, context), first.items, context.budget),
@@ -55,7 +59,7 @@ function mergeById(
 ): readonly Resource[] {
   for (const document of documents) {
     const patches = objectsIn([document]);
-    if (patches.length === 0) context.gap("uncertain", document, "has a patch with neither a kind nor a target");
+    if (patches.length === 0) context.gap("field", document, "has a patch with neither a kind nor a target");
     for (const patch of patches) {
       resources = context.attempt("patch", patch, () => mergeOne(resources, patch, context)) ?? resources;
     }

@@ -1,5 +1,5 @@
 // Carries the renames of a whole build into the fields that refer to the renamed objects.
-import { entryOf, listNode, mapNode, scalarNode, textAt } from "../yaml/index.js";
+import { entryOf, itemsAt, listNode, mapNode, scalarNode, textAt } from "../yaml/index.js";
 import type { YamlMap, YamlNode } from "../yaml/index.js";
 import type { Budget } from "./context.js";
 import { edit } from "./edit.js";
@@ -18,12 +18,12 @@ export function followRenames(
     for (const { name } of resource.formerIds)
       byFormerName.set(name, (byFormerName.get(name) ?? new Set()).add(resource));
   }
-  const originalNamespaces = new Set(resources.map((resource) => effectiveNamespace(originalId(resource))));
+  const writtenNamespaces = new Set(resources.map((resource) => effectiveNamespace(originalId(resource))));
 
   const referent = (referrer: Resource, { to }: ReferenceSpec, name = "", namespace?: string) => {
     const named = [...(byFormerName.get(name) ?? [])];
     budget.spend(named.length);
-    const idThen = namespace && originalNamespaces.has(namespace) ? originalId : (resource: Resource) => resource.id;
+    const idThen = namespace && writtenNamespaces.has(namespace) ? originalId : (resource: Resource) => resource.id;
     const candidates = named
       .filter((candidate) => isOfKind(candidate.id, to) && canSee(referrer, candidate))
       .filter((candidate) => namespace === undefined || effectiveNamespace(idThen(candidate)) === namespace);
@@ -33,7 +33,7 @@ export function followRenames(
   return resources.map((referrer) => {
     budget.spend(specs.length / 10);
     let { node } = referrer;
-    for (const spec of specs.filter((spec) => isOfKind(referrer.id, spec))) {
+    for (const spec of specs.filter((spec) => appliesTo(referrer, spec))) {
       const follow = (old: YamlNode): YamlNode => {
         if (old.kind === "map")
           return pointedAt(old, referent(referrer, spec, textAt(old, "name"), textAt(old, "namespace")));
@@ -47,7 +47,16 @@ export function followRenames(
   });
 }
 
-function canSee({ id: from }: Resource, { id: to }: Resource): boolean {
+/** A binding's `roleRef` says for itself whether it means a Role or a ClusterRole. */
+function appliesTo({ id, node }: Resource, spec: ReferenceSpec): boolean {
+  return isOfKind(id, spec) && (spec.steps[0] !== "roleRef" || textAt(node, "roleRef", "kind") === spec.to.kind);
+}
+
+function canSee({ id: from, node }: Resource, { id: to }: Resource): boolean {
+  if (from.kind === "RoleBinding" && to.kind === "ServiceAccount") {
+    const namespaces = itemsAt(node, "subjects").map((subject) => textAt(subject, "namespace"));
+    if (namespaces.includes(effectiveNamespace(to))) return true;
+  }
   return isClusterScoped(from) || isClusterScoped(to) || effectiveNamespace(from) === effectiveNamespace(to);
 }
 

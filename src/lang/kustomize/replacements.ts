@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../model/index.js";
-import { get, itemsAt, scalarNode, textAt, unknownNode } from "../yaml/index.js";
+import { nodeAt, itemsAt, scalarNode, textAt, unknownNode } from "../yaml/index.js";
 import type { YamlNode } from "../yaml/index.js";
 import { StepFailed } from "./context.js";
 import type { Budget, Context } from "./context.js";
@@ -17,8 +17,8 @@ export function applyReplacements(
   entry: YamlNode,
   context: Context,
 ): readonly Resource[] {
-  const path = get(entry, "path");
-  const documents = path ? context.load(path, "uncertain").map(respelled) : [entry];
+  const path = nodeAt(entry, "path");
+  const documents = path ? context.load(path, "field").map(respelled) : [entry];
   for (const replacement of documents.flatMap((document) => (document.kind === "list" ? document.items : document))) {
     resources =
       context.attempt("replacement", replacement, () => replace(resources, replacement, context)) ?? resources;
@@ -28,7 +28,7 @@ export function applyReplacements(
 
 function replace(resources: readonly Resource[], replacement: YamlNode, context: Context): readonly Resource[] {
   const value =
-    get(replacement, "sourceValue") ?? sourceValue(resources, get(replacement, "source") ?? replacement, context);
+    nodeAt(replacement, "sourceValue") ?? sourceValue(resources, nodeAt(replacement, "source") ?? replacement, context);
   for (const target of itemsAt(replacement, "targets")) {
     context.budget.spend(resources.length * (1 + itemsAt(target, "reject").length));
     resources = resources.map((resource) =>
@@ -56,7 +56,7 @@ function sourceValue(resources: readonly Resource[], source: YamlNode, context: 
 }
 
 function isTarget(target: YamlNode, resource: Resource): boolean {
-  const select = get(target, "select");
+  const select = nodeAt(target, "select");
   if (!select) throw new StepFailed("a target has no select");
   const hasId = (selector: YamlNode) => everyId(resource).some((id) => matchesId(selector, id));
   const rejects = (reject: YamlNode) =>

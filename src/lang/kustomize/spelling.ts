@@ -5,7 +5,7 @@ const FIELDS = [
   "allowKindChange allowNameChange annotationSelector apiVersion commonAnnotations commonLabels configMapGenerator",
   "disableNameSuffixHash fieldPath fieldPaths fieldSpecs generatorOptions helmChartInflationGenerator helmCharts",
   "includeSelectors includeTemplates jsonOp labelSelector namePrefix nameReference nameSuffix patchesJson6902",
-  "patchesStrategicMerge secretGenerator sourceValue templateLabels unsetOnly varReference",
+  "imageTag newName newTag patchesStrategicMerge secretGenerator sourceValue templateLabels unsetOnly varReference",
 ].flatMap((names) => names.split(" "));
 const SPELLINGS = new Map(FIELDS.map((name) => [name.toLowerCase(), name]));
 /** As maps, these hold the author's own keys. */

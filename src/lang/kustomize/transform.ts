@@ -1,8 +1,9 @@
-import { get, itemsAt, textAt } from "../yaml/index.js";
+import { nodeAt, itemsAt, textAt } from "../yaml/index.js";
 import type { YamlNode } from "../yaml/index.js";
 import type { Context } from "./context.js";
 import { OWN_LABELS, fieldSpecsAt } from "./field-specs.js";
 import type { Configuration } from "./field-specs.js";
+import { setImage, setReplicas } from "./images.js";
 import { addAffix, addEntries, setNamespace } from "./metadata.js";
 import { applyMergePatch, applyPatch } from "./patches.js";
 import { applyReplacements } from "./replacements.js";
@@ -28,7 +29,7 @@ export function transform(
   context: Context,
 ): readonly Resource[] {
   const { budget } = context;
-  const field = (name: string) => get(kustomization, name);
+  const field = (name: string) => nodeAt(kustomization, name);
   const entries = (name: string) => itemsAt(kustomization, name);
   const addLabels: Step = (sofar, entry) => {
     const includes = (what: string) => textAt(entry, `include${what}`) === "true";
@@ -37,7 +38,7 @@ export function transform(
       : includes("Templates")
         ? specs.templateLabels
         : [OWN_LABELS];
-    return addEntries(sofar, get(entry, "pairs"), [...standard, ...fieldSpecsAt(entry, "fields")], budget);
+    return addEntries(sofar, nodeAt(entry, "pairs"), [...standard, ...fieldSpecsAt(entry, "fields")], budget);
   };
 
   resources = each(resources, entries("patchesStrategicMerge"), applyMergePatch, context);
@@ -49,6 +50,8 @@ export function transform(
   resources = addEntries(resources, field("commonLabels"), specs.commonLabels, budget);
   resources = addEntries(resources, field("commonAnnotations"), specs.commonAnnotations, budget);
   resources = each(resources, entries("patchesJson6902"), applyPatch, context);
+  resources = each(resources, entries("replicas"), setReplicas, context);
+  resources = each(resources, entries("images"), setImage, context);
   return each(resources, entries("replacements"), applyReplacements, context);
 }
 
@@ -72,32 +75,33 @@ export function applyTransformer(
     case "PatchStrategicMergeTransformer":
       return each(
         resources,
-        [...itemsAt(config, "paths"), ...[get(config, "patches") ?? []].flat()],
+        [...itemsAt(config, "paths"), ...[nodeAt(config, "patches") ?? []].flat()],
         applyMergePatch,
         context,
       );
     case "NamespaceTransformer":
       return setNamespace(
         resources,
-        get(config, "metadata", "namespace"),
+        nodeAt(config, "metadata", "namespace"),
         { specs, unsetOnly: textAt(config, "unsetOnly") === "true" },
         budget,
       );
     case "PrefixTransformer":
     case "SuffixTransformer":
     case "PrefixSuffixTransformer":
-      resources = addAffix(resources, get(config, "prefix"), { specs, side: "prefixes" }, budget);
-      return addAffix(resources, get(config, "suffix"), { specs, side: "suffixes" }, budget);
+      resources = addAffix(resources, nodeAt(config, "prefix"), { specs, side: "prefixes" }, budget);
+      return addAffix(resources, nodeAt(config, "suffix"), { specs, side: "suffixes" }, budget);
     case "LabelTransformer":
     case "AnnotationsTransformer":
-      return addEntries(resources, get(config, "labels") ?? get(config, "annotations"), specs, budget);
+      return addEntries(resources, nodeAt(config, "labels") ?? nodeAt(config, "annotations"), specs, budget);
     case "ReplacementTransformer":
       return each(resources, itemsAt(config, "replacements"), applyReplacements, context);
     case "ImageTagTransformer":
+      return each(resources, [nodeAt(config, "imageTag") ?? []].flat(), setImage, context);
     case "ReplicaCountTransformer":
-      return resources;
+      return each(resources, [nodeAt(config, "replica") ?? []].flat(), setReplicas, context);
     default:
-      context.gap("uncertain", config, `has the transformer ${kind ?? "of no kind"}, which is never run`);
+      context.gap("field", config, `has the transformer ${kind ?? "of no kind"}, which is never run`);
       return resources;
   }
 }

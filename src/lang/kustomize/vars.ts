@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../model/index.js";
-import { entryOf, get, listNode, mapNode, scalarNode, splitApiVersion, textAt } from "../yaml/index.js";
+import { entryOf, nodeAt, listNode, mapNode, scalarNode, splitApiVersion, textAt } from "../yaml/index.js";
 import type { YamlNode } from "../yaml/index.js";
 import type { Budget, Context } from "./context.js";
 import { read, splitFieldPath } from "./edit.js";
@@ -11,7 +11,7 @@ import type { Resource } from "./resource.js";
 /** Ties an entry of `vars` to its object, which later layers may still rename. */
 export function declareVar(resources: readonly Resource[], entry: YamlNode, context: Context): readonly Resource[] {
   context.budget.spend(resources.length);
-  const object = get(entry, "objref");
+  const object = nodeAt(entry, "objref");
   const [name, namespace, apiVersion] = ["name", "namespace", "apiVersion"].map((key) => textAt(object, key));
   const group = apiVersion ? splitApiVersion(apiVersion).group : (textAt(object, "group") ?? "");
   const [source, another] = resources.filter((resource) =>
@@ -24,7 +24,7 @@ export function declareVar(resources: readonly Resource[], entry: YamlNode, cont
     ),
   );
   if (another || (!source && !context.lacksObjects)) {
-    context.gap("uncertain", entry, `has a var that selects ${source ? "more than one" : "no"} object`);
+    context.gap("field", entry, `has a var that selects ${source ? "more than one" : "no"} object`);
   }
 
   const path = textAt(entry, "fieldref", "fieldPath") ?? "metadata.name";

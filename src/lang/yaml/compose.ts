@@ -2,8 +2,8 @@ import { CORE_SCHEMA, EVENT_ID, SCALAR_STYLE, getScalarValue } from "js-yaml";
 import type { AliasEvent, Event, MappingEvent, ScalarEvent, SequenceEvent } from "js-yaml";
 import { UNKNOWN, lineOf, lineStarts } from "../../model/index.js";
 import type { Location } from "../../model/index.js";
-import { entryOf, unknownNode } from "./node.js";
-import type { ScalarStyle, ScalarValue, YamlEntry, YamlMap, YamlNode, YamlScalar } from "./node.js";
+import { entryOf, unknownNode } from "../../model/index.js";
+import type { ScalarStyle, ScalarValue, YamlEntry, YamlMap, YamlNode, YamlScalar } from "../../model/index.js";
 
 export const MAX_DEPTH = 100;
 /** How many nodes the aliases of one file may stand for. */

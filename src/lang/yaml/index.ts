@@ -1,6 +1,6 @@
 export type { DuplicateKey } from "./compose.js";
 export * from "./manifests.js";
-export * from "./node.js";
+export * from "../../model/yaml-node.js";
 export * from "./parse.js";
-export * from "./query.js";
+export * from "../../model/yaml-query.js";
 export * from "./scalar-lines.js";

@@ -1,8 +1,8 @@
 import { UNKNOWN, perFile } from "../../model/index.js";
-import type { YamlNode } from "./node.js";
+import type { YamlNode } from "../../model/index.js";
 import { parseYaml } from "./parse.js";
 import type { ParsedYaml } from "./parse.js";
-import { get, itemsAt, textAt } from "./query.js";
+import { nodeAt, itemsAt, textAt } from "../../model/index.js";
 
 const VARIABLE_WITH_DEFAULT = /\$\{\w+:?[=-]((?:[^{}\n]|\$\{\w+\})*)\}/g;
 const MAX_NESTED_DEFAULTS = 4;
@@ -40,7 +40,7 @@ function withDefaults(text: string): string {
 export function objectsIn(documents: readonly YamlNode[]): YamlNode[] {
   return documents.flatMap((document) => {
     const kind = textAt(document, "kind");
-    if (kind?.endsWith("List") && get(document, "items")) return objectsIn(itemsAt(document, "items"));
+    if (kind?.endsWith("List") && nodeAt(document, "items")) return objectsIn(itemsAt(document, "items"));
     return kind === undefined ? [] : [document];
   });
 }

@@ -3,8 +3,8 @@ import { countNewlines, lineOf, perFile } from "../../model/index.js";
 import type { Location, Problem, Scan } from "../../model/index.js";
 import { Composer, MAX_ALIASED_NODES, MAX_DEPTH, UnknownAlias } from "./compose.js";
 import type { DuplicateKey, FileState } from "./compose.js";
-import { scalarNode, unknownNode } from "./node.js";
-import type { YamlNode } from "./node.js";
+import { scalarNode, unknownNode } from "../../model/index.js";
+import type { YamlNode } from "../../model/index.js";
 import { cutSchemas } from "./schemas.js";
 import { shapeUnknownLines } from "./unknown-lines.js";
 

@@ -1,5 +1,5 @@
 import { lineOf, lineStarts } from "../../model/index.js";
-import type { ScalarStyle, YamlScalar } from "./node.js";
+import type { ScalarStyle, YamlScalar } from "../../model/index.js";
 
 /** Maps an offset into a scalar's `text` to the source line that holds that character. */
 export function sourceLines({ line, text, raw, style }: YamlScalar): (offset: number) => number {

@@ -1,4 +1,4 @@
-import { chartsOf, DocumentReader, renderVariants } from "../../../src/lang/helm/index.js";
+import { ChartRenderer, chartsOf, DocumentReader } from "../../../src/lang/helm/index.js";
 import { UNKNOWN } from "../../../src/model/index.js";
 import { scanOf } from "../../support/helm-oracle.js";
 import { treeOf } from "../../support/trees.js";
@@ -7,12 +7,16 @@ export const CHART = { "Chart.yaml": "apiVersion: v2\nname: kiln\nversion: 0.1.0
 
 export function variantsOf(files, topics = []) {
   const scan = scanOf(treeOf({ ...CHART, ...files }));
-  const variants = renderVariants(scan, chartsOf(scan).load(""), topics);
-  return { ...variants, documents: new DocumentReader(scan).read(variants.baseline).documents };
+  const renderer = new ChartRenderer(scan, chartsOf(scan).load(""));
+  const { baseline } = renderer;
+  const others = renderer.variants(topics).renders;
+  return { baseline, others, documents: new DocumentReader(scan).read(baseline).documents };
 }
 
 /** One template's output, with `?` for what is unknown, or why it has none. */
 export function render(template, values = "") {
-  const { outputs, stops } = variantsOf({ "templates/t.yaml": template, "values.yaml": values }).baseline;
-  return stops[0] ? `${stops[0].why} at line ${stops[0].at.line}` : outputs[0].text.text.replaceAll(UNKNOWN, "?");
+  const { outputs, failures } = variantsOf({ "templates/t.yaml": template, "values.yaml": values }).baseline;
+  return failures[0]
+    ? `${failures[0].cause} at line ${failures[0].at.line}`
+    : outputs[0].text.text.replaceAll(UNKNOWN, "?");
 }

@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { describeSetting } from "../../../src/lang/helm/index.js";
-import { get } from "../../../src/lang/yaml/index.js";
+import { nodeAt } from "../../../src/lang/yaml/index.js";
 import { reportOn } from "../../support/trees.js";
 import { CHART, render, variantsOf } from "./chart.js";
 
@@ -19,7 +19,7 @@ describe("unknown values", () => {
   ])("%s", (template, output) => expect(render(template)).toBe(output));
 });
 
-describe("a template that stops says why and where", () => {
+describe("a template that failures says cause and where", () => {
   test.each([
     ["a\n{{ if .Values.a }}", "syntax at line 2"],
     ["\n\n{{ 'a }}", "syntax at line 3"],
@@ -57,7 +57,9 @@ describe("limits", () => {
 
   test("charts that depend on each other in a circle", () => {
     const metadata = `${CHART["Chart.yaml"]}dependencies: [{name: kiln, repository: "file://."}]`;
-    expect(variantsOf({ "Chart.yaml": metadata }).baseline.stops).toMatchObject([{ path: "Chart.yaml", why: "limit" }]);
+    expect(variantsOf({ "Chart.yaml": metadata }).baseline.failures).toMatchObject([
+      { path: "Chart.yaml", cause: "limit" },
+    ]);
   });
 
   test("a change that puts a template past a limit is not passed unseen", async () => {
@@ -103,7 +105,7 @@ describe("source lines", () => {
     [0, "last", "templates/t.yaml:10"],
     [1, "other", "templates/t.yaml:12"],
   ])("document %i, %s", (index, key, place) => {
-    const { path, line } = get(documents[index].node, "data").entries.get(key);
+    const { path, line } = nodeAt(documents[index].node, "data").entries.get(key);
     expect(`${path}:${line}`).toBe(place);
   });
 });
@@ -121,7 +123,7 @@ describe("doubt", () => {
     ['{{ if semverCompare ">=1.20-0" .Capabilities.KubeVersion.Version }}a: 1{{ end }}', [true]],
     [`{{ if and .Values.off ${HAS} }}b: 1{{ else }}a: 1{{ end }}`, [false]],
   ])("%j", (template, doubts) => {
-    expect(variantsOf({ "templates/t.yaml": template }).documents.map(({ inDoubt }) => inDoubt)).toEqual(doubts);
+    expect(variantsOf({ "templates/t.yaml": template }).documents.map(({ uncertain }) => uncertain)).toEqual(doubts);
   });
 });
 

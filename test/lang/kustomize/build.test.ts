@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { RecordingScan } from "../../../src/engine/scan.js";
 import { build } from "../../../src/lang/kustomize/index.js";
-import { get, toPlain } from "../../../src/lang/yaml/index.js";
+import { nodeAt, toPlain } from "../../../src/lang/yaml/index.js";
 import { DEFAULT_CONFIG } from "../../../src/model/index.js";
 import { overlays } from "../../support/overlays.js";
 import { treeOf } from "../../support/trees.js";
@@ -27,13 +27,13 @@ function chain(length, body) {
 
 describe("source lines", () => {
   it("keeps a renamed name where it was written, and puts what a layer adds in that layer", () => {
-    const [{ node, originalName }] = overService("namePrefix: a-\nnamespace: one\npatches:\n- path: patch.yaml\n", {
+    const [{ node, writtenName }] = overService("namePrefix: a-\nnamespace: one\npatches:\n- path: patch.yaml\n", {
       "top/patch.yaml": "apiVersion: v1\nkind: Service\nmetadata:\n  name: hook\n  labels:\n    a: b\n",
     }).objects;
-    expect(originalName).toBe("hook");
-    expect(get(node, "metadata", "name")).toMatchObject({ text: "a-hook", path: "top/service.yaml", line: 4 });
-    expect(get(node, "metadata", "namespace")).toMatchObject({ path: "top/kustomization.yaml", line: 3 });
-    expect(get(node, "metadata", "labels", "a")).toMatchObject({ path: "top/patch.yaml", line: 6 });
+    expect(writtenName).toBe("hook");
+    expect(nodeAt(node, "metadata", "name")).toMatchObject({ text: "a-hook", path: "top/service.yaml", line: 4 });
+    expect(nodeAt(node, "metadata", "namespace")).toMatchObject({ path: "top/kustomization.yaml", line: 3 });
+    expect(nodeAt(node, "metadata", "labels", "a")).toMatchObject({ path: "top/patch.yaml", line: 6 });
   });
 });
 
@@ -62,7 +62,7 @@ describe("limits", () => {
   it("matches a pattern that would backtrack", () => {
     const body = `patches:\n- {target: {name: "(a+)+b"}, patch: "[{op: remove, path: /spec}]"}`;
     const { objects } = overService(body, { "top/service.yaml": SERVICE.replace("hook", "a".repeat(200)) });
-    expect(get(objects[0].node, "spec")).toBeDefined();
+    expect(nodeAt(objects[0].node, "spec")).toBeDefined();
   });
 });
 

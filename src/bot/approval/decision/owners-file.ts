@@ -1,4 +1,4 @@
-import { entriesAt, get, parseYamlFile, textAt, type YamlNode } from "../../../lang/yaml/index.js";
+import { entriesAt, nodeAt, parseYamlFile, textAt, type YamlNode } from "../../../lang/yaml/index.js";
 import type { Skipped, SourceFile } from "../../../model/index.js";
 
 export const OWNERS = "OWNERS";
@@ -28,7 +28,7 @@ export function parseOwners(file: SourceFile, skipped: Skipped[]): OwnersFile | 
   return parse(file, skipped, (root) => {
     const top = filterOf(EVERY_FILE, root);
     const hasTopLevelLists = ["approvers", "reviewers", "required_reviewers", "labels"].some(
-      (key) => namesOf(get(root, key)).length > 0,
+      (key) => namesOf(nodeAt(root, key)).length > 0,
     );
     const filters = [...entriesAt(root, "filters")].map(([pattern, { value }]) => filterOf(pattern, value));
     if (hasTopLevelLists && filters.length > 0)
@@ -64,7 +64,7 @@ function parse<T>(file: SourceFile, skipped: Skipped[], read: (root: YamlNode | 
 }
 
 function filterOf(pattern: string, node: YamlNode | undefined): Filter {
-  return { pattern, approvers: namesOf(get(node, "approvers")), reviewers: namesOf(get(node, "reviewers")) };
+  return { pattern, approvers: namesOf(nodeAt(node, "approvers")), reviewers: namesOf(nodeAt(node, "reviewers")) };
 }
 
 function namesOf(node: YamlNode | undefined): string[] {

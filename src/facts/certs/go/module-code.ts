@@ -7,7 +7,7 @@ import {
   type Syntax,
 } from "../../../lang/go/index.js";
 import type { ValueDeclaration } from "../../../lang/go/index.js";
-import { isInstalled } from "../scope.js";
+import { isInstalled } from "../../installs/scope.js";
 
 const MAX_STEPS = 2_000_000;
 

@@ -1,7 +1,7 @@
 import { loadGo, type Declaration, type GoFunction } from "../../../lang/go/index.js";
 import { partsOf, switchesIn } from "../../../model/index.js";
 import type { CertPatch, Condition, PatchSite, Scan } from "../../../model/index.js";
-import { isInstalled } from "../scope.js";
+import { isInstalled } from "../../installs/scope.js";
 import { spotsAffecting } from "./annotations.js";
 import { all, ALWAYS } from "./conditions.js";
 import { certificateDeletionsIn, filtersIn } from "./filters.js";

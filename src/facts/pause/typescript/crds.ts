@@ -1,7 +1,15 @@
 // What the repository's CRDs add to a kind: its proper name, and a pause field that no code reads.
 import { isSourceScript } from "../../../lang/typescript/files.js";
 import { fieldOf, locate, type Program, stringOf, type Value } from "../../../lang/typescript/index.js";
-import { entriesAt, get, itemsAt, locationOf, objectsIn, parseManifestFile, textAt } from "../../../lang/yaml/index.js";
+import {
+  entriesAt,
+  nodeAt,
+  itemsAt,
+  locationOf,
+  objectsIn,
+  parseManifestFile,
+  textAt,
+} from "../../../lang/yaml/index.js";
 import {
   isBuiltInGroup,
   type Kind,
@@ -68,13 +76,16 @@ function crdOf(program: Program, kind: Kind): Crd | undefined {
 
 function manifestCrd(file: SourceFile, { group, name }: Kind): Crd | undefined {
   const spec = objectsIn(parseManifestFile(file).documents)
-    .map((node) => get(node, "spec"))
+    .map((node) => nodeAt(node, "spec"))
     .find(
       (each) =>
         textAt(each, "group") === group && ["kind", "plural"].some((key) => textAt(each, "names", key) === name),
     );
   if (!spec) return undefined;
-  const schemas = [get(spec, "validation"), ...itemsAt(spec, "versions").map((version) => get(version, "schema"))];
+  const schemas = [
+    nodeAt(spec, "validation"),
+    ...itemsAt(spec, "versions").map((version) => nodeAt(version, "schema")),
+  ];
   const entries = schemas.flatMap((schema) => [...entriesAt(schema, ...SPEC_FIELDS)]);
   return {
     kind: textAt(spec, "names", "kind"),

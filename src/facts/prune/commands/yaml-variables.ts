@@ -2,7 +2,7 @@
 import type { Budget } from "../../../lang/shell/budget.js";
 import { filled, HOLE, unknown, unknownList } from "../../../lang/shell/unknown.js";
 import { overridable, scalar, type Values } from "../../../lang/shell/values.js";
-import { entriesAt, get, itemsAt, textAt, type YamlMap } from "../../../lang/yaml/index.js";
+import { entriesAt, nodeAt, itemsAt, textAt, type YamlMap } from "../../../lang/yaml/index.js";
 import { lineOf, type SourceFile } from "../../../model/index.js";
 
 export interface Scope {
@@ -30,7 +30,7 @@ export function withVariablesOf(node: YamlMap, outer: Scope, budget: Budget): Sc
   const scope = { file: outer.file, environment };
   for (const key of keys.reverse()) {
     // A block that is written elsewhere may replace any variable.
-    if (get(node, key)?.kind === "unknown") environment.clear();
+    if (nodeAt(node, key)?.kind === "unknown") environment.clear();
     const listed = itemsAt(node, key).map((item) => [textAt(item, "name") ?? "", item] as const);
     const keyed = [...entriesAt(node, key)].map(([name, { value }]) => [name, value] as const);
     for (const [name, value] of [...listed, ...keyed]) {

@@ -3,7 +3,7 @@ import type { Budget } from "../../../lang/shell/budget.js";
 import { execForm, joined, type Script, type Snippet } from "../../../lang/shell/snippet.js";
 import { unknown, unknownList, UNSEEN_LINES } from "../../../lang/shell/unknown.js";
 import { hasShellShebang, isShell, programName } from "../../../lang/shell/wrappers.js";
-import { entriesAt, get, idOf, itemsAt, skipProblems, textAt } from "../../../lang/yaml/index.js";
+import { entriesAt, nodeAt, idOf, itemsAt, skipProblems, textAt } from "../../../lang/yaml/index.js";
 import type { YamlMap, YamlNode } from "../../../lang/yaml/index.js";
 import { folderOf, resolvePath, UNKNOWN, type Scan, type SourceFile } from "../../../model/index.js";
 import { isKubectl, isKubectlImage, PRUNE_FLAG } from "../kubectl.js";
@@ -36,7 +36,9 @@ export function* yamlScripts(scan: Scan, file: SourceFile, budget: Budget): Iter
     const context = { rendered, path, folders, budget, file, environment: new Map() };
     return rendered.documents.flatMap((document) => {
       const isPatched =
-        get(document, "kind") !== undefined && !isPatch(scan, path) && isPatchedWith(scan, idOf(document), "--prune-");
+        nodeAt(document, "kind") !== undefined &&
+        !isPatch(scan, path) &&
+        isPatchedWith(scan, idOf(document), "--prune-");
       return [...scriptsUnder(document, { ...context, isPatched })];
     });
   });
@@ -67,13 +69,13 @@ function isScriptFile(key: string, text: string): boolean {
 function foldersOf(node: YamlMap, { folders }: Context): readonly string[] {
   const folder =
     textAt(node, "working-directory") ?? textAt(node, "defaults", "run", "working-directory") ?? textAt(node, "dir");
-  if (folder !== undefined) return [resolvePath(get(node, "dir") ? (folders[0] ?? "") : "", folder) ?? []].flat();
+  if (folder !== undefined) return [resolvePath(nodeAt(node, "dir") ? (folders[0] ?? "") : "", folder) ?? []].flat();
   // A pod's files are not the repository's.
-  return get(node, "containers") ? [] : folders;
+  return nodeAt(node, "containers") ? [] : folders;
 }
 
 function stepScripts(node: YamlMap, context: Context): Script[] {
-  const interpreter = get(node, "run") ? textAt(node, "shell")?.split(" ")[0] : undefined;
+  const interpreter = nodeAt(node, "run") ? textAt(node, "shell")?.split(" ")[0] : undefined;
   if (interpreter !== undefined && /^(python|node|pwsh|powershell|cmd)/.test(interpreter)) return [];
 
   const scripts: Script[] = [];
@@ -81,7 +83,7 @@ function stepScripts(node: YamlMap, context: Context): Script[] {
   // GitLab runs `before_script` and `script` in one shell.
   const shared = ["before_script", "script"].filter((key) => keys.includes(key));
   for (const group of [shared, ...keys.filter((key) => !shared.includes(key)).map((key) => [key])]) {
-    const texts = group.flatMap((key) => textsOf(get(node, key)));
+    const texts = group.flatMap((key) => textsOf(nodeAt(node, key)));
     const snippets = texts.map((node) => ({
       ...snippetOf(node, context),
       ...(node.kind === "unknown" && { text: UNSEEN_LINES }),
@@ -102,8 +104,8 @@ function textsOf(node: YamlNode | undefined): YamlNode[] {
 function containerCommand(node: YamlMap, context: Context): Script | undefined {
   const { path } = context;
   const text = (value: string): Snippet => ({ path, text: value, lineAt: () => words[0]?.lineAt(0) ?? node.line });
-  const settings = get(node, "uses") ? get(node, "with") : node;
-  const [entrypoint, command, args] = ["entrypoint", "command", "args"].map((key) => get(settings, key));
+  const settings = nodeAt(node, "uses") ? nodeAt(node, "with") : node;
+  const [entrypoint, command, args] = ["entrypoint", "command", "args"].map((key) => nodeAt(settings, key));
   const image = textAt(node, "image") ?? textAt(node, "uses") ?? textAt(node, "name") ?? "";
   const given = [entrypoint, command, args].filter((part) => part !== undefined);
   const words = given
@@ -112,7 +114,7 @@ function containerCommand(node: YamlMap, context: Context): Script | undefined {
   const program = words[0]?.text;
   if (program === undefined) return undefined;
 
-  const source = get(node, "source");
+  const source = nodeAt(node, "source");
   if (source?.kind === "scalar") return isShell(program) ? snippetOf(source, context) : undefined;
   const isOnlyArguments = !entrypoint && isKubectlImage(image) && /^(-|(apply|diff)\b)/.test(program);
   // As one string, arguments are split as a shell would.

@@ -1,5 +1,5 @@
 // Which fields of a custom resource turn pruning on and list the kinds.
-import { entriesAt, get, itemsAt, locationOf, objectsIn, textAt, type YamlNode } from "../../../lang/yaml/index.js";
+import { entriesAt, nodeAt, itemsAt, locationOf, objectsIn, textAt, type YamlNode } from "../../../lang/yaml/index.js";
 import { perScan, remember, type Location } from "../../../model/index.js";
 import { isYamlOrJson, mayHoldSites } from "../files.js";
 import { parseRenderings } from "../templated-yaml.js";
@@ -47,8 +47,8 @@ export const schemasOf = perScan((scan) => {
 
 function schemasIn(crd: YamlNode, kind: string): Schema[] {
   const group = textAt(crd, "spec", "group") ?? "";
-  return [get(crd, "spec"), ...itemsAt(crd, "spec", "versions")].flatMap((holder) => {
-    const root = get(holder, "schema", "openAPIV3Schema") ?? get(holder, "validation", "openAPIV3Schema");
+  return [nodeAt(crd, "spec"), ...itemsAt(crd, "spec", "versions")].flatMap((holder) => {
+    const root = nodeAt(holder, "schema", "openAPIV3Schema") ?? nodeAt(holder, "validation", "openAPIV3Schema");
     return root ? { group, version: textAt(holder, "name"), kind, root } : [];
   });
 }

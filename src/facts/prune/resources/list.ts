@@ -1,5 +1,5 @@
 import { isKnown } from "../../../lang/shell/unknown.js";
-import { entriesAt, get, idOf, itemsAt, locationOf, textAt, type YamlNode } from "../../../lang/yaml/index.js";
+import { entriesAt, nodeAt, idOf, itemsAt, locationOf, textAt, type YamlNode } from "../../../lang/yaml/index.js";
 import type { PruneList, Scan } from "../../../model/index.js";
 import { findWritten } from "../written.js";
 import { isPatchedWith } from "./patches.js";
@@ -16,7 +16,7 @@ export function isTemplated(object: YamlNode, route: readonly string[]): boolean
   const value = textAt(object, ...route) ?? "";
   if (value.startsWith("$") || !isKnown(value)) return true;
   return route.some((key, depth) => {
-    const holder = get(object, ...route.slice(0, depth));
+    const holder = nodeAt(object, ...route.slice(0, depth));
     return (
       depth > 0 && holder?.kind === "map" && !holder.entries.has(key) && ![...holder.entries.keys()].every(isKnown)
     );

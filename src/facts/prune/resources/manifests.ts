@@ -1,5 +1,5 @@
 import { shown, withHoles } from "../../../lang/shell/unknown.js";
-import { get, idOf, keyLine, objectsIn, skipProblems, textAt, type YamlNode } from "../../../lang/yaml/index.js";
+import { nodeAt, idOf, keyLine, objectsIn, skipProblems, textAt, type YamlNode } from "../../../lang/yaml/index.js";
 import type { PruneSite, Scan, SourceFile } from "../../../model/index.js";
 import { parseRenderings } from "../templated-yaml.js";
 import { isDefaultedInGo } from "./defaults.js";
@@ -35,7 +35,7 @@ function sitesOf(scan: Scan, object: YamlNode, known: readonly PruneFields[]): P
   const describes = ({ group = id.group, version = id.version, kind }: Omit<PruneFields, "enabled">) =>
     group === id.group && version === id.version && kind === id.kind;
   const tied = known.filter(describes);
-  const guessed = NOT_OURS_TO_JUDGE.test(id.group) ? [] : [...fieldsFromKeys(id.kind, get(object, "spec"))];
+  const guessed = NOT_OURS_TO_JUDGE.test(id.group) ? [] : [...fieldsFromKeys(id.kind, nodeAt(object, "spec"))];
   if (tied.length === 0 && guessed.length === 0) return [];
 
   const schemas = schemasOf(scan)(id.kind).filter(describes);

@@ -1,6 +1,6 @@
 // A kustomize patch is part of an object, and the object that it patches is not yet whole.
 import { isKustomization } from "../../../lang/kustomize/index.js";
-import { get, itemsAt, parseManifestFile, textAt, type ObjectId } from "../../../lang/yaml/index.js";
+import { nodeAt, itemsAt, parseManifestFile, textAt, type ObjectId } from "../../../lang/yaml/index.js";
 import { folderOf, perScan, resolvePath, type Scan } from "../../../model/index.js";
 
 interface Patch {
@@ -16,7 +16,7 @@ const patchesOf = perScan((scan) => {
     return entries.map((entry): Patch => {
       const written = textAt(entry) ?? textAt(entry, "path") ?? textAt(entry, "patch") ?? "";
       const source = scan.tree.files.get(resolvePath(folderOf(file.path), written) ?? "");
-      const target = get(entry, "target") && {
+      const target = nodeAt(entry, "target") && {
         kind: textAt(entry, "target", "kind"),
         name: textAt(entry, "target", "name"),
       };

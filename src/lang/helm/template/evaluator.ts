@@ -6,7 +6,7 @@ import { isAssumed, type Input, type InputLog, type Tracked } from "../inputs.js
 import { TracedText, Writer } from "../traced-text.js";
 import { Dict, isList, print, Struct, typeOf, Unknown, weighed, type Value } from "../value.js";
 import { parseTemplate } from "./parser.js";
-import type { Arm, Block, Command, Define, Node, Operand, Pipeline } from "./syntax.js";
+import type { Branch, Block, Command, Define, Node, Operand, Pipeline } from "./syntax.js";
 
 /** What Go prints for nil. Helm deletes it from finished output, but `include` returns it. */
 const NO_VALUE = "<no value>";
@@ -22,7 +22,7 @@ interface Frame {
   readonly variables: Variable[];
   readonly out: Writer;
   /** Whether we are here only by assumption. */
-  readonly inDoubt: boolean;
+  readonly uncertain: boolean;
 }
 
 type Jump = "break" | "continue" | undefined;
@@ -82,7 +82,7 @@ export class Evaluator {
     const [caller, out] = [this.at, new Writer()];
     const dot = { value: data, inputs: this.inputs.soFar() };
     this.inputs.track(() => {
-      this.#list(body, { dot, variables: [{ name: "$", held: dot }], out, inDoubt: false });
+      this.#list(body, { dot, variables: [{ name: "$", held: dot }], out, uncertain: false });
       return null;
     });
     this.at = caller;
@@ -105,9 +105,9 @@ export class Evaluator {
     return jump;
   }
 
-  #write(text: TracedText, frame: Frame, inDoubt: boolean): void {
+  #write(text: TracedText, frame: Frame, uncertain: boolean): void {
     this.budget.spendOnText(text.text.length + 8 * (text.spans.length + text.doubts.length));
-    frame.out.write(text, inDoubt || frame.inDoubt);
+    frame.out.write(text, uncertain || frame.uncertain);
   }
 
   #action(pipeline: Pipeline, at: Location, frame: Frame): void {
@@ -127,25 +127,26 @@ export class Evaluator {
   #block(block: Block, frame: Frame): Jump {
     const inScope = frame.variables.length;
     const tested = new Set<Input>();
-    let chosen: { arm: Arm; subject: Tracked } | undefined;
-    for (const arm of block.arms) {
-      const subject = this.#test(arm, frame, tested);
-      if (subject) chosen = { arm, subject };
+    let chosen: { branch: Branch; subject: Tracked } | undefined;
+    for (const branch of block.branches) {
+      const subject = this.#test(branch, frame, tested);
+      if (subject) chosen = { branch, subject };
       if (chosen) break;
     }
     const inputs = [...tested];
     const assumed = isAssumed(inputs);
-    this.inputs.noteGuard(block, chosen?.arm, inputs);
+    this.inputs.noteGuard(block, chosen?.branch, inputs);
 
     this.inputs.enclosing.push(inputs);
-    const jump = chosen && this.#arm(chosen.arm, chosen.subject, { ...frame, inDoubt: frame.inDoubt || assumed });
+    const jump =
+      chosen && this.#branch(chosen.branch, chosen.subject, { ...frame, uncertain: frame.uncertain || assumed });
     this.inputs.enclosing.pop();
     frame.variables.length = inScope;
 
-    // An arm that was left out could have added to the object being written.
-    const extendsObject = (arm: Arm) => arm !== chosen?.arm && arm.prints && !arm.startsObject;
-    if (assumed && block.arms.some(extendsObject)) frame.out.doubtLastLine();
-    // What a variable holds now depends on the tests, even if the arm that assigns to it was not run.
+    // A branch that was left out could have added to the object being written.
+    const extendsObject = (branch: Branch) => branch !== chosen?.branch && branch.prints && !branch.startsObject;
+    if (assumed && block.branches.some(extendsObject)) frame.out.doubtLastLine();
+    // What a variable holds now depends on the tests, even if the branch that assigns to it was not run.
     for (const variable of block.assigns.map((name) => this.#lookUp(name, frame))) {
       if (!variable) continue;
       this.budget.spend(variable.held.inputs.length + inputs.length);
@@ -154,8 +155,8 @@ export class Evaluator {
     return jump;
   }
 
-  /** The value that an arm tests, if the arm holds. Adds what that depends on to `tested`. */
-  #test({ keyword, test, at }: Arm, frame: Frame, tested: Set<Input>): Tracked | undefined {
+  /** The value that a branch tests, if the branch holds. Adds what that depends on to `tested`. */
+  #test({ keyword, test, at }: Branch, frame: Frame, tested: Set<Input>): Tracked | undefined {
     if (!test) return frame.dot;
     this.at = at;
     let subject: Value = null;
@@ -167,7 +168,7 @@ export class Evaluator {
     return holds ? { value: subject, inputs } : undefined;
   }
 
-  #arm({ keyword, test, body }: Arm, subject: Tracked, frame: Frame): Jump {
+  #branch({ keyword, test, body }: Branch, subject: Tracked, frame: Frame): Jump {
     if (keyword !== "range" || !test) return this.#list(body, keyword === "with" ? { ...frame, dot: subject } : frame);
     const inScope = frame.variables.length;
     for (const [key, value] of this.#entries(subject.value)) {

@@ -4,7 +4,7 @@ import { TemplateError } from "../errors.js";
 import { TracedText } from "../traced-text.js";
 import { lex, unquote, type Token } from "./lexer.js";
 import { parsePipeline } from "./parse-pipeline.js";
-import type { Arm, Block, Define, Node, Pipeline, Template } from "./syntax.js";
+import type { Branch, Block, Define, Node, Pipeline, Template } from "./syntax.js";
 
 interface Action {
   readonly tokens: readonly Token[];
@@ -58,17 +58,17 @@ export function parseTemplate(source: string, path: string, locate?: (line: numb
   }
 
   function block(opener: Action, depth: number): Block {
-    const arms: Arm[] = [];
+    const branches: Branch[] = [];
     for (let action = opener; action.tokens[0]?.text !== "end";) {
       const [word, ...rest] = action === opener ? action.tokens : action.tokens.slice(1);
       const keyword = word?.text ?? "else";
-      if (!isArmKeyword(keyword) || arms.at(-1)?.keyword === "else") refuse("misplaced else", action);
+      if (!isArmKeyword(keyword) || branches.at(-1)?.keyword === "else") refuse("misplaced else", action);
       const test = word && parsePipeline(rest, action.at);
       const { body, closer = refuse(`${keyword} has no end`, action) } = list(depth + 1);
       const written = source.slice(action.offset, closer.offset);
       const startsObject = /^(---|kind:)/m.test(written);
       const changesMaps = /[=({|-] *(set|unset|(mustM|m)erge\w*) [$.(]/.test(written);
-      arms.push({
+      branches.push({
         keyword,
         test,
         body,
@@ -80,7 +80,11 @@ export function parseTemplate(source: string, path: string, locate?: (line: numb
       });
       action = closer;
     }
-    return { kind: "block", arms, assigns: [...new Set(arms.flatMap((arm) => arm.body.flatMap(assigned)))] };
+    return {
+      kind: "block",
+      branches,
+      assigns: [...new Set(branches.flatMap((branch) => branch.body.flatMap(assigned)))],
+    };
   }
 
   function define(action: Action, depth: number): void {
@@ -111,13 +115,13 @@ function nameIn(action: Action): string {
   return name?.kind === "string" ? unquote(name.text) : refuse("a template's name must be a string", action);
 }
 
-function isArmKeyword(word: string): word is Arm["keyword"] {
+function isArmKeyword(word: string): word is Branch["keyword"] {
   return word === "if" || word === "with" || word === "range" || word === "else";
 }
 
 function prints(node: Node): boolean {
   if (node.kind === "text") return /\S/.test(node.text.text);
-  if (node.kind === "block") return node.arms.some((arm) => arm.prints);
+  if (node.kind === "block") return node.branches.some((branch) => branch.prints);
   return node.kind === "action" && node.pipeline.variables.length === 0;
 }
 

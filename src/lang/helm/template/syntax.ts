@@ -18,20 +18,20 @@ export type Node =
   | { readonly kind: "break" | "continue" }
   | Block;
 
-/** An `if`, `with` or `range`, with its `else` arms. The first arm that holds is run. */
+/** An `if`, `with` or `range`, with its `else` branches. The first branch that holds is run. */
 export interface Block {
   readonly kind: "block";
-  readonly arms: readonly Arm[];
-  /** The variables that any arm assigns to. */
+  readonly branches: readonly Branch[];
+  /** The variables that any branch assigns to. */
   readonly assigns: readonly string[];
 }
 
-export interface Arm {
+export interface Branch {
   readonly keyword: "if" | "with" | "range" | "else";
   /** Absent in a plain `else`. */
   readonly test?: Pipeline;
   readonly body: readonly Node[];
-  /** The arm as it is written. */
+  /** The branch as it is written. */
   readonly source: string;
   /** Whether the body can write anything but space. */
   readonly prints: boolean;

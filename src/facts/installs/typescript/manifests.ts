@@ -15,7 +15,7 @@ import {
 import {
   entriesAt,
   entryOf,
-  get,
+  nodeAt,
   listNode,
   mapNode,
   scalarNode,
@@ -26,7 +26,7 @@ import {
 } from "../../../lang/yaml/index.js";
 import { type Location, UNKNOWN } from "../../../model/index.js";
 import type { Kinds } from "../../typescript/kinds.js";
-import type { Manifest } from "../unit.js";
+import type { Manifest } from "../objects.js";
 import type { Creation } from "./creations.js";
 
 const MAX_DEPTH = 16;
@@ -78,7 +78,7 @@ export class Renderer {
     const patched = creation.hasUnknownAnnotations
       ? written.map(([key, entry]) => [key, entryOf(unknownNode(entry))] as const)
       : written;
-    const annotations = mapNode(patched, get(body, "metadata") ?? at);
+    const annotations = mapNode(patched, nodeAt(body, "metadata") ?? at);
     const metadata = [
       ...(creation.name ? this.#entry("name", creation.name, at, 0) : []),
       ...entriesAt(body, "metadata"),

@@ -1,12 +1,12 @@
-import { UNKNOWN } from "../../model/index.js";
-import type { ScalarValue, YamlEntry, YamlNode, YamlScalar } from "./node.js";
+import { UNKNOWN } from "./unknown-text.js";
+import type { ScalarValue, YamlEntry, YamlNode, YamlScalar } from "./yaml-node.js";
 
 /** Keys of maps and indexes of lists, from the outside in. */
-export type Route = readonly (string | number)[];
+export type FieldPath = readonly (string | number)[];
 
-/** The node at the end of a route. Whatever lies inside an unknown is that unknown. */
-export function get(node: YamlNode | undefined, ...route: Route): YamlNode | undefined {
-  for (const step of route) {
+/** The node at the end of a path. Whatever lies inside an unknown is that unknown. */
+export function nodeAt(node: YamlNode | undefined, ...path: FieldPath): YamlNode | undefined {
+  for (const step of path) {
     if (node?.kind === "map") node = node.entries.get(String(step))?.value;
     else if (node?.kind === "list") node = typeof step === "number" ? node.items[step] : undefined;
     else if (node?.kind !== "unknown") return undefined;
@@ -14,33 +14,33 @@ export function get(node: YamlNode | undefined, ...route: Route): YamlNode | und
   return node;
 }
 
-/** The text of the scalar at the end of a route: `UNKNOWN` for an unknown, and undefined for null or a collection. */
-export function textAt(node: YamlNode | undefined, ...route: Route): string | undefined {
-  const found = get(node, ...route);
+/** The text of the scalar at the end of a path: `UNKNOWN` for an unknown, and undefined for null or a collection. */
+export function textAt(node: YamlNode | undefined, ...path: FieldPath): string | undefined {
+  const found = nodeAt(node, ...path);
   if (found?.kind === "unknown") return UNKNOWN;
   return found?.kind === "scalar" && found.value !== null ? found.text : undefined;
 }
 
-/** The items of the list at the end of a route. An unknown is its own only item. */
-export function itemsAt(node: YamlNode | undefined, ...route: Route): readonly YamlNode[] {
-  const found = get(node, ...route);
+/** The items of the list at the end of a path. An unknown is its own only item. */
+export function itemsAt(node: YamlNode | undefined, ...path: FieldPath): readonly YamlNode[] {
+  const found = nodeAt(node, ...path);
   if (found?.kind === "unknown") return [found];
   return found?.kind === "list" ? found.items : [];
 }
 
 const NO_ENTRIES: ReadonlyMap<string, YamlEntry> = new Map();
 
-/** The entries of the map at the end of a route. An unknown has one, keyed `UNKNOWN`. */
-export function entriesAt(node: YamlNode | undefined, ...route: Route): ReadonlyMap<string, YamlEntry> {
-  const found = get(node, ...route);
+/** The entries of the map at the end of a path. An unknown has one, keyed `UNKNOWN`. */
+export function entriesAt(node: YamlNode | undefined, ...path: FieldPath): ReadonlyMap<string, YamlEntry> {
+  const found = nodeAt(node, ...path);
   if (found?.kind === "unknown") return new Map([[UNKNOWN, { path: found.path, line: found.line, value: found }]]);
   return found?.kind === "map" ? found.entries : NO_ENTRIES;
 }
 
-/** The line of the key or item at the end of a route, or of the last one on the way that exists. */
-export function keyLine(root: YamlNode, route: readonly PropertyKey[]): number {
+/** The line of the key or item at the end of a path, or of the last one on the way that exists. */
+export function keyLine(root: YamlNode, path: readonly PropertyKey[]): number {
   let [node, line] = [root, root.line];
-  for (const step of route) {
+  for (const step of path) {
     const entry = node.kind === "map" ? node.entries.get(String(step)) : undefined;
     const next = entry?.value ?? (node.kind === "list" ? node.items[Number(step)] : undefined);
     if (!next) break;

@@ -1,4 +1,4 @@
-import type { Location } from "../../model/index.js";
+import type { Location } from "./finding.js";
 
 /**
  * A value and where it was written. Aliases are resolved and share their nodes, but a tree is always

@@ -15,33 +15,50 @@ import {
   type Value,
 } from "../../../lang/typescript/index.js";
 import { idOf } from "../../../lang/yaml/index.js";
-import { isKnown, type Scan, type SourceFile, type Unit } from "../../../model/index.js";
+import { perScan, remember, unknownNode } from "../../../model/index.js";
+import type { InstallGap, InstallOrigin, RenderedInstall, Scan, SourceFile, YamlNode } from "../../../model/index.js";
 import { Kinds } from "../../typescript/kinds.js";
 import { LIBRARIES } from "../../typescript/libraries.js";
-import { withinLimits } from "../limits.js";
-import { CERT_MARKERS } from "../scope.js";
-import { type Manifest, toUnit } from "../unit.js";
+import { contextGap, type Manifest, objectsOf, unreadGap } from "../objects.js";
+import type { InstallQuery } from "../query.js";
 import type { Cluster } from "./clusters.js";
 import { type Creation, Creations } from "./creations.js";
 import { isImplied, Renderer, settle } from "./manifests.js";
 
 const MAX_CONDITIONS = 256;
 
-export function findUnits(scan: Scan, files: readonly SourceFile[]): Unit[] {
-  const [kinds, creations] = [new Kinds(), new Creations()];
+interface Evaluation {
+  readonly program: Program;
+  readonly kinds: Kinds;
+  readonly creations: readonly Creation[];
+}
+
+/** By the paths of the files that were started from. */
+const evaluations = perScan(() => new Map<string, Evaluation>());
+
+export function installsCreatedBy(scan: Scan, files: readonly SourceFile[], query: InstallQuery): RenderedInstall[] {
+  const paths = files.map(({ path }) => path).sort();
+  const { program, kinds, creations } = remember(evaluations(scan), paths.join("\0"), () => evaluate(scan, files));
+  const groups = groupsOf(creations).flatMap((group) => [group, ...partsByCluster(group)]);
+  const largest = new Map<ts.Node, number>();
+  for (const group of groups) {
+    for (const { node } of group) largest.set(node, Math.max(largest.get(node) ?? 0, group.length));
+  }
+  return groups.flatMap((group) => {
+    const isPart = group.every(({ node }) => (largest.get(node) ?? 0) > group.length);
+    const render = () => installsOf(scan, group, { kinds, isPart, query });
+    return (group[0] && program.attempt(group[0].node, render)) ?? [];
+  });
+}
+
+function evaluate(scan: Scan, files: readonly SourceFile[]): Evaluation {
+  const kinds = new Kinds();
+  const creations = new Creations();
   const program = new Program(scan, LIBRARIES, {
     leaves: (call, result) => kinds.observe(call) || creations.observe(call, result),
   });
   program.explore(files);
-
-  const groups = groupsOf(creations.all).flatMap((group) => [group, ...partsByCluster(group)]);
-  const largest = new Map<ts.Node, number>();
-  for (const group of groups)
-    for (const { node } of group) largest.set(node, Math.max(largest.get(node) ?? 0, group.length));
-  return groups.flatMap((group) => {
-    const isPart = group.every(({ node }) => (largest.get(node) ?? 0) > group.length);
-    return (group[0] && program.attempt(group[0].node, () => unitsOf(scan, kinds, group, isPart))) ?? [];
-  });
+  return { program, kinds, creations: creations.all };
 }
 
 /** What one function or module creates, with all that it calls, for one chart or provider. */
@@ -65,39 +82,46 @@ function partsByCluster(group: readonly Creation[]): Creation[][] {
   return parts.size > 1 ? [...parts.values()] : [];
 }
 
-/** A unit for each condition under which an object or annotation is created, with what is sure to be there too. */
-function unitsOf(scan: Scan, kinds: Kinds, group: readonly Creation[], isPart: boolean): Unit[] {
-  const conditions = [...new Set(group.flatMap(conditionsOf))];
-  const uncertain =
-    partsByCluster(group).length > 0 ? "writes through clients that may lead to different clusters" : undefined;
-  const units = conditions.slice(0, MAX_CONDITIONS).flatMap((path) => {
+/** An install for each condition under which an object or a marked annotation is created, with what is sure to be there too. */
+function installsOf(
+  scan: Scan,
+  group: readonly Creation[],
+  { kinds, isPart, query }: { kinds: Kinds; isPart: boolean; query: InstallQuery },
+): RenderedInstall[] {
+  const { markers, scriptMarkers = markers } = query;
+  const conditions = [...new Set(group.flatMap((creation) => conditionsOf(creation, markers)))];
+  const spansClusters = partsByCluster(group).length > 0;
+
+  return conditions.slice(0, MAX_CONDITIONS).flatMap((path): RenderedInstall | [] => {
     const { manifests, unresolved, isPartial } = manifestsOn(path, group, kinds);
-    const gap = isPartial || isPart ? "has more objects under other conditions or in its callers" : undefined;
-    const origin = {
-      ...originOf(path, group),
-      condition: describeCondition(path),
-      incomplete: unresolved
-        ? `creates an object at line ${locate(unresolved.node).line} that could not be resolved`
-        : gap,
-      uncertain,
-      holdsUnknownObject: unresolved !== undefined,
-    };
-    const unit = toUnit(scan.tree, origin, manifests);
-    return unit.services.some((service) => service.wranglerSecret) ? withinLimits(scan, unit) : [];
-  });
-  for (const { at, name, services, incomplete, holdsUnknownObject } of units) {
-    if (holdsUnknownObject) scan.skip(at.path, `holds the unit ${name}, which ${incomplete}`);
-    if (conditions.length > MAX_CONDITIONS)
-      scan.skipPastLimit(at.path, `creates the objects of ${name} under more than ${MAX_CONDITIONS} conditions`);
-    for (const { wranglerSecret: secret } of services) {
-      if (secret && !isKnown(secret.text))
-        scan.skip(
-          secret.at.path,
-          `asks wrangler at line ${secret.at.line} for a Secret whose name could not be resolved`,
-        );
+    if (!manifests.some(({ node }) => mentions(node, scriptMarkers))) return [];
+    const { name, at } = originOf(path, group);
+    const gaps: InstallGap[] = [];
+    if (unresolved) {
+      const call = locate(unresolved.node);
+      const reason = `creates an object at line ${call.line} that could not be resolved`;
+      gaps.push(unreadGap(call, reason, "object"));
+      manifests.push({ node: unknownNode(call) });
+      scan.skip(at.path, `holds the unit ${name}, which ${reason}`);
     }
-  }
-  return units;
+    if (isPartial || isPart) {
+      gaps.push(contextGap(at, "has more objects under other conditions or in its callers", "object"));
+    }
+    if (spansClusters) gaps.push(contextGap(at, "writes through clients that may lead to different clusters", "field"));
+    if (conditions.length > MAX_CONDITIONS) {
+      scan.skipPastLimit(at.path, `creates the objects of ${name} under more than ${MAX_CONDITIONS} conditions`);
+    }
+    return { source: "typescript", name, at, condition: describeCondition(path), objects: objectsOf(manifests, gaps) };
+  });
+}
+
+/** Whether a key or a text of an object holds a marker. */
+function mentions(node: YamlNode, markers: readonly string[]): boolean {
+  const isMarked = (text: string) => markers.some((marker) => text.includes(marker));
+  if (node.kind === "map")
+    return [...node.entries].some(([key, { value }]) => isMarked(key) || mentions(value, markers));
+  if (node.kind === "list") return node.items.some((item) => mentions(item, markers));
+  return node.kind === "scalar" && isMarked(node.text);
 }
 
 function manifestsOn(path: Path, group: readonly Creation[], kinds: Kinds) {
@@ -134,8 +158,8 @@ function isWithin(creation: Creation, blocks: readonly ts.Node[]): boolean {
   return [creation, ...creation.stack].some(({ node }) => ts.findAncestor(node, (outer) => blocks.includes(outer)));
 }
 
-/** The paths on which an object is created, and on which each of its certificate annotations takes each form. */
-function conditionsOf({ path, body, node, added = [] }: Creation): Path[] {
+/** The paths on which an object is created, and on which each of its marked annotations takes each form. */
+function conditionsOf({ path, body, node, added = [] }: Creation, markers: readonly string[]): Path[] {
   const paths = [path, ...added.map((annotation) => annotation.path)];
   const visit = (given: Value, on: Path, route: readonly string[]): void => {
     const value = settle(given, on);
@@ -148,7 +172,7 @@ function conditionsOf({ path, body, node, added = [] }: Creation): Path[] {
     } else if (value.type === "struct") {
       const [next, ...rest] = route;
       for (const [key, slot] of value.slots) {
-        const isAnnotation = next === undefined && CERT_MARKERS.some((marker) => key.startsWith(marker));
+        const isAnnotation = next === undefined && markers.some((marker) => key.startsWith(marker));
         const isConditional = isAnnotation && outcomesOf(slot.value).includes(UNDEFINED);
         if (key === next || isConditional) visit(slot.value, on, rest);
       }
@@ -158,8 +182,8 @@ function conditionsOf({ path, body, node, added = [] }: Creation): Path[] {
   return paths;
 }
 
-/** A unit goes by the name of its chart, or else of the function or file that creates it. */
-function originOf(path: Path, [first]: readonly Creation[]): Pick<Unit, "name" | "at"> {
+/** An install goes by the name of its chart, or else of the function or file that creates it. */
+function originOf(path: Path, [first]: readonly Creation[]): InstallOrigin {
   const node = (first?.target?.type === "struct" ? first.target.class?.node : undefined) ?? rootOf(path).node;
   const name = ts.isFunctionLike(node) || ts.isClassLike(node) ? declaredName(node) : undefined;
   return { name: name ?? fileOf(node).path, at: locate(node) };

@@ -1,24 +1,24 @@
 import type { Render } from "./render.js";
-import type { Arm } from "./template/syntax.js";
+import type { Branch } from "./template/syntax.js";
 import { Dict, isList, textOf, type Value } from "./value.js";
 
 const INCLUDED = /\b(?:include|template)\s+"([^"\n]+)"/g;
 const VALUE_PATH = /\.Values((?:\.\w+)+)/g;
 
 /** Tells which parts of a chart can write some text: themselves, through a helper, or from the values. */
-export class Topic {
+export class TextSources {
   readonly #defines = new Set<string>();
   /** Such as `.service.annotations`. */
   readonly #valuePaths = new Set<string>();
-  readonly #arms = new Map<Arm, boolean>();
+  readonly #branches = new Map<Branch, boolean>();
   readonly #studied = new Set<string>();
 
   constructor(readonly pattern: RegExp) {}
 
   /** Learns the helpers and values of a render's charts, if any of them is new. */
-  study({ scopes, defines }: Render): void {
+  learn({ scopes, defines }: Render): this {
     const fresh = scopes.filter(({ chart }) => !this.#studied.has(chart.folder));
-    if (fresh.length === 0) return;
+    if (fresh.length === 0) return this;
     for (const { chart, values } of fresh) {
       this.#studied.add(chart.folder);
       this.#studyValue(values, "", new Set());
@@ -33,13 +33,14 @@ export class Topic {
     }
     // A set visits what is added on the way.
     for (const name of this.#defines) for (const includer of includers.get(name) ?? []) this.#defines.add(includer);
+    return this;
   }
 
-  isIn(arm: Arm): boolean {
-    let found = this.#arms.get(arm);
+  mayWrite(branch: Branch): boolean {
+    let found = this.#branches.get(branch);
     if (found === undefined) {
-      found = this.#writes(arm.source) || captures(arm.source, INCLUDED).some((name) => this.#defines.has(name));
-      this.#arms.set(arm, found);
+      found = this.#writes(branch.source) || captures(branch.source, INCLUDED).some((name) => this.#defines.has(name));
+      this.#branches.set(branch, found);
     }
     return found;
   }

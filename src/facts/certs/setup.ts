@@ -1,39 +1,51 @@
-import { entriesAt, get, idOf, itemsAt, locationOf, objectsIn, textAt } from "../../lang/yaml/index.js";
-import type { YamlNode } from "../../lang/yaml/index.js";
-import { UNKNOWN, WRANGLER_SECRET_NAME, isKnown } from "../../model/index.js";
-import type { Caller, Reference, Service, Tree, Unit, UnitOrigin } from "../../model/index.js";
+import {
+  entriesAt,
+  isResolved,
+  itemsAt,
+  mayHideKinds,
+  nodeAt,
+  textAt,
+  UNKNOWN,
+  WRANGLER_SECRET_NAME,
+} from "../../model/index.js";
+import type {
+  CertSetup,
+  KubeObject,
+  ObjectReference,
+  RenderedInstall,
+  Service,
+  Tree,
+  WebhookReference,
+  YamlNode,
+} from "../../model/index.js";
 import { CERT_MANAGER_GROUPS, annotationsOf, certManagerAnnotation, injectionsOf, placeOf } from "./annotations.js";
 import { fieldAt, textsByKey } from "./field.js";
 import { certificateOf, impliedByGateway, impliedByIngress, issuersOf, namesIssuer } from "./issuing.js";
 import type { Read } from "./issuing.js";
 import { workloadOf } from "./workload.js";
 
-/** An object, or a `List` of them, as some front end evaluated it. */
-export interface Manifest {
-  readonly node: YamlNode;
-  /** It exists only under a condition that could not be evaluated. */
-  readonly uncertain?: boolean;
-  /** Where it is installed if it names no namespace. */
-  readonly namespace?: string;
-  /** Its name in the source, if evaluation renamed it. */
-  readonly writtenName?: string;
-}
-
 const WRANGLER_DNS_NAME = "need-a-cert.cattle.io/dns-name";
 const WEBHOOK_KINDS = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"];
 const ISSUER_GROUPS = CERT_MANAGER_GROUPS.flatMap((group) => [group, `acme.${group}`]);
 
-/** Reduces objects that are applied together to what the certs rules read. `tree` holds their sources. */
-export function toUnit(tree: Tree, origin: UnitOrigin, manifests: readonly Manifest[]): Unit {
-  const all = manifests.flatMap((manifest) => objectsIn([manifest.node]).map((node) => read(tree, node, manifest)));
+/** The kinds that make cert-manager issue a certificate. */
+const ISSUING_KINDS = ["Certificate", "Ingress", "Gateway"];
+
+/** Reduces an install to what the certs rules read. `tree` holds its sources. */
+export function certSetupOf(tree: Tree, { name, at, values, condition, objects }: RenderedInstall): CertSetup {
+  const all = objects.items.map((object) => read(tree, object));
   const ofKind = (groups: readonly string[], ...kinds: string[]) =>
     all.filter(({ group, object }) => groups.includes(group) && kinds.includes(object.kind));
   const certificates = ofKind(CERT_MANAGER_GROUPS, "Certificate");
-  const hasUnknownKind = all.some(({ group, object }) => !isKnown(group + object.kind));
 
   return {
-    ...origin,
-    incomplete: origin.incomplete ?? (hasUnknownKind ? "holds an object of unknown kind" : undefined),
+    name,
+    at,
+    values,
+    condition,
+    incomplete: objects.unresolved.find((gap) => mayHideKinds(gap, ISSUING_KINDS))?.reason,
+    uncertain: objects.unresolved.find(({ mayHide }) => mayHide.includes("field"))?.reason,
+    holdsUnknownObject: objects.items.some(({ kind }) => !isResolved(kind)),
     services: ofKind([""], "Service").map(serviceOf),
     callers: all.map(callerOf).filter(({ calls }) => calls.length > 0),
     workloads: all.flatMap(({ node, object }) => workloadOf(node, object) ?? []),
@@ -44,9 +56,11 @@ export function toUnit(tree: Tree, origin: UnitOrigin, manifests: readonly Manif
     ],
     issuers: issuersOf(ofKind(CERT_MANAGER_GROUPS, "Issuer", "ClusterIssuer"), all),
     injectableSecrets: [
-      ...ofKind([""], "Secret").flatMap(({ node, object }) => (allowsInjection(get(node, "metadata")) ? object : [])),
+      ...ofKind([""], "Secret").flatMap(({ node, object }) =>
+        allowsInjection(nodeAt(node, "metadata")) ? object : [],
+      ),
       ...certificates
-        .filter(({ node }) => allowsInjection(get(node, "spec", "secretTemplate")))
+        .filter(({ node }) => allowsInjection(nodeAt(node, "spec", "secretTemplate")))
         .map(({ node, object }) => ({ ...object, name: textAt(node, "spec", "secretName") ?? UNKNOWN })),
     ],
     certManagerObjects: all
@@ -55,16 +69,15 @@ export function toUnit(tree: Tree, origin: UnitOrigin, manifests: readonly Manif
   };
 }
 
-function read(tree: Tree, node: YamlNode, manifest: Manifest): Read {
-  const { group, kind, name, namespace } = idOf(node);
+function read(tree: Tree, { group, kind, name, writtenName, namespace, at, node, uncertain }: KubeObject): Read {
   const object = {
     kind,
-    key: `${kind}/${manifest.writtenName ?? name}`,
+    key: `${kind}/${writtenName}`,
     // Without a name it gets a generated one.
     name: name || UNKNOWN,
-    namespace: namespace ?? manifest.namespace,
-    at: locationOf(node),
-    uncertain: manifest.uncertain ?? false,
+    namespace,
+    at,
+    uncertain,
     injections: injectionsOf(tree, node),
   };
   return { node, group, object };
@@ -89,8 +102,8 @@ function serviceOf({ node, object }: Read): Service {
   };
 }
 
-function callerOf(caller: Read): Caller {
-  const calls = serviceReferences(caller).flatMap((service): Reference | [] => {
+function callerOf(caller: Read): WebhookReference {
+  const calls = serviceReferences(caller).flatMap((service): ObjectReference | [] => {
     const name = fieldAt(service, "name");
     return name ? { name: name.text, namespace: textAt(service, "namespace") || undefined, at: name.at } : [];
   });
@@ -99,14 +112,16 @@ function callerOf(caller: Read): Caller {
 
 function serviceReferences({ node, group, object: { kind } }: Read): (YamlNode | undefined)[] {
   if (group === "admissionregistration.k8s.io" && WEBHOOK_KINDS.includes(kind)) {
-    return itemsAt(node, "webhooks").map((webhook) => get(webhook, "clientConfig", "service"));
+    return itemsAt(node, "webhooks").map((webhook) => nodeAt(webhook, "clientConfig", "service"));
   }
   if (group === "apiextensions.k8s.io" && kind === "CustomResourceDefinition") {
-    const conversion = get(node, "spec", "conversion");
+    const conversion = nodeAt(node, "spec", "conversion");
     if (textAt(conversion, "strategy") === "None") return [];
-    return [get(get(conversion, "webhook", "clientConfig") ?? get(conversion, "webhookClientConfig"), "service")];
+    return [
+      nodeAt(nodeAt(conversion, "webhook", "clientConfig") ?? nodeAt(conversion, "webhookClientConfig"), "service"),
+    ];
   }
-  return group === "apiregistration.k8s.io" && kind === "APIService" ? [get(node, "spec", "service")] : [];
+  return group === "apiregistration.k8s.io" && kind === "APIService" ? [nodeAt(node, "spec", "service")] : [];
 }
 
 function allowsInjection(metadata: YamlNode | undefined): boolean {
