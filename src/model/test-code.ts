@@ -12,3 +12,8 @@ export function testRoleOf(path: string): TestRole | undefined {
   if (FIXTURE.test(path)) return "fixture";
   return TEST_FOLDER.test(path) ? "test-folder" : undefined;
 }
+
+/** A mock or a fake may stand beside the code that it imitates, but no shipped program calls it. */
+export function isTestDouble(path: string): boolean {
+  return /(^|[/_])(mock|fake)/i.test(path);
+}

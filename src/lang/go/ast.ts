@@ -92,7 +92,12 @@ export type Expression =
         /** `operand[index]`, or a generic given its types. */
         | { readonly kind: "index"; readonly operand: Expression; readonly indices: readonly Expression[] }
         /** `operand[low:high]` */
-        | { readonly kind: "slice"; readonly operand: Expression }
+        | {
+            readonly kind: "slice";
+            readonly operand: Expression;
+            readonly low?: Expression;
+            readonly high?: Expression;
+          }
         | { readonly kind: "assertion"; readonly operand: Expression; readonly type: Expression }
         /** A slice, an array or a channel. */
         | { readonly kind: "listType"; readonly element: Expression }
@@ -179,5 +184,8 @@ export interface ValueSpec extends Node {
   readonly kind: "const" | "var";
   readonly name: string;
   readonly type?: Expression;
+  /** A constant that is given none repeats the one above it. */
   readonly value?: Expression;
+  /** A constant's place in its group. */
+  readonly iota?: number;
 }

@@ -19,7 +19,7 @@ export function addImports(file: GoFile, func: Func, paths: readonly string[]): 
 
     const isFree = (name: string) => !locals.has(name) && !file.importNamed(name) && !file.package.lookUp(name);
     const name = [own, `${parent.replace(/\W/g, "")}${own}`].find(isFree) ?? `${own}pkg`;
-    const { line, goesAbove } = placeFor(file.outline.imports, path);
+    const { line, goesAbove } = positionFor(file.outline.imports, path);
     const neighbour = file.source.line(line) ?? "";
     const spec = `${/^\s*(import )?/.exec(neighbour)?.[0]}${name === own ? "" : `${name} `}"${path}"`;
     const lines = edited.get(line) ?? [neighbour];
@@ -29,16 +29,16 @@ export function addImports(file: GoFile, func: Func, paths: readonly string[]): 
   return { names, edits: [...edited].map(([line, lines]) => ({ path: file.path, line, endLine: line, lines })) };
 }
 
-/** gofmt sorts each run of adjacent lines by path. The new one joins the run that holds its nearest kin. */
-function placeFor(imports: readonly Import[], path: string): { line: number; goesAbove: boolean } {
+/** gofmt sorts each run of adjacent lines by path. The new one joins the run that holds the path most like it. */
+function positionFor(imports: readonly Import[], path: string): { line: number; goesAbove: boolean } {
   const isStandard = (each: string) => !each.split("/")[0]?.includes(".");
-  const kinship = (other: Import) =>
+  const similarity = (other: Import) =>
     isStandard(other.path) === isStandard(path)
       ? 1 + [...`${path}\0`].findIndex((char, at) => char !== other.path[at])
       : 0;
-  const [kin] = imports.toSorted((a, b) => kinship(b) - kinship(a));
+  const [nearest] = imports.toSorted((a, b) => similarity(b) - similarity(a));
   const offset = (each: Import) => each.line - imports.indexOf(each);
-  const run = imports.filter((each) => kin && offset(each) === offset(kin));
+  const run = imports.filter((each) => nearest && offset(each) === offset(nearest));
   const earlier = run.findLast((each) => each.path <= path);
   return earlier ? { line: earlier.line, goesAbove: false } : { line: run[0]?.line ?? 1, goesAbove: true };
 }

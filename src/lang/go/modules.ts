@@ -52,8 +52,8 @@ export class Modules {
       if (path !== "go.mod" && !path.endsWith("/go.mod")) continue;
       const module = readModule(file);
       this.#byFolder.set(module.folder, module);
-      const twins = this.#byPath.get(module.path);
-      if (twins) twins.push(module);
+      const namesakes = this.#byPath.get(module.path);
+      if (namesakes) namesakes.push(module);
       else this.#byPath.set(module.path, [module]);
     }
   }

@@ -57,8 +57,8 @@ export const outlineOf = perFile((file): Outline => {
   for (const chunk of chunks) {
     for (const name of chunk.names) {
       const key = chunk.receiver ? `${chunk.receiver}.${name}` : name;
-      const twins = declared.get(key);
-      if (twins) twins.push(chunk);
+      const namesakes = declared.get(key);
+      if (namesakes) namesakes.push(chunk);
       else declared.set(key, [chunk]);
     }
   }
@@ -84,7 +84,8 @@ function describe(text: string, keyword: Chunk["keyword"], start: number, end: n
     return { keyword, start, end, names: keyword === "import" ? [] : namesIn(text.slice(start, end)) };
   }
   const [, receiver, name] = matchAt(FUNC_HEADER, text, start) ?? [];
-  const [names, brace] = [name ? [name] : [], text.indexOf("\n", start) - 1];
+  const names = name ? [name] : [];
+  const brace = text.indexOf("\n", start) - 1;
   const header = receiver && brace < end && text[brace] === "{" ? { keyword, start, end: brace, names } : undefined;
   return { keyword, start, end, names, receiver, header };
 }
@@ -113,10 +114,10 @@ function split(text: string): { keyword: string; start: number; end: number }[] 
   const found: { keyword: string; start: number; end: number }[] = [];
   let depth = 0;
   /** Where the comments that end the text so far begin, and where the last of them ends. */
-  let [commentsStart, commentsEnd] = [0, 0];
+  let comments = { start: 0, end: 0 };
   const codeEnd = (offset: number): number => {
     const end = trimmedEnd(text, offset);
-    return end <= commentsEnd ? commentsStart : end;
+    return end <= comments.end ? comments.start : end;
   };
   const begin = (start: number): void => {
     const keyword = matchAt(KEYWORD, text, start)?.[0];
@@ -140,7 +141,7 @@ function split(text: string): { keyword: string; start: number; end: number }[] 
     else if (mark === "`") LANDMARK.lastIndex = endOf(text, "`", after);
     else if (mark === "/" || mark === "*") {
       const end = mark === "*" ? endOf(text, "*/", after) : endOf(text, "\n", after) - 1;
-      if (depth === 0) [commentsStart, commentsEnd] = [codeEnd(after - 2), end];
+      if (depth === 0) comments = { start: codeEnd(after - 2), end };
       LANDMARK.lastIndex = end;
     } else begin(after);
   }

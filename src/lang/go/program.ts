@@ -1,5 +1,14 @@
 // Packages, files and declarations: the per-scan view, through which one file's names reach another's.
-import { folderOf, perScan, remember, type Location, type Scan, type SourceFile } from "../../model/index.js";
+import {
+  fileNameOf,
+  folderOf,
+  perScan,
+  remember,
+  testRoleOf,
+  type Location,
+  type Scan,
+  type SourceFile,
+} from "../../model/index.js";
 import type { Func, TypeSpec, ValueSpec } from "./ast.js";
 import { Modules, type GoModule } from "./modules.js";
 import { outlineOf, type Chunk, type Import, type Outline } from "./outline.js";
@@ -87,7 +96,7 @@ export class GoPackage {
     const { scan } = this.program;
     return (this.#shipped ??= scan.tree
       .list(this.folder)
-      .filter((path) => path.endsWith(".go") && !path.endsWith("_test.go"))
+      .filter((path) => path.endsWith(".go") && testRoleOf(fileNameOf(path)) !== "fixture")
       .flatMap((path) => scan.read(path) ?? [])
       .sort((a, b) => Number(isGenerated(a)) - Number(isGenerated(b)))
       .map((source) => this.file(source)));

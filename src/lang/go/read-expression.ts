@@ -32,7 +32,8 @@ export function readExpression(reader: Reader, node: RawNode | undefined): Expre
       return { kind: "selector", line: reader.line(name), operand, name: reader.text(name) };
     }
     case "call_expression": {
-      const [list = node, types] = [child(node, "arguments"), child(node, "type_arguments")];
+      const list = child(node, "arguments") ?? node;
+      const types = child(node, "type_arguments");
       const callee = part("function");
       return {
         kind: "call",
@@ -77,7 +78,13 @@ export function readExpression(reader: Reader, node: RawNode | undefined): Expre
     case "generic_type":
       return { kind: "index", line, operand: part("type"), indices: readList(reader, child(node, "type_arguments")) };
     case "slice_expression":
-      return { kind: "slice", line, operand: part("operand") };
+      return {
+        kind: "slice",
+        line,
+        operand: part("operand"),
+        low: child(node, "start") && part("start"),
+        high: child(node, "end") && part("end"),
+      };
     case "type_assertion_expression":
       return { kind: "assertion", line, operand: part("operand"), type: part("type") };
     case "parenthesized_expression":
@@ -146,7 +153,8 @@ export function readNames(reader: Reader, node: RawNode): string[] {
 }
 
 function readSignature(reader: Reader, node: RawNode): Signature {
-  const [list, result] = [child(node, "parameters"), child(node, "result")];
+  const list = child(node, "parameters");
+  const result = child(node, "result");
   return {
     parameters: readParameters(reader, list, true),
     variadic: list?.children.at(-1)?.type === "variadic_parameter_declaration",
@@ -161,14 +169,17 @@ function readParameters(reader: Reader, list: RawNode | undefined, isParameter: 
   // Types first: in `client client.Client` the name does not hide the package.
   const groups = operands(list).map((group) => ({ group, type: readExpression(reader, child(group, "type")) }));
   return groups.flatMap(({ group, type }) => {
-    const [line, names] = [reader.line(group), readNames(reader, group)];
+    const line = reader.line(group);
+    const names = readNames(reader, group);
     const held: Expression = group.type === "parameter_declaration" ? type : { kind: "listType", line, element: type };
     return (names.length > 0 ? names : ["_"]).map((name) => reader.declare(name, line, held, isParameter));
   });
 }
 
 function readFields(reader: Reader, node: RawNode): Field[] {
-  const [line, names, tagNode] = [reader.line(node), readNames(reader, node), child(node, "tag")];
+  const line = reader.line(node);
+  const names = readNames(reader, node);
+  const tagNode = child(node, "tag");
   const type = readExpression(reader, child(node, "type"));
   const tag = tagNode && unquote(reader.text(tagNode));
   if (names.length === 0) return [{ name: lastName(type) ?? "_", line, type, embedded: true, tag }];

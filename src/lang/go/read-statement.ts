@@ -97,7 +97,8 @@ function readAlternative(reader: Reader, node: RawNode | undefined): Statement[]
 }
 
 function declare(reader: Reader, node: RawNode, type?: Expression): Expression {
-  const [name, line] = [reader.text(node), reader.line(node)];
+  const name = reader.text(node);
+  const line = reader.line(node);
   return { kind: "name", line, name, local: reader.declare(name, line, type) };
 }
 
@@ -115,14 +116,15 @@ function assign(
   values: Expression[],
 ): Assignment {
   targets.forEach((target, position) => {
-    const [value, index] = values.length === targets.length ? [values[position], 0] : [values[0], position];
+    const isPaired = values.length === targets.length;
+    const value = values[isPaired ? position : 0];
     if (target.kind !== "name" || !value) return;
     const isPlain = operator === "=" || operator === ":=";
     reader.give(target.name, {
       value: isPlain
         ? value
         : { kind: "binary", line: target.line, operator: operator.slice(0, -1), left: target, right: value },
-      index,
+      index: isPaired ? 0 : position,
     });
   });
   return { kind: "assign", ...spanOf(reader, node), operator, targets, values };

@@ -1,4 +1,5 @@
 // What an expression is, without regard to control flow. Each answer is undefined where it can't be told.
+import { Budget, PastLimit } from "../../model/index.js";
 import type { Expression, Local } from "./ast.js";
 import { symbolOf } from "./names.js";
 import type { GoFile, GoFunction } from "./program.js";
@@ -9,28 +10,35 @@ import { walk, type Syntax } from "./walk.js";
 const MAX_STEPS = 2000;
 const MAX_STRING_LENGTH = 1024 * 1024;
 
-interface Budget {
-  steps: number;
-}
-
 export type Constant = string | number | boolean;
 
 /** The value of a literal, a constant, a `+` of these, or a variable that is given one and (if local) only that. */
 export function constantOf(file: GoFile, expression: Expression): Constant | undefined {
-  return fold(file, expression, { steps: MAX_STEPS });
+  return bounded((budget) => fold(file, expression, budget));
+}
+
+function bounded<T>(resolve: (budget: Budget) => T | undefined): T | undefined {
+  try {
+    return resolve(new Budget({ steps: MAX_STEPS }));
+  } catch (error) {
+    if (error instanceof PastLimit) return undefined;
+    throw error;
+  }
 }
 
 function fold(file: GoFile, expression: Expression, budget: Budget): Constant | undefined {
-  if (budget.steps-- <= 0) return undefined;
+  budget.spend();
   if (expression.kind === "string" || expression.kind === "number") return expression.value;
   if (expression.kind === "binary" && expression.operator === "+") {
-    const [left, right] = [fold(file, expression.left, budget), fold(file, expression.right, budget)];
+    const left = fold(file, expression.left, budget);
+    const right = fold(file, expression.right, budget);
     if (typeof left === "number" && typeof right === "number") return left + right;
     const fits = typeof left === "string" && typeof right === "string" && left.length < MAX_STRING_LENGTH;
     return fits ? left + right : undefined;
   }
   if (expression.kind === "call") {
-    const [operand, target] = [expression.args[0], symbolOf(file, expression.callee)];
+    const [operand] = expression.args;
+    const target = symbolOf(file, expression.callee);
     const converts = target?.id === "string" || target?.declaration?.kind === "type";
     return operand && converts ? fold(file, operand, budget) : undefined;
   }
@@ -58,11 +66,11 @@ export function definitionOf(file: GoFile, name: Expression): { file: GoFile; va
 
 /** The static type of a value. What a function from outside the repository returns is unknown. */
 export function typeOf(file: GoFile, expression: Expression): GoType | undefined {
-  return infer(file, expression, 0, { steps: MAX_STEPS });
+  return bounded((budget) => infer(file, expression, 0, budget));
 }
 
 function infer(file: GoFile, expression: Expression, result: number, budget: Budget): GoType | undefined {
-  if (budget.steps-- <= 0) return undefined;
+  budget.spend();
   switch (expression.kind) {
     case "composite":
     case "assertion":

@@ -59,14 +59,35 @@ function parse(file: SourceFile, chunk: Chunk): ChunkSyntax {
 }
 
 function readSpecs(reader: Reader, node: RawNode): (TypeSpec | ValueSpec)[] {
-  const [line, typeNode] = [reader.line(node), child(node, "type")];
+  if (node.type === "const_declaration") return readConstants(reader, operands(node));
+  if (node.type === "var_spec") return readValues(reader, "var", node, node);
+  const typeNode = child(node, "type");
+  if (!typeNode) return operands(node).flatMap((spec) => readSpecs(reader, spec));
+  return [
+    {
+      kind: "type",
+      name: reader.text(child(node, "name")),
+      line: reader.line(node),
+      typeParameters: readTypeParameters(reader, node),
+      isAlias: node.type === "type_alias",
+      type: readExpression(reader, typeNode),
+    },
+  ];
+}
+
+function readConstants(reader: Reader, specs: readonly RawNode[]): ValueSpec[] {
+  let lastWithValue: RawNode | undefined;
+  return specs.flatMap((spec, iota) => {
+    if (child(spec, "value")) lastWithValue = spec;
+    return readValues(reader, "const", spec, lastWithValue ?? spec).map((constant) => ({ ...constant, iota }));
+  });
+}
+
+/** @param definition The spec that gives the type and the values. */
+function readValues(reader: Reader, kind: ValueSpec["kind"], spec: RawNode, definition: RawNode): ValueSpec[] {
+  const line = reader.line(spec);
+  const typeNode = child(definition, "type");
   const type = typeNode && readExpression(reader, typeNode);
-  if (node.type === "const_spec" || node.type === "var_spec") {
-    const kind = node.type === "const_spec" ? "const" : "var";
-    const [names, values] = [readNames(reader, node), readList(reader, child(node, "value"))];
-    return names.map((name, index) => ({ kind, name, line, type, value: values[index] }));
-  }
-  if (!type) return operands(node).flatMap((spec) => readSpecs(reader, spec));
-  const [name, typeParameters] = [reader.text(child(node, "name")), readTypeParameters(reader, node)];
-  return [{ kind: "type", name, line, typeParameters, isAlias: node.type === "type_alias", type }];
+  const values = readList(reader, child(definition, "value"));
+  return readNames(reader, spec).map((name, index) => ({ kind, name, line, type, value: values[index] }));
 }

@@ -70,3 +70,26 @@ export function lastName(expression: Expression): string | undefined {
   if (bare.kind === "index") return lastName(bare.operand);
   return bare.kind === "name" || bare.kind === "selector" ? bare.name : undefined;
 }
+
+/** An expression as short text, for messages and to tell whether two are written alike. */
+export function spell(expression: Expression): string {
+  switch (expression.kind) {
+    case "string":
+    case "number":
+      return JSON.stringify(expression.value);
+    case "name":
+      return expression.name;
+    case "selector":
+      return `${spell(expression.operand)}.${expression.name}`;
+    case "unary":
+      return expression.operator + spell(expression.operand);
+    case "binary":
+      return `${spell(expression.left)} ${expression.operator} ${spell(expression.right)}`;
+    case "call":
+      return `${spell(expression.callee)}(${expression.args.map(spell).join(", ")})`;
+    case "index":
+      return `${spell(expression.operand)}[${expression.indices.map(spell).join(", ")}]`;
+    default:
+      return "…";
+  }
+}

@@ -1,0 +1,216 @@
+// What a call refers to, and what comes of one that can't be followed.
+import { ALL_SCENARIOS, type Scenarios } from "../../../model/index.js";
+import { candidatesFor, lastName, underlying, type Call, type GoFunction } from "../index.js";
+import { callBuiltIn, convert } from "./built-ins.js";
+import { evaluate, evaluateAll, itemOf } from "./expressions.js";
+import { enter, joinExits, type Invocation } from "./functions.js";
+import { indirectTargets } from "./indirect.js";
+import { spreadItems } from "./lists.js";
+import type { Run } from "./run.js";
+import { callStandardLibrary } from "./standard-library.js";
+import { markContents, throughUnresolved } from "./unresolved.js";
+import {
+  ELEMENT,
+  FunctionValue,
+  NON_ZERO,
+  ObjectValue,
+  objectsIn,
+  only,
+  unknown,
+  ZERO,
+  type Atom,
+  type ExternalCall,
+  type Item,
+  type UnresolvedTest,
+  type Value,
+} from "./values.js";
+import { holderOf, memberIn, readField } from "./variables.js";
+
+type Target = FunctionValue | Pick<ExternalCall, "id" | "receiver" | "name" | "signature">;
+
+/** Something that may happen in some scenarios. */
+export interface Choice<T> {
+  readonly choice: T;
+  readonly scenarios: Scenarios;
+}
+
+export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: boolean): readonly Value[] {
+  const { callee } = call;
+  const { observer } = run;
+  const name = lastName(callee);
+  run.line = call.line;
+  if (name && observer.skipsCall?.(name)) return [];
+
+  const candidates = candidatesFor(run.frame.file, callee);
+  const library = candidates.find(({ id }) => observer.isLibrary?.(id));
+  const symbol = library ?? candidates[0];
+  if (symbol?.path === "") return callBuiltIn(run, symbol.name, call);
+  const invoke = (targets: readonly Choice<Target>[]) =>
+    callOneOf(run, targets, { args: argumentsOf(run, call), call, isTail, resultCount });
+
+  if (symbol && (library || !symbol.declaration)) return invoke(always({ id: symbol.id, name: symbol.name }));
+  if (symbol?.declaration?.kind === "type" || callee.kind.endsWith("Type")) return [convert(run, call, symbol)];
+  if (symbol || callee.kind !== "selector") {
+    return invoke(choices(evaluate(run, callee), (atom) => targetsOf(run, atom, name ?? "")));
+  }
+
+  const receiver = evaluate(run, callee.operand);
+  const known = observer.method?.(receiver, callee.name);
+  if (known) return [known];
+  const isSwitch = receiver.some(({ atom }) => atom === NON_ZERO);
+  const unresolved = isSwitch ? throughUnresolved(run, callee.name, receiver) : undefined;
+  return unresolved
+    ? [unknown({ unresolved })]
+    : invoke(choices(receiver, (atom) => methodsOf(run, atom, callee.name)));
+}
+
+/** Calls a function value from outside the code. With `isTail`, its results are those of the whole run. */
+export function callValue(run: Run, callee: Value, args: readonly Value[], isTail = true): readonly Value[] {
+  const targets = choices(callee, (atom) => targetsOf(run, atom, ""));
+  const { at } = run;
+  return callOneOf(run, targets, { args: args.map((value) => ({ value, at })), isTail, resultCount: 1 });
+}
+
+/** Follows a function from its start, knowing nothing of its arguments and its receiver but their types. */
+export function callFunction(run: Run, func: GoFunction): readonly Value[] {
+  const receiver = func.receiver ? unknown() : undefined;
+  return callValue(run, only(new FunctionValue({ func, receiver, typeArgs: [] })), []);
+}
+
+function argumentsOf(run: Run, { args, line }: Call): readonly Item[] {
+  const [first] = args;
+  const items =
+    args.length === 1 && first?.kind === "call" ? resultsAsItems(run, first) : args.map((arg) => itemOf(run, arg));
+  run.line = line;
+  return items;
+}
+
+/** `f(g())` passes all results of g, but we don't know how many an external function has. */
+function resultsAsItems(run: Run, call: Call): Item[] {
+  const [first = unknown(), ...others] = evaluateAll(run, call, 1);
+  const isCountKnown = objectsIn(first).every(({ origin }) => !origin.call && (origin.builtAt ?? !origin.type));
+  const at = first[0]?.at ?? run.frame.file.at(call);
+  return [first, ...(isCountKnown ? others : [])].map((value) => ({ value, at, syntax: call }));
+}
+
+function choices(value: Value, targets: (atom: Atom) => Choice<Target>[]): Choice<Target>[] {
+  const [sole] = value;
+  if (sole?.scenarios === ALL_SCENARIOS && value.length === 1) return targets(sole.atom);
+  const all = value.flatMap(({ atom, scenarios }) =>
+    targets(atom).map((target) => ({ choice: target.choice, scenarios: target.scenarios & scenarios })),
+  );
+  // Calls that are not followed look alike, so one of them will do.
+  const external = all.filter(({ choice }) => !(choice instanceof FunctionValue));
+  const scenarios = external.reduce((sum, target) => sum | target.scenarios, 0);
+  const followed = all.filter(({ choice }) => choice instanceof FunctionValue);
+  return external[0] ? [...followed, { choice: external[0].choice, scenarios }] : followed;
+}
+
+function always(choice: Target): Choice<Target>[] {
+  return [{ choice, scenarios: ALL_SCENARIOS }];
+}
+
+function methodsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
+  if (atom === ZERO) return [];
+  if (atom instanceof FunctionValue) return always(atom);
+  if (!(atom instanceof ObjectValue)) return always({ receiver: new ObjectValue(), name });
+  const member = memberIn(atom, name);
+  if (member && member.kind !== "method" && member.through.length > 0) {
+    const holder = holderOf(run, atom, member);
+    // Which of several embedded types from outside has the method is not known, so the whole stays the receiver.
+    const isKnown =
+      member.kind === "field" || objectsIn(holder).some((object) => memberIn(object, name)?.kind === "method");
+    if (isKnown) return choices(holder, (inner) => methodsOf(run, inner, name));
+  }
+  if (member?.kind === "method" || member?.kind === "field" || atom.fields.has(name)) {
+    return choices(readField(run, only(atom), name), (inner) => targetsOf(run, inner, name));
+  }
+  return always({ receiver: atom, name });
+}
+
+function targetsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
+  if (atom instanceof FunctionValue) return always(atom);
+  if (!(atom instanceof ObjectValue)) return [];
+  const { symbol, owner, name: member = name } = atom.origin;
+  if (symbol) return always({ id: symbol, name: symbol.slice(symbol.lastIndexOf(".") + 1) });
+  const found = owner ? indirectTargets(run, owner, member) : [];
+  if (found.length > 0) return found.flatMap((each) => targetsOf(run, each, member));
+  const type = underlying(atom.type);
+  const signature = type?.kind === "literal" && type.syntax.kind === "funcType" ? type.syntax : undefined;
+  return always({ receiver: owner ?? atom, name: member === ELEMENT ? name : member, signature });
+}
+
+function callOneOf(run: Run, targets: readonly Choice<Target>[], invocation: Invocation): readonly Value[] {
+  return fork(run, targets, (target) =>
+    target instanceof FunctionValue ? enter(run, target, invocation) : callExternal(run, target, invocation),
+  );
+}
+
+/** Follows each of several things that may happen, in the scenarios where it may, and merges what they give. */
+export function fork<T>(
+  run: Run,
+  options: readonly Choice<T>[],
+  follow: (choice: T) => readonly Value[],
+): readonly Value[] {
+  const origin = run.path;
+  const possible = options.filter(({ scenarios }) => scenarios & origin.scenarios);
+  const [first] = possible;
+  if (!first) return [];
+  if (possible.length === 1 && !(origin.scenarios & ~first.scenarios)) return follow(first.choice);
+
+  const covered = possible.reduce((sum, { scenarios }) => sum | scenarios, 0);
+  const exits = possible.map((option) => {
+    const others = possible.reduce((sum, other) => (other === option ? sum : sum | other.scenarios), 0);
+    run.path = origin;
+    // A scenario with no option, such as one in which the callee is nil, does not get here at run time.
+    run.path = run.choose({ yes: option.scenarios | ~covered, no: others | (covered & ~option.scenarios) });
+    const values = run.path.scenarios ? follow(option.choice) : [];
+    return { path: run.path, values };
+  });
+  return joinExits(run, origin, exits);
+}
+
+function callExternal(run: Run, target: Exclude<Target, FunctionValue>, invocation: Invocation): readonly Value[] {
+  const { id, receiver, name, signature } = target;
+  const { call: syntax, resultCount } = invocation;
+  const items = spreadItems(invocation.args, syntax?.spread ?? false);
+  const args = items.map(({ value }) => value);
+  const call = { id, receiver, name, signature, args, items, resultCount, at: run.at, syntax };
+  const known = callStandardLibrary(run, call) ?? run.observer.call?.(call);
+  if (known) return known;
+
+  let unresolved = receiver?.origin.unresolved?.exceptAsError ? undefined : receiver?.origin.unresolved;
+  for (const arg of args) {
+    unresolved ??= throughUnresolved(run, name, arg);
+    for (const { origin } of objectsIn(arg)) if (origin.pointee) run.write(origin.pointee, unknown());
+  }
+  return externalResults(call, unresolved);
+}
+
+/** Results of which nothing is known but their call. */
+export function externalResults(call: ExternalCall, unresolved?: UnresolvedTest): Value[] {
+  const results: Value[] = [];
+  do results.push(unknown({ call, unresolved }));
+  while (results.length < call.resultCount);
+  return results;
+}
+
+/**
+ * Follows the functions that are handed to external code, which may call them or not. If their answers depend
+ * on a switch, so may that of the call, or a later one of its receiver, as with an errgroup.
+ */
+export function followCallbacks(run: Run, { args, name, receiver }: ExternalCall): UnresolvedTest | undefined {
+  let unresolved: UnresolvedTest | undefined;
+  for (const arg of args) {
+    for (const { atom, scenarios } of arg) {
+      if (!(atom instanceof FunctionValue) || !(scenarios & run.path.scenarios)) continue;
+      const origin = run.path;
+      run.path = { ...origin, scenarios: origin.scenarios & scenarios };
+      const values = enter(run, atom, { args: [], isTail: false, resultCount: 1 });
+      run.join(origin, [origin, run.path]);
+      for (const value of values) unresolved ??= throughUnresolved(run, name, value);
+    }
+  }
+  if (unresolved && receiver) markContents(run, receiver, unresolved.scenarios);
+  return unresolved;
+}

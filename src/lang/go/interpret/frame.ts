@@ -1,0 +1,80 @@
+import type { Location } from "../../../model/index.js";
+import {
+  resolveType,
+  type Call,
+  type Expression,
+  type Func,
+  type GoFile,
+  type GoFunction,
+  type GoType,
+  type Local,
+  type Statement,
+  type TypeArguments,
+} from "../index.js";
+import type { Path } from "./path.js";
+import type { Cell, Value } from "./values.js";
+
+/** A path that leaves a function, and its results. */
+export interface Exit {
+  readonly path: Path;
+  readonly values: readonly Value[];
+}
+
+export interface DeferredCall {
+  readonly call: Expression;
+  /** The path that reached the `defer`. */
+  readonly path: Path;
+  /** True on the paths that did. */
+  readonly isRegistered: Cell;
+}
+
+/** One activation of a function. */
+export class Frame {
+  /** The declared function, also for a closure inside it. */
+  readonly func: GoFunction | undefined;
+  readonly syntax: Func | undefined;
+  /** Where a closure finds the variables that it captures. */
+  readonly outer: Frame | undefined;
+  readonly types: TypeArguments | undefined;
+  /** What it returns is what the whole run returns. */
+  readonly isTail: boolean;
+  readonly caller: Frame | undefined;
+  /** The call that entered it, if the code spells one out. */
+  readonly call: Call | undefined;
+  /** The calls that lead to it, outermost first. */
+  readonly via: readonly Location[];
+  /** For the initialiser of a constant. */
+  readonly iota: number | undefined;
+
+  readonly locals = new Map<Local, Cell>();
+  readonly exits: Exit[] = [];
+  readonly deferred: DeferredCall[] = [];
+  /** The paths that wait at the end of a loop or a switch, or at a label. */
+  readonly jumps = new Map<string, Path[]>();
+  /** The innermost statement that is being followed. */
+  statement: Statement | undefined;
+  /** A closure or a pointer may keep its variables alive after it returns. */
+  isCaptured = false;
+
+  constructor(
+    readonly file: GoFile,
+    known: Partial<
+      Pick<Frame, "func" | "syntax" | "outer" | "types" | "isTail" | "caller" | "call" | "via" | "iota">
+    > = {},
+  ) {
+    this.func = known.func;
+    this.syntax = known.syntax;
+    this.outer = known.outer;
+    this.types = known.types;
+    this.isTail = known.isTail ?? false;
+    this.caller = known.caller;
+    this.call = known.call;
+    this.via = known.via ?? [];
+    this.iota = known.iota;
+  }
+
+  /** A type as it is written here, resolved only if somebody asks. */
+  typeOf(written: Expression | undefined): () => GoType | undefined {
+    return () => written && resolveType(this.file, written, this.types);
+  }
+}

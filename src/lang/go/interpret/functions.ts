@@ -1,0 +1,168 @@
+// Follows a call into a function of the repository.
+import { bind, lastName, type Call, type Func, type GoType, type TypeArguments } from "../index.js";
+import { runDeferred } from "./deferred.js";
+import { Frame, type Exit } from "./frame.js";
+import { spreadItems, valuesIn } from "./lists.js";
+import type { Path } from "./path.js";
+import type { Run } from "./run.js";
+import { execute } from "./statements.js";
+import {
+  FunctionValue,
+  ListValue,
+  ObjectValue,
+  objectsIn,
+  only,
+  unknown,
+  type Atom,
+  type Item,
+  type Value,
+} from "./values.js";
+import { declare, zeroOf } from "./variables.js";
+
+export interface Invocation {
+  /** As written: with `call.spread`, the last is a whole slice. */
+  readonly args: readonly Item[];
+  readonly call?: Call;
+  /** Its results are those of the whole run. */
+  readonly isTail: boolean;
+  /** How many results the code takes from it. */
+  readonly resultCount: number;
+}
+
+/** A function that is handed another may call itself this deep, as a chain of middleware does. */
+const MAX_RECURSION = 3;
+
+export function enter(run: Run, { target }: FunctionValue, { args, call, isTail }: Invocation): readonly Value[] {
+  const link = { isTail, call, caller: run.frame, via: call ? [...run.frame.via, run.at] : run.frame.via };
+  if ("literal" in target) {
+    const { literal: syntax, file, outer } = target;
+    const frame = new Frame(file, { ...link, syntax, outer, func: outer.func, types: outer.types });
+    return visit(run, frame, syntax, parametersOf(syntax, args, call));
+  }
+
+  const { func, typeArgs } = target;
+  // A method expression, `(*T).Method`, takes its receiver first.
+  const isMethodExpression = func.receiver !== undefined && !target.receiver;
+  const receiver = isMethodExpression ? args[0]?.value : target.receiver;
+  const given = isMethodExpression ? args.slice(1) : args;
+  const values = given.map(({ value }) => value);
+  if (run.observer.shouldEnter?.(func, values) === false)
+    return resultsByType(new Frame(func.file), () => func.signature);
+
+  const { syntax } = func;
+  if (!syntax) {
+    run.recordUnresolved(`${func.name} can't be parsed`, ["call", "branch"]);
+    return [];
+  }
+  run.observer.entered?.(func, values);
+  const frame = new Frame(func.file, { ...link, func, syntax, types: typeArgumentsOf(syntax, typeArgs, values) });
+  return visit(run, frame, syntax, parametersOf(syntax, given, call), receiver);
+}
+
+/** The value of each parameter. A variadic one gets a list of the remaining arguments. */
+function parametersOf({ parameters, variadic }: Func, args: readonly Item[], call: Call | undefined): Value[] {
+  const fixed = parameters.length - 1;
+  const values = args.map(({ value }) => value);
+  if (!variadic || call?.spread || args.length < fixed) return values;
+  return [...values.slice(0, fixed), only(new ListValue(spreadItems(args.slice(fixed), false)))];
+}
+
+/** Those that are not written are taken from the arguments that are declared as just that type. */
+function typeArgumentsOf(
+  { typeParameters, parameters }: Func,
+  written: readonly (GoType | undefined)[],
+  args: readonly Value[],
+): TypeArguments | undefined {
+  const inferred = (name: string) =>
+    objectsIn(args[parameters.findIndex(({ type }) => type && lastName(type) === name)])[0]?.type;
+  return bind(
+    typeParameters,
+    typeParameters.map((name, index) => written[index] ?? inferred(name)),
+  );
+}
+
+/** Follows the call unless `Visits` rules it out. A call that is left out and may have done something leaves a step. */
+function visit(run: Run, frame: Frame, syntax: Func, args: readonly Value[], receiver?: Value): readonly Value[] {
+  const { visits, budget, effectCount, switchReads } = run;
+  const history = visits.historyOf(syntax, run.path.scenarios);
+  const isAlwaysFollowed = frame.outer !== undefined || args.some((arg) => affectsResult(run, arg));
+  const depth = visits.stack.includes(syntax) ? visits.stack.filter((func) => func === syntax).length : 0;
+
+  let decision: ReturnType<typeof history.decide> = "follow";
+  if (depth > 0) decision = isAlwaysFollowed && depth < MAX_RECURSION ? "follow" : "repeat";
+  else if (!isAlwaysFollowed) decision = history.decide(() => signatureOf(run, [receiver ?? [], ...args]));
+
+  if (decision !== "follow") {
+    const name = frame.func?.name ?? "a function";
+    if (decision === "too many")
+      run.recordUnresolved(`it calls ${name} in too many ways to follow`, ["call", "branch"]);
+    else if (history.hadEffects) run.recordUnresolved(`it calls ${name} again, which is not followed`, ["branch"]);
+    return resultsByType(frame, () => syntax);
+  }
+
+  const { spent } = budget;
+  visits.stack.push(syntax);
+  const values = run.inFrame(frame, () => follow(run, syntax, args, receiver));
+  visits.stack.pop();
+  history.hadEffects ||= run.effectCount > effectCount;
+  // A function that reads a switch may decide something at every call.
+  if (!isAlwaysFollowed && run.switchReads === switchReads) history.note(budget.spent - spent);
+
+  syntax.results.forEach(({ type }, index) => {
+    for (const object of objectsIn(values[index])) object.seenAs(frame.typeOf(type));
+  });
+  return values;
+}
+
+/** Whether an argument could make a function behave in a new way at any call. */
+function affectsResult(run: Run, arg: Value): boolean {
+  if (run.switches.affecting(arg, run.path.scenarios) || run.observer.affectsResult?.(arg)) return true;
+  return valuesIn(arg).some((value) => value.some(({ atom }) => atom instanceof FunctionValue));
+}
+
+/** The constants and types that a call passes. */
+function signatureOf(run: Run, args: readonly Value[]): string {
+  const describe = (atom: Atom): string => {
+    if (atom instanceof ListValue) return `[${atom.items.length}]`;
+    if (!(atom instanceof ObjectValue)) return atom instanceof FunctionValue ? "func" : String(atom);
+    return `${atom.origin.symbol ?? atom.typeId ?? ""} ${run.observer.distinguish?.(atom) ?? ""}`;
+  };
+  const describeAll = (value: Value) => value.map(({ atom }) => describe(atom)).join("|");
+  return args.map((arg) => valuesIn(arg).map(describeAll).join()).join(";");
+}
+
+/** We don't know how many results there are without the syntax, but no call is asked for more than four. */
+function resultsByType(frame: Frame, syntax: () => Func | undefined): Value[] {
+  return [0, 1, 2, 3].map((index) => unknown({ type: () => frame.typeOf(syntax()?.results[index]?.type)() }));
+}
+
+function follow(run: Run, syntax: Func, args: readonly Value[], receiver: Value | undefined): readonly Value[] {
+  const { frame, path: origin } = run;
+  run.line = syntax.line;
+  if (syntax.receiver) declare(run, syntax.receiver, receiver ?? unknown());
+  syntax.parameters.forEach((local, index) => declare(run, local, args[index] ?? unknown()));
+  for (const local of syntax.results) if (local.name !== "_") declare(run, local, zeroOf(run, local.type));
+
+  execute(run, syntax.body);
+  if (run.path.scenarios) frame.exits.push({ path: run.path, values: [] });
+  const results = runDeferred(run, joinExits(run, origin, frame.exits));
+  if (!frame.isCaptured) run.forget([...frame.locals.values(), ...frame.deferred.map((each) => each.isRegistered)]);
+  run.path = { ...run.path, assumptions: origin.assumptions };
+  return results;
+}
+
+/** Goes on from where several ways to give results meet, and gives the results. */
+export function joinExits(run: Run, origin: Path, exits: readonly Exit[]): Value[] {
+  const paths = run.join(
+    origin,
+    exits.map(({ path }) => path),
+    true,
+  );
+  const count = exits.reduce((most, { values }) => Math.max(most, values.length), 0);
+  return Array.from({ length: count }, (_, index) =>
+    run.mergeValues(
+      exits.map(({ values }) => values[index] ?? unknown()),
+      paths,
+    ),
+  );
+}

@@ -1,0 +1,81 @@
+// Top-level constants, variables and functions.
+import { ALL_SCENARIOS } from "../../../model/index.js";
+import type { GoSymbol, ValueDeclaration } from "../index.js";
+import { evaluate } from "./expressions.js";
+import { Frame } from "./frame.js";
+import type { Run } from "./run.js";
+import { union } from "./union.js";
+import {
+  FunctionValue,
+  ListValue,
+  ObjectValue,
+  objectsIn,
+  only,
+  unknown,
+  ZERO,
+  type Cell,
+  type Value,
+} from "./values.js";
+
+export function globalValue(run: Run, symbol: GoSymbol): Value {
+  const { id, path, name } = symbol;
+  if (path === "") return predeclared(run, name);
+  const { declaration } = symbol;
+  if (declaration?.kind === "func" && !run.observer.isLibrary?.(id)) {
+    return only(new FunctionValue({ func: declaration, typeArgs: [] }));
+  }
+  return run.read(globalCell(run, symbol));
+}
+
+function predeclared({ frame: { iota } }: Run, name: string): Value {
+  if (name === "nil") return only(ZERO);
+  if (name === "true" || name === "false") return only(name === "true");
+  return name === "iota" && iota !== undefined ? only(iota) : unknown();
+}
+
+export function globalCell(run: Run, symbol: GoSymbol): Cell {
+  const { id, declaration } = symbol;
+  const known = run.globals.get(id);
+  if (known) return known;
+
+  // This also stands in while the initialiser is followed, in case it refers to itself.
+  const opaque = unknown({ symbol: declaration?.kind === "var" ? undefined : id });
+  run.globals.set(id, { initial: opaque });
+  const isValue = declaration?.kind === "const" || declaration?.kind === "var";
+  const cell = {
+    initial: run.observer.global?.(symbol) ?? (isValue ? initialValue(run, declaration, opaque) : opaque),
+  };
+  run.globals.set(id, cell);
+  return cell;
+}
+
+function initialValue(run: Run, declaration: ValueDeclaration, opaque: Value): Value {
+  const { kind, file, type, value, iota } = declaration;
+  const frame = new Frame(file, { iota });
+  for (const object of objectsIn(opaque)) object.seenAs(frame.typeOf(type));
+  if (!value) return opaque;
+
+  // The initialiser ran before the program did, whichever path first reads it.
+  const { path } = run;
+  run.path = { ...path, scenarios: ALL_SCENARIOS };
+  const initial = run.inFrame(frame, () => evaluate(run, value));
+  run.path = { ...path, store: run.path.store, last: run.path.last };
+
+  if (kind === "const") {
+    // One that merely names another constant is that constant. Any other that we can't compute goes by its own name.
+    return objectsIn(initial).every(({ origin }) => origin.symbol ?? origin.parts) ? initial : opaque;
+  }
+  // A flag, a number or an empty string is there to be set at start-up.
+  const isTold = initial.every(({ atom }) => typeof atom === "object" || (typeof atom === "string" && atom !== ""));
+  if (!isTold) return opaque;
+  const isData = initial.some(({ atom }) => typeof atom === "string" || atom instanceof ListValue);
+  return isData && isReassigned(declaration) ? union([initial, only(new ObjectValue())]) : initial;
+}
+
+/** By the text of the functions that can see it: `name = …`, `name += …` or `&name`. */
+function isReassigned({ name, file }: ValueDeclaration): boolean {
+  const change = new RegExp(String.raw`&(\w+\.)?${name}\b|[\s;](\w+\.)?${name} \+?= `, "u");
+  const isExported = /^\p{Lu}/u.test(name);
+  const files = isExported ? file.package.program.allFilesMentioning([name]) : file.package.files;
+  return files.some((each) => each.source.mentions(name) && each.functions.some((func) => func.mentions(change)));
+}

@@ -1,0 +1,101 @@
+// Where a call through an interface or a function field may lead, when the run has not seen it filled.
+import { isTestDouble, remember } from "../../../model/index.js";
+import {
+  declaredType,
+  fieldsOf,
+  memberOf,
+  receiverTypeOf,
+  resolveType,
+  typeOf,
+  walk,
+  type Expression,
+  type GoFile,
+  type GoFunction,
+  type GoType,
+  type NamedType,
+} from "../index.js";
+import { evaluate } from "./expressions.js";
+import { Frame } from "./frame.js";
+import type { Run } from "./run.js";
+import { FunctionValue, isAbstract, ObjectValue, unknown, type Atom, type Value } from "./values.js";
+
+/** With more candidates than this, following them all says little about any one. The call stays unresolved. */
+const MAX_TARGETS = 6;
+
+export function indirectTargets(run: Run, owner: ObjectValue, name: string): Atom[] {
+  const { type } = owner;
+  if (type?.kind !== "named" || !type.declaration) return [];
+  if (isAbstract(type)) {
+    return implementations(type, name).map((func) => {
+      const receiver = unknown({ type: () => receiverTypeOf(func), owner, name: "" });
+      return new FunctionValue({ func, receiver, typeArgs: [] });
+    });
+  }
+  const isFunction = (atom: Atom) =>
+    atom instanceof FunctionValue || (atom instanceof ObjectValue && atom.origin.symbol);
+  return valuesGivenToField(run, type, name).flatMap((value) => value.map(({ atom }) => atom).filter(isFunction));
+}
+
+/** What the repository puts into a field anywhere, in a literal of its type or by assignment. */
+export function valuesGivenToField(run: Run, type: NamedType, name: string): Value[] {
+  return fieldSources(type, name).map(({ func, value }) =>
+    run.inFrame(new Frame(func.file, { func }), () => evaluate(run, value)),
+  );
+}
+
+/** Makes a search of the repository happen once for each type and member. */
+function perMember<T>(search: (type: NamedType, name: string) => T[]): (type: NamedType, name: string) => T[] {
+  const known = new WeakMap<object, Map<string, T[]>>();
+  return (type, name) => {
+    const members = remember(known, type.declaration ?? type, () => new Map<string, T[]>());
+    const found = remember(members, name, () => search(type, name));
+    return found.length > MAX_TARGETS ? [] : found;
+  };
+}
+
+/** The methods of that name on the types that have every method of the interface. */
+const implementations = perMember((type, name): GoFunction[] => {
+  const wanted = fieldsOf(type).filter(({ embedded }) => !embedded);
+  const arity = (signature: Expression | undefined) =>
+    signature && "parameters" in signature ? `${signature.parameters.length} ${signature.results.length}` : "";
+  const wantedArity = arity(wanted.find((method) => method.name === name)?.type);
+  const fits = (func: GoFunction) => {
+    const candidate = arity(func.signature) === wantedArity && receiverTypeOf(func);
+    return candidate && wanted.every((method) => memberOf(candidate, method.name));
+  };
+  const implementationsIn = (files: readonly GoFile[]) => {
+    const found: GoFunction[] = [];
+    for (const file of files) {
+      if (found.length > MAX_TARGETS) break;
+      if (isTestDouble(file.path)) continue;
+      found.push(...file.functions.filter((func) => func.receiver && func.name === name && fits(func)));
+    }
+    return found;
+  };
+  const home = type.declaration?.file.package;
+  const marker = `) ${name}(${wantedArity.startsWith("0 ") ? ")" : ""}`;
+  // An interface that is implemented beside its declaration is seldom implemented elsewhere too.
+  const near = implementationsIn(home?.files.filter(({ source }) => source.mentions(marker)) ?? []);
+  return near.length > 0 ? near : implementationsIn(home?.program.allFilesMentioning([marker]) ?? []);
+});
+
+const fieldSources = perMember(({ declaration }, name) => {
+  const sources: { func: GoFunction; value: Expression }[] = [];
+  if (!declaration) return sources;
+  const { id } = declaredType(declaration);
+  const isOwner = (other: GoType | undefined) => other?.kind === "named" && other.id === id;
+  for (const func of declaration.file.package.program.allFunctionsMentioning([`${name}:`, `.${name} =`])) {
+    walk(func.syntax?.body ?? [], (node) => {
+      if (node.kind === "composite" && node.type) {
+        const element = node.elements.find(({ key }) => key?.kind === "name" && key.name === name);
+        if (element && isOwner(resolveType(func.file, node.type))) sources.push({ func, value: element.value });
+      } else if (node.kind === "assign") {
+        const [target] = node.targets;
+        const [value] = node.values;
+        const isField = target?.kind === "selector" && target.name === name;
+        if (isField && value && isOwner(typeOf(func.file, target.operand))) sources.push({ func, value });
+      }
+    });
+  }
+  return sources;
+});

@@ -1,0 +1,63 @@
+// The state of one way through the code.
+import type { Divergence, Scenarios, Step } from "../../../model/index.js";
+import type { Store } from "./store.js";
+import type { Switches } from "./switches.js";
+import type { Truth } from "./truth.js";
+import type { Cell, Value } from "./values.js";
+
+/** A step that later ones can still be linked to. */
+export interface OpenStep extends Step {
+  readonly next: Step[];
+}
+
+/** What a condition has shown of a variable. It counts for as long as the variable holds `value`. */
+export interface Assumption {
+  readonly cell: Cell;
+  readonly value: Value;
+  readonly narrowed: Value;
+  readonly previous: Assumption | undefined;
+}
+
+export interface Path {
+  /** The scenarios that get here. None does after a `return`. */
+  readonly scenarios: Scenarios;
+  /** A scenario's entry goes when it meets its counterpart again. */
+  readonly divergences: ReadonlyMap<Scenarios, Divergence>;
+  readonly store: Store;
+  readonly assumptions: Assumption | undefined;
+  readonly last: OpenStep;
+}
+
+/** The divergences of both sides of a branch. */
+export function divergencesAtBranch(
+  { scenarios, divergences }: Path,
+  { yes, no }: Truth,
+  switches: Switches,
+  describe: () => Divergence,
+): Path["divergences"] {
+  const differing = (yes ^ switches.variantsOf(yes)) | (no ^ switches.variantsOf(no));
+  const diverging = differing & switches.comparable(scenarios);
+  if (!diverging) return divergences;
+  const divergence = describe();
+  const latest = new Map(divergences);
+  for (const { on } of switches.pairs) if (on & diverging) latest.set(on, divergence);
+  return latest;
+}
+
+/** A scenario that still travels apart keeps its latest divergence. One that has met its counterpart forgets it. */
+export function divergencesAtJoin(
+  origin: Path,
+  paths: readonly Path[],
+  scenarios: Scenarios,
+  switches: Switches,
+): Path["divergences"] {
+  if (paths.every(({ divergences }) => divergences === origin.divergences)) return origin.divergences;
+  const merged = new Map<Scenarios, Divergence>();
+  for (const { on, off } of switches.pairs) {
+    const haveMet = scenarios & on && scenarios & off;
+    const known = (haveMet ? [origin] : paths).flatMap((path) => path.divergences.get(on) ?? []);
+    const [latest] = known.sort((a, b) => b.index - a.index);
+    if (latest) merged.set(on, latest);
+  }
+  return merged;
+}

@@ -1,0 +1,244 @@
+// One run of the interpreter: it follows Go code through all scenarios at once, and records steps on the way.
+import {
+  ALL_SCENARIOS,
+  BudgetPool,
+  PastLimit,
+  type Budget,
+  type Effect,
+  type Location,
+  type Provenance,
+  type Step,
+  type Unresolved,
+} from "../../../model/index.js";
+import type { GoFile } from "../index.js";
+import { Frame } from "./frame.js";
+import type { Observer } from "./observer.js";
+import { divergencesAtBranch, divergencesAtJoin, type OpenStep, type Path } from "./path.js";
+import { combine, load, MAX_SLOTS, save, type Store } from "./store.js";
+import { NO_SWITCHES, type Switches } from "./switches.js";
+import { not, type Truth } from "./truth.js";
+import { union } from "./union.js";
+import { within, type Cell, type Value } from "./values.js";
+import { Visits } from "./visits.js";
+
+/** The depth counts statements, expressions and calls together. */
+const LIMITS = { steps: 600_000, depth: 600, total: 12_000_000, reserve: 20_000 };
+
+/** The runs of one analysis share a pool, so that what another analysis costs changes none of their verdicts. */
+export function newBudgetPool(): BudgetPool {
+  return new BudgetPool(LIMITS);
+}
+
+/** What outlives a run, so that a later one can go on with the objects that it built. */
+export interface Heap {
+  readonly globals: ReadonlyMap<string, Cell>;
+  /** The cells that have a slot. All runs on one heap number them together. */
+  readonly cells: Cell[];
+  readonly store: Store;
+}
+
+export interface RunOptions {
+  readonly budget: Budget;
+  readonly switches?: Switches;
+  readonly heap?: Heap;
+  /** Makes the steps exact enough to search for paths: values remember where they came from. It costs time. */
+  readonly tracksPaths?: boolean;
+}
+
+const JOIN: Effect = { type: "join" };
+
+export class Run {
+  path: Path;
+  frame: Frame;
+  /** The line of the statement or call that is being followed. */
+  line = 0;
+  isDeferred = false;
+  readonly budget: Budget;
+  readonly switches: Switches;
+  readonly tracksPaths: boolean;
+  readonly steps: Step[] = [];
+  readonly visits = new Visits();
+  readonly globals: Map<string, Cell>;
+  /** What the enclosing loops range over, as far as it is known. */
+  readonly loops: (Value | undefined)[] = [];
+  /** Counts the steps that do something, so that a caller can tell whether some code did. */
+  effectCount = 0;
+  /** Counts reads of a switch likewise. The observer adds to it. */
+  switchReads = 0;
+  readonly #cells: Cell[];
+
+  constructor(
+    readonly observer: Observer,
+    file: GoFile,
+    { budget, switches = NO_SWITCHES, heap, tracksPaths = false }: RunOptions,
+  ) {
+    this.budget = budget;
+    this.switches = switches;
+    this.tracksPaths = tracksPaths;
+    this.globals = new Map(heap?.globals);
+    this.#cells = heap?.cells ?? [];
+    this.frame = new Frame(file);
+    const start = { scenarios: ALL_SCENARIOS, divergences: new Map(), store: heap?.store, assumptions: undefined };
+    this.path = { ...start, last: this.#addStep(JOIN, this.at, start) };
+  }
+
+  get heapSnapshot(): Heap {
+    return { globals: this.globals, cells: this.#cells, store: this.path.store };
+  }
+
+  get at(): Location {
+    return { path: this.frame.file.path, line: this.line };
+  }
+
+  /** Whether the code at hand runs only when some switch is on. */
+  get needsSwitch(): boolean {
+    return (this.path.scenarios & ~this.switches.on) === 0;
+  }
+
+  inFrame<T>(frame: Frame, follow: () => T): T {
+    const { frame: caller, line } = this;
+    this.frame = frame;
+    const result = follow();
+    this.frame = caller;
+    this.line = line;
+    return result;
+  }
+
+  read({ slot, initial }: Cell): Value {
+    return (slot === undefined ? undefined : load(this.path.store, slot)) ?? initial;
+  }
+
+  write(cell: Cell, value: Value): void {
+    cell.slot ??= this.#cells.push(cell) - 1;
+    if (cell.slot >= MAX_SLOTS) throw new PastLimit(`assigns more than the limit of ${MAX_SLOTS} variables`);
+    this.path = { ...this.path, store: save(this.path.store, cell.slot, value) };
+  }
+
+  /** Drops what was assigned to variables that nothing can read again, so that later joins pass over them. */
+  forget(cells: Iterable<Cell>): void {
+    let { store } = this.path;
+    for (const { slot } of cells) if (slot !== undefined) store = save(store, slot, undefined);
+    this.path = { ...this.path, store };
+  }
+
+  /** Adds a step to the current path. */
+  record(effect: Effect, at = this.at): Step {
+    if (effect.type !== "return") this.effectCount++;
+    const step = this.#addStep(effect, at, this.path);
+    this.path.last.next.push(step);
+    this.path = { ...this.path, last: step };
+    return step;
+  }
+
+  /** Leaves a trace of code that is not followed. */
+  recordUnresolved(reason: string, mayHide: Unresolved["mayHide"]): void {
+    this.record({ type: "unresolved", cause: { at: this.at, reason, mayHide } });
+  }
+
+  endPath(): void {
+    this.path = { ...this.path, scenarios: 0 };
+  }
+
+  refine(truth: Truth): Truth {
+    return this.observer.refineCondition?.(truth, this.path.scenarios) ?? truth;
+  }
+
+  /** The paths on which a condition at `line` holds and fails. */
+  branch(condition: Truth, line: number): [Path, Path] {
+    const truth = this.refine(condition);
+    const at = this.frame.file.at({ line });
+    const divergences = divergencesAtBranch(this.path, truth, this.switches, () => ({ at, index: this.steps.length }));
+    const origin = { ...this.path, divergences };
+    return [this.#side(origin, truth, at), this.#side(origin, not(truth), at)];
+  }
+
+  /** The path on which one of several things happens. */
+  choose(condition: Truth): Path {
+    const { at } = this;
+    const truth = this.refine(condition);
+    const divergences = divergencesAtBranch(this.path, truth, this.switches, () => ({ at, index: this.steps.length }));
+    return this.#side({ ...this.path, divergences }, truth, at);
+  }
+
+  #side(origin: Path, { yes, no, yesIf }: Truth, at: Location): Path {
+    const taken = origin.scenarios & yes;
+    const path = { ...origin, scenarios: taken };
+    if (!taken) return path;
+    const effect = { type: "branch", taken, notTaken: origin.scenarios & no } as const;
+    const last = this.#addStep(effect, at, path, this.tracksPaths ? yesIf : undefined);
+    origin.last.next.push(last);
+    return { ...path, last };
+  }
+
+  /** Goes on from where the branches that left `origin` meet again. Gives them as the observer's policy left them. */
+  join(origin: Path, branches: readonly Path[], isReturn = false): readonly Path[] {
+    const refined = this.observer.refineJoin?.(branches, isReturn) ?? branches;
+    const paths = refined.filter(({ scenarios }) => scenarios);
+    if (paths.length <= 1) {
+      this.path = paths[0] ?? { ...origin, scenarios: 0 };
+      return refined;
+    }
+
+    const scenarios = paths.reduce((all, path) => all | path.scenarios, 0);
+    const divergences = divergencesAtJoin(origin, paths, scenarios, this.switches);
+    const last = this.#addStep(JOIN, this.at, { scenarios, divergences });
+    for (const step of new Set(paths.map((path) => path.last))) step.next.push(last);
+    this.path = { scenarios, divergences, store: undefined, assumptions: origin.assumptions, last };
+    this.path = { ...this.path, store: this.#mergeStores(paths) };
+    return refined;
+  }
+
+  #mergeStores(paths: readonly Path[]): Store {
+    const stores = paths.map(({ store }) => store);
+    if (stores.every((each) => each === stores[0])) return stores[0];
+    return combine(stores, (slot, assigned) => {
+      this.budget.spend();
+      const values = assigned.map((value) => value ?? this.#cells[slot]?.initial ?? []);
+      return this.mergeValues(this.observer.refineValues?.(values, paths) ?? values, paths);
+    });
+  }
+
+  /** One value from those on each of the paths that have just been joined. */
+  mergeValues(values: readonly Value[], paths: readonly Path[]): Value {
+    const join = this.path.last;
+    const parts = paths.map(({ scenarios, last }, index) => {
+      const value = within(values[index] ?? [], scenarios);
+      if (!this.tracksPaths || last === join) return value;
+      return value.map((each) => ({
+        ...each,
+        provenance: [{ join, entries: [{ from: last, given: each.provenance }] }],
+      }));
+    });
+    const merged = union(parts);
+    if (!this.tracksPaths) return merged;
+    // One provenance for each alternative keeps a search's states few. A sole alternative needs none.
+    return merged.map((each) => {
+      const { provenance } = each;
+      if (merged.length === 1) return { ...each, provenance: undefined };
+      if (!provenance?.every((part) => part.join === join)) return each;
+      return { ...each, provenance: [{ join, entries: provenance.flatMap(({ entries }) => entries) }] };
+    });
+  }
+
+  #addStep(
+    effect: Effect,
+    at: Location,
+    { scenarios, divergences }: Pick<Path, "scenarios" | "divergences">,
+    requires?: readonly Provenance[],
+  ): OpenStep {
+    const { steps, frame, isDeferred: deferred } = this;
+    const step = {
+      index: steps.length,
+      effect,
+      at,
+      via: frame.via,
+      scenarios,
+      deferred,
+      next: [],
+      requires,
+      divergences,
+    };
+    steps.push(step);
+    return step;
+  }
+}

@@ -1,0 +1,163 @@
+import type { Expression, If, Statement, Switch } from "../index.js";
+import { executeAssignment } from "./assignments.js";
+import { defer } from "./deferred.js";
+import { asType, evaluate, evaluateAll, hasType } from "./expressions.js";
+import { breakTo, catching, continueTo, FALLTHROUGH, jump } from "./jumps.js";
+import { executeLoop } from "./loops.js";
+import { assume } from "./narrowing.js";
+import { equal } from "./operators.js";
+import type { Path } from "./path.js";
+import type { Run } from "./run.js";
+import { EITHER, or, truthOf, type Truth } from "./truth.js";
+import { unknown, type UnresolvedTest, type Value } from "./values.js";
+import { declare, readLocal } from "./variables.js";
+
+export function execute(run: Run, statements: readonly (Statement | undefined)[]): void {
+  const { frame } = run;
+  const enclosing = frame.statement;
+  for (const statement of statements) {
+    if (!statement || (!run.path.scenarios && statement.kind !== "label")) continue;
+    run.budget.descend();
+    run.line = statement.line;
+    frame.statement = statement;
+    run.observer.beforeStatement?.(statement);
+    executeOne(run, statement);
+    run.budget.ascend();
+  }
+  frame.statement = enclosing;
+}
+
+function executeOne(run: Run, statement: Statement): void {
+  switch (statement.kind) {
+    case "expression":
+    case "go":
+      return void evaluateAll(run, statement.value, 0);
+    case "defer":
+      return defer(run, statement.value);
+    case "assign":
+      return executeAssignment(run, statement);
+    case "block":
+      return execute(run, statement.body);
+    case "if":
+      return executeIf(run, statement);
+    case "for":
+      return executeLoop(run, statement);
+    case "switch":
+      return executeSwitch(run, statement);
+    case "return":
+      return executeReturn(run, statement.values);
+    case "break":
+      return jump(run, breakTo(statement.label));
+    case "continue":
+      return jump(run, continueTo(statement.label));
+    case "fallthrough":
+      return jump(run, FALLTHROUGH);
+    case "goto":
+      return executeGoto(run, statement.label ?? "", statement.line);
+    case "label":
+      return arriveAt(run, statement.label ?? "");
+  }
+}
+
+function executeGoto(run: Run, label: string, line: number): void {
+  const isBackward = run.frame.syntax?.body.some((s) => s.kind === "label" && s.label === label && s.line < line);
+  if (isBackward) run.recordUnresolved(`it goes back to ${label}, which is not followed again`, ["branch"]);
+  jump(run, label);
+}
+
+function arriveAt(run: Run, label: string): void {
+  const { jumps } = run.frame;
+  const arriving = jumps.get(label);
+  jumps.delete(label);
+  if (arriving) run.join({ ...run.path, assumptions: undefined }, [run.path, ...arriving]);
+}
+
+function executeReturn(run: Run, written: readonly Expression[]): void {
+  const { frame, line } = run;
+  const values = returnedValues(run, written);
+  run.line = line;
+  if (!run.path.scenarios) return;
+  run.observer.returned?.(values);
+  frame.exits.push({ path: run.path, values });
+  run.endPath();
+}
+
+function returnedValues(run: Run, written: readonly Expression[]): readonly Value[] {
+  const { syntax, isTail } = run.frame;
+  const results = syntax?.results ?? [];
+  const [first] = written;
+  if (!first) return results.map((local) => (local.name === "_" ? unknown() : readLocal(run, local)));
+  if (written.length > 1) return written.map((value) => evaluate(run, value));
+  return evaluateAll(run, first, results.length, isTail).slice(0, results.length);
+}
+
+function executeIf(run: Run, { init, condition, then, otherwise, line }: If): void {
+  execute(run, [init]);
+  const truth = truthOf(evaluate(run, condition));
+  const origin = run.path;
+  const [yes, no] = run.branch(truth, line);
+  const whenTrue = assume(run, yes, condition, true);
+  const whenFalse = assume(run, no, condition, false);
+  underTest(run, truth.unresolved, origin, () => {
+    run.path = whenTrue;
+    execute(run, then);
+    const afterThen = run.path;
+    run.path = whenFalse;
+    execute(run, otherwise);
+    const ends = [afterThen, run.path];
+    run.join(origin, ends);
+    return ends;
+  });
+}
+
+/** Tells the observer if a test that we can't see into ends a branch, or decides whether something is done. */
+function underTest(run: Run, test: UnresolvedTest | undefined, origin: Path, branches: () => Path[]): void {
+  const { effectCount } = run;
+  const ends = branches();
+  const decides = run.effectCount > effectCount || ends.some(({ scenarios }) => !scenarios);
+  if (test && decides) run.observer.onUnresolved?.(test, origin);
+}
+
+function executeSwitch(run: Run, statement: Switch): void {
+  execute(run, [statement.init]);
+  const subject = statement.subject && evaluate(run, statement.subject);
+  const origin = run.path;
+
+  // The default is tried last, wherever it stands.
+  let unresolved: UnresolvedTest | undefined;
+  const entries = statement.cases.map(({ values, line }) => {
+    if (values.length === 0 && statement.on !== "channel") return undefined;
+    const tests = values.map((value) => matches(run, statement, subject, value));
+    const truth = tests.length > 0 ? tests.reduce(or) : EITHER;
+    unresolved ??= truth.unresolved;
+    const [taken, rest] = run.branch(truth, line);
+    const condition = !subject && values.length === 1 ? values[0] : undefined;
+    const entry = condition ? assume(run, taken, condition, true) : taken;
+    run.path = condition ? assume(run, rest, condition, false) : rest;
+    return entry;
+  });
+  const unmatched = run.path;
+
+  underTest(run, unresolved, origin, () => {
+    const ends = entries.includes(undefined) ? [] : [unmatched];
+    const broken = catching(run, [breakTo(), breakTo(statement.label)], () => {
+      let fallen: Path[] = [];
+      statement.cases.forEach(({ alias, body }, index) => {
+        const entry = entries[index] ?? unmatched;
+        run.path = entry;
+        if (fallen.length > 0) run.join(origin, [entry, ...fallen]);
+        if (alias) declare(run, alias, asType(subject ?? unknown(), run.frame.typeOf(alias.type)()));
+        fallen = catching(run, [FALLTHROUGH], () => execute(run, body));
+        ends.push(run.path);
+      });
+    });
+    run.join(origin, [...ends, ...broken]);
+    return ends;
+  });
+}
+
+function matches(run: Run, { on }: Switch, subject: Value | undefined, written: Expression): Truth {
+  if (on === "type") return hasType(subject ?? [], run.frame.typeOf(written)());
+  const value = evaluate(run, written);
+  return subject ? equal(run, subject, value) : truthOf(value);
+}

@@ -1,0 +1,130 @@
+// Combines values, and keeps the number of their alternatives small.
+import { ALL_SCENARIOS, remember, type Provenance } from "../../../model/index.js";
+import {
+  FunctionValue,
+  isNonZero,
+  ListValue,
+  ObjectValue,
+  unresolvedIn,
+  within,
+  type Alternative,
+  type Atom,
+  type Item,
+  type Value,
+} from "./values.js";
+
+const MAX_ALTERNATIVES = 12;
+/** Each function that is kept can still be followed, so more of them are. */
+const MAX_FUNCTIONS = 64;
+
+/** A value that may be any of these. */
+export function union(values: readonly Value[]): Value {
+  if (values.length === 1 && values[0]) return values[0];
+  const byAtom = new Map<Atom, Alternative>();
+  let lists = 0;
+  for (const value of values) {
+    for (const each of value) {
+      const known = byAtom.get(each.atom);
+      byAtom.set(each.atom, known ? either(known, each, each.atom) : each);
+      if (!known && each.atom instanceof ListValue) lists++;
+    }
+  }
+  const alternatives = lists > 1 ? foldExtendedLists([...byAtom.values()]) : [...byAtom.values()];
+  return alternatives.length > MAX_ALTERNATIVES ? widen(alternatives) : alternatives;
+}
+
+/** Applies a function to each thing that a value may be. */
+export function mapValue(value: Value, change: (atom: Atom, alternative: Alternative) => Value): Value {
+  const [first] = value;
+  if (value.length === 1 && first?.scenarios === ALL_SCENARIOS) return change(first.atom, first);
+  return union(
+    value.map((source) => {
+      const { atom, scenarios, provenance } = source;
+      const changed = within(change(atom, source), scenarios);
+      return provenance ? changed.map((each) => ({ ...each, provenance: each.provenance ?? provenance })) : changed;
+    }),
+  );
+}
+
+function either(a: Alternative, b: Alternative, atom: Atom): Alternative {
+  const scenarios = a.scenarios | b.scenarios;
+  if (!a.at && !a.isSet && !a.provenance) return { atom, scenarios };
+  return { atom, scenarios, at: a.at, isSet: a.isSet && b.isSet, provenance: anyOf(a.provenance, b.provenance) };
+}
+
+/** Where either of two lists of provenances holds. An absent one holds everywhere. */
+export function anyOf(
+  a: readonly Provenance[] | undefined,
+  b: readonly Provenance[] | undefined,
+): readonly Provenance[] | undefined {
+  return a === b ? a : a && b && [...new Set([...a, ...b])];
+}
+
+/** After `if x { args = append(args, y) }` there is one list with an optional item, and not two lists. */
+function foldExtendedLists(alternatives: readonly Alternative[]): Alternative[] {
+  const kept: Alternative[] = [];
+  for (const each of alternatives) {
+    const { atom, scenarios } = each;
+    const index = kept.findIndex((other) => other.scenarios === scenarios && isExtension(other.atom, atom));
+    const other = kept[index];
+    if (other) kept[index] = foldLists(other, each);
+    else kept.push(each);
+  }
+  return kept;
+}
+
+/** Whether both are lists, and one is the other with items put in at one place. */
+function isExtension(a: Atom, b: Atom): boolean {
+  if (!(a instanceof ListValue && b instanceof ListValue)) return false;
+  const { onlyInFirst, onlyInSecond } = align(a.items, b.items);
+  return onlyInFirst.length === 0 || onlyInSecond.length === 0;
+}
+
+function foldLists(a: Alternative, b: Alternative): Alternative {
+  const itemsOf = ({ atom }: Alternative) => (atom instanceof ListValue ? atom.items : []);
+  const { prefix, onlyInFirst, onlyInSecond, suffix } = align(itemsOf(a), itemsOf(b));
+  const optional = (items: readonly Item[]) => items.map((item) => ({ ...item, branch: item.branch ?? items }));
+  return either(a, b, new ListValue([...prefix, ...optional(onlyInFirst), ...optional(onlyInSecond), ...suffix]));
+}
+
+/** Splits two lists into what they share at both ends, and what lies between. */
+function align(first: readonly Item[], second: readonly Item[]) {
+  const isSame = (a: Item | undefined, b: Item | undefined) => a?.value === b?.value && a?.syntax === b?.syntax;
+  const shortest = Math.min(first.length, second.length);
+  let start = 0;
+  while (start < shortest && isSame(first[start], second[start])) start++;
+  let end = 0;
+  while (start + end < shortest && isSame(first.at(-1 - end), second.at(-1 - end))) end++;
+
+  // An item that is optional in either list stays so.
+  const shared = (item: Item, other: Item | undefined) => (other?.branch ? other : item);
+  return {
+    prefix: first.slice(0, start).map((item, index) => shared(item, second[index])),
+    onlyInFirst: first.slice(start, first.length - end),
+    onlyInSecond: second.slice(start, second.length - end),
+    suffix: first.slice(first.length - end).map((item, index) => shared(item, second.at(index - end))),
+  };
+}
+
+/** Replaces the largest groups of like alternatives by one each. What tells scenarios or zero apart survives. */
+function widen(alternatives: readonly Alternative[]): Value {
+  const groups = new Map<string, Alternative[]>();
+  for (const each of alternatives) {
+    const { atom, scenarios } = each;
+    const sort = atom instanceof ListValue ? "list" : atom instanceof FunctionValue ? "function" : isNonZero(each);
+    remember(groups, `${scenarios} ${sort}`, () => []).push(each);
+  }
+  let count = alternatives.length;
+  return [...groups.values()]
+    .sort((a, b) => b.length - a.length)
+    .flatMap((group) => {
+      const [first] = group;
+      const isKept = first?.atom instanceof FunctionValue && group.length <= MAX_FUNCTIONS;
+      if (!first || isKept || count <= MAX_ALTERNATIVES || group.length === 1) return group;
+      count -= group.length - 1;
+      if (first.atom instanceof ListValue) return group.reduce(foldLists);
+      const isSet = isNonZero(first);
+      const atom = isSet === false ? first.atom : new ObjectValue({ isSet, unresolved: unresolvedIn(group) });
+      return group.reduce((a, b) => either(a, b, atom));
+    });
+}

@@ -1,0 +1,255 @@
+// What an expression may be, scenario by scenario.
+import { ALL_SCENARIOS, type Location, type Provenance, type Scenarios } from "../../../model/index.js";
+import {
+  underlying,
+  type Call,
+  type Expression,
+  type Func,
+  type GoFile,
+  type GoFunction,
+  type GoType,
+} from "../index.js";
+import type { Frame } from "./frame.js";
+
+/** The zero value of any type, `nil` included. */
+export const ZERO = Symbol("zero");
+/** Something that is set, however it is spelled: true, "true", a pointer that is not nil. */
+export const NON_ZERO = Symbol("non-zero");
+
+export type Atom = string | number | boolean | typeof ZERO | typeof NON_ZERO | ObjectValue | FunctionValue | ListValue;
+
+/** One thing that a value may be. */
+export interface Alternative {
+  readonly atom: Atom;
+  readonly scenarios: Scenarios;
+  /** Where a string is written. */
+  readonly at?: Location;
+  /** A test such as `err != nil` has shown that it is not zero. */
+  readonly isSet?: boolean;
+  /** It is the value only on paths where one of these holds. */
+  readonly provenance?: readonly Provenance[];
+}
+
+export type Value = readonly Alternative[];
+
+/** A variable or a field. What is assigned to it later belongs to a `Path`. */
+export interface Cell {
+  readonly initial: Value;
+  /** Its place in the store, once it has been assigned to. */
+  slot?: number;
+  /** Some condition has tested it, so a path may know more of it than the store does. */
+  wasTested?: boolean;
+}
+
+/** A value depends on a switch, or may, and we can't tell how. */
+export interface UnresolvedTest {
+  /** The scenarios, each with a switch on, that it may set apart. */
+  readonly scenarios: Scenarios;
+  /** A clause: "the test passes through lib.Any, which can't be resolved". */
+  readonly reason: string;
+  /** It is an answer that may turn out to be a mere error, which tests nothing. */
+  readonly exceptAsError?: boolean;
+}
+
+/** A call that is not followed: its code is outside the repository, or can't be found. */
+export interface ExternalCall {
+  /** The id of a function. A method has a `receiver` instead. */
+  readonly id?: string;
+  readonly receiver?: ObjectValue;
+  readonly name: string;
+  /** The function value or interface method that is called, if the repository declares its type. */
+  readonly signature?: Expression & { readonly kind: "funcType" };
+  /** With a final `...` spread out. */
+  readonly args: readonly Value[];
+  /** The same, with where each is written. */
+  readonly items: readonly Item[];
+  /** How many results the code takes from it. */
+  readonly resultCount: number;
+  readonly at: Location;
+  readonly syntax?: Call;
+}
+
+/** A part of a string that only a real run could tell. */
+export interface Hole {
+  readonly value: Value;
+  readonly syntax?: Expression;
+}
+
+export interface Origin {
+  readonly type?: () => GoType | undefined;
+  /** Known not to be nil or zero. */
+  readonly isSet?: boolean;
+  /** Where it is written out as a literal or declared. */
+  readonly builtAt?: Location;
+  /** The id of a constant, variable or function whose value is not known. */
+  readonly symbol?: string;
+  /** It is a field of `owner`. The name is `ELEMENT` for an element, and empty for `owner` under another type. */
+  readonly owner?: ObjectValue;
+  readonly name?: string;
+  /** It is a result of this call. */
+  readonly call?: ExternalCall;
+  /** It is a pointer to this variable or field. */
+  readonly pointee?: Cell;
+  /** It is a string made of these. */
+  readonly parts?: readonly (string | Hole)[];
+  /** A collection gains one when a switch decides what is put into it. */
+  unresolved?: UnresolvedTest;
+}
+
+/** The field that stands for every element of a map, or of a slice whose items are not known one by one. */
+export const ELEMENT = "[]";
+const MAX_TYPE_HINTS = 4;
+const MAX_LINEAGE = 16;
+
+/** Anything with an identity: an object that the code builds, or a value of which we know only the origin. */
+export class ObjectValue {
+  #fields?: Map<string, Cell>;
+  #hints?: (() => GoType | undefined)[];
+  #type?: GoType;
+  #lineage?: ObjectValue[];
+
+  constructor(readonly origin: Origin = {}) {
+    if (origin.type) this.#hints = [origin.type];
+  }
+
+  /** Those that the code has given or read so far. */
+  get fields(): Map<string, Cell> {
+    return (this.#fields ??= new Map<string, Cell>());
+  }
+
+  /** The most concrete type that it was seen under. Resolving one may parse, so this waits until it is asked. */
+  get type(): GoType | undefined {
+    while (this.#hints?.length && (!this.#type || isAbstract(this.#type))) {
+      const hinted = this.#hints.shift()?.();
+      if (hinted && (!this.#type || !isAbstract(hinted))) this.#type = hinted;
+    }
+    return this.#type;
+  }
+
+  get typeId(): string | undefined {
+    return this.type?.kind === "named" ? this.type.id : undefined;
+  }
+
+  /** The name of the field that it was read from, or of the call that gave it. */
+  get name(): string {
+    return this.origin.name ?? this.origin.call?.name ?? "";
+  }
+
+  seenAs(type: () => GoType | undefined): void {
+    this.#hints ??= [];
+    if (this.#hints.length < MAX_TYPE_HINTS) this.#hints.push(type);
+  }
+
+  /** Itself, then what it was taken from, and so on: `a.B().C` gives C, B() and a. */
+  get lineage(): readonly ObjectValue[] {
+    if (this.#lineage) return this.#lineage;
+    this.#lineage = [this];
+    for (const { origin } of this.#lineage) {
+      const source = origin.owner ?? origin.call?.receiver;
+      if (source && this.#lineage.length < MAX_LINEAGE) this.#lineage.push(source);
+    }
+    return this.#lineage;
+  }
+}
+
+/** Whether a value of this type may really be of another. */
+export function isAbstract(type: GoType): boolean {
+  const base = underlying(type);
+  if (base?.kind === "literal") return base.syntax.kind === "interfaceType";
+  return /^(any|error|Object|ObjectList)$/.test(base?.name ?? "");
+}
+
+/** A function of the repository as a value: declared, bound to a receiver, or a closure. */
+export class FunctionValue {
+  constructor(
+    readonly target:
+      | { readonly func: GoFunction; readonly receiver?: Value; readonly typeArgs: readonly (GoType | undefined)[] }
+      | { readonly literal: Func; readonly file: GoFile; readonly outer: Frame },
+  ) {}
+
+  get syntax(): Func | undefined {
+    return "func" in this.target ? this.target.func.syntax : this.target.literal;
+  }
+}
+
+/** An element of a slice, or an argument. */
+export interface Item {
+  readonly value: Value;
+  readonly at: Location;
+  readonly syntax?: Expression;
+  /** `value` is a slice that is not known, and the item stands for any number of elements. */
+  readonly isSpread?: boolean;
+  /** Present if the slice holds it on some paths only. Items that share this are on the same paths. */
+  readonly branch?: object;
+}
+
+/** A slice whose elements are known. */
+export class ListValue {
+  constructor(readonly items: readonly Item[]) {}
+}
+
+export function only(atom: Atom): Value {
+  return [{ atom, scenarios: ALL_SCENARIOS }];
+}
+
+export function unknown(origin?: Origin): Value {
+  return only(new ObjectValue(origin));
+}
+
+/** A switch that is on in these scenarios, and off in the others. */
+export function onIn(scenarios: Scenarios): Value {
+  return [
+    { atom: NON_ZERO, scenarios },
+    { atom: ZERO, scenarios: ~scenarios },
+  ];
+}
+
+/** The value as it is in some scenarios. */
+export function within(value: Value, scenarios: Scenarios): Value {
+  if (value.every((each) => (each.scenarios & ~scenarios) === 0)) return value;
+  return value
+    .filter((each) => each.scenarios & scenarios)
+    .map((each) => ({ ...each, scenarios: each.scenarios & scenarios }));
+}
+
+export function objectsIn(value: Value | undefined): ObjectValue[] {
+  const objects: ObjectValue[] = [];
+  for (const { atom } of value ?? []) if (atom instanceof ObjectValue) objects.push(atom);
+  return objects;
+}
+
+/** What a value is, if it can be only one thing. */
+export function soleAtom(value: Value | undefined): Atom | undefined {
+  return value?.length === 1 ? value[0]?.atom : undefined;
+}
+
+export function stringIn(value: Value | undefined): string | undefined {
+  const atom = soleAtom(value);
+  return typeof atom === "string" ? atom : undefined;
+}
+
+/** The text of a constant, or the name of one whose value is not known. */
+export function spellingOf(atom: Atom | undefined): string {
+  if (typeof atom === "string") return atom;
+  const symbol = atom instanceof ObjectValue ? atom.origin.symbol : undefined;
+  return symbol?.slice(symbol.lastIndexOf(".") + 1) ?? "";
+}
+
+export function unresolvedIn(value: Value): UnresolvedTest | undefined {
+  for (const { atom } of value)
+    if (atom instanceof ObjectValue && atom.origin.unresolved) return atom.origin.unresolved;
+  return undefined;
+}
+
+/** Whether an alternative is true, or more generally not zero. Undefined if it could be either. */
+export function isNonZero({ atom, isSet }: Alternative): boolean | undefined {
+  if (atom instanceof ObjectValue) return isSet === true || atom.origin.isSet === true || undefined;
+  // A loop or a call that was not followed may have added to an empty list.
+  if (atom instanceof ListValue) return atom.items.some(isCertain) || undefined;
+  return atom instanceof FunctionValue || (atom !== ZERO && Boolean(atom));
+}
+
+/** Whether an item is exactly one element, on every path. */
+export function isCertain({ branch, isSpread }: Item): boolean {
+  return !branch && !isSpread;
+}

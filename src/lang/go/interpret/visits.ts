@@ -1,0 +1,53 @@
+// Following every call is exponential. This decides which calls of a function are followed, to keep a run linear.
+import { remember, type Scenarios } from "../../../model/index.js";
+import type { Func } from "../index.js";
+
+/** So many calls are followed whatever they are given. */
+const FREE_VISITS = 3;
+/** After those, one more is for each new set of constant arguments and types, up to this many. */
+const MAX_SIGNATURES = 32;
+/** A function that took no more steps than this, such as a getter, is followed every time. */
+const CHEAP_STEPS = 48;
+
+/** The calls of one function in one set of scenarios. */
+export class History {
+  #count = 0;
+  #cost = 0;
+  readonly #signatures = new Set<string>();
+  /** Some visit recorded a step. */
+  hadEffects = false;
+
+  /**
+   * What to do with a further call: `follow` it, or leave it out as a `repeat` of one that was followed,
+   * or because there are `too many` different ones.
+   */
+  decide(signatureOf: () => string): "follow" | "repeat" | "too many" {
+    if (this.#count < FREE_VISITS || this.#cost <= CHEAP_STEPS) return "follow";
+    const signature = signatureOf();
+    if (this.#signatures.has(signature)) return "repeat";
+    if (this.#signatures.size === MAX_SIGNATURES) return "too many";
+    this.#signatures.add(signature);
+    return "follow";
+  }
+
+  note(cost: number): void {
+    this.#count++;
+    this.#cost = Math.max(this.#cost, cost);
+  }
+}
+
+export class Visits {
+  /** The functions that are being followed, outermost first. A recursive one may stand here several times. */
+  readonly stack: Func[] = [];
+  readonly #histories = new Map<Func, Map<Scenarios, History>>();
+
+  historyOf(func: Func, scenarios: Scenarios): History {
+    const byScenarios = remember(this.#histories, func, () => new Map<Scenarios, History>());
+    return remember(byScenarios, scenarios, () => new History());
+  }
+
+  /** Lets functions be followed anew, because they may act differently now. */
+  reset(funcs: Iterable<Func>): void {
+    for (const func of funcs) if (!this.stack.includes(func)) this.#histories.delete(func);
+  }
+}

@@ -1,0 +1,63 @@
+// The repository's programs, in Kubernetes' terms. Nothing here is particular to one family of rules.
+import type { Location } from "./finding.js";
+import type { Flow } from "./flow.js";
+import type { Found } from "./found.js";
+import type { Kind } from "./kind.js";
+
+export type Verb = "get" | "list" | "watch" | "create" | "update" | "patch" | "delete" | "deletecollection";
+
+/**
+ * Where a call's client comes from. `cached` is the manager's own, whose reads need list and watch;
+ * `direct` reaches the same cluster with no cache.
+ */
+export type ClientOrigin = "cached" | "direct" | "other-cluster" | "unknown";
+
+export interface ApiCall {
+  readonly verb: Verb;
+  /** Absent for an unstructured object, or one whose type can't be resolved. */
+  readonly kind?: Kind;
+  readonly subresource?: string;
+  readonly client: ClientOrigin;
+  /** Its object is the one of the request. */
+  readonly onReconciled: boolean;
+  /** A write that can change only status, finalizers or owner references. */
+  readonly isBookkeeping: boolean;
+  readonly at: Location;
+  /** The calls that lead here, outermost first. */
+  readonly via: readonly Location[];
+}
+
+export function isWrite({ verb }: ApiCall): boolean {
+  return verb !== "get" && verb !== "list" && verb !== "watch";
+}
+
+export interface Watch {
+  readonly kind?: Kind;
+  readonly role: "for" | "owns" | "watches";
+  readonly at: Location;
+}
+
+/** A reconciler, with the watches that feed it. */
+export interface Controller {
+  /** The subject of its findings. */
+  readonly name: string;
+  /** Where the function that takes each request is declared. */
+  readonly at: Location;
+  /** What it reconciles. Absent if that can't be resolved. */
+  readonly kind?: Kind;
+  readonly watches: Found<Watch>;
+  /** Both are computed when first asked for. */
+  apiCalls(): Found<ApiCall>;
+  flow(): Flow;
+}
+
+/** What one `main` sets up around one call of `NewManager`. */
+export interface Manager {
+  readonly at: Location;
+  readonly controllers: Found<Controller>;
+  /** The API packages that its scheme is given, by import path. */
+  readonly scheme: Found<{ readonly package: string; readonly at: Location }>;
+  readonly indexes: Found<{ readonly kind?: Kind; readonly field?: string; readonly at: Location }>;
+  /** Those that it makes outside any reconciler: at start-up, and for leader election. */
+  apiCalls(): Found<ApiCall>;
+}

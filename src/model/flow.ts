@@ -1,0 +1,98 @@
+// What a reconciler does with one request, and in which order.
+import type { ApiCall } from "./controller.js";
+import type { Location } from "./finding.js";
+import type { Unresolved } from "./found.js";
+
+/** A set of the cases that one run of an interpreter follows together, one bit each. */
+export type Scenarios = number;
+
+export const ALL_SCENARIOS: Scenarios = -1;
+
+/** A request's object is live, being deleted or not found. The first two have spare bits for a family's switches. */
+export const LIVE: Scenarios = 0x0f;
+export const DELETING: Scenarios = 0xf0;
+export const NOT_FOUND: Scenarios = ALL_SCENARIOS & ~(LIVE | DELETING);
+
+export type Effect =
+  | { readonly type: "api"; readonly call: ApiCall }
+  /** A change in memory, which only a later `api` step can save. */
+  | { readonly type: "edit"; readonly part: ObjectPart; readonly onReconciled: boolean }
+  /** The reconciled object gains or loses a finalizer, in memory. */
+  | { readonly type: "finalizer"; readonly change: "add" | "remove"; readonly name?: string }
+  /** A call that leaves the repository, other than to the API server. Whether it `writes` is a guess from its name. */
+  | { readonly type: "external"; readonly name: string; readonly writes: boolean | "unknown" }
+  /** One side of a condition. */
+  | { readonly type: "branch"; readonly taken: Scenarios; readonly notTaken: Scenarios }
+  /** The start of the flow, or a place where paths meet. */
+  | { readonly type: "join" }
+  | Return
+  /** What the controller gets back, after all deferred calls. */
+  | { readonly type: "exit"; readonly error: boolean | "unknown"; readonly requeues: boolean | "unknown" }
+  | { readonly type: "unresolved"; readonly cause: Unresolved };
+
+export type ObjectPart = "spec" | "status" | "metadata" | "owners";
+
+/** A `return`, or a deferred call that changes the result. */
+export interface Return {
+  readonly type: "return";
+  /** It ends the whole pass, and not only a helper. */
+  readonly isFinal: boolean;
+  /** The scenarios in which its values may bring the request back, by a requeue or an error of its own making. */
+  readonly mayRetry: Scenarios;
+  /** Those in which it is sure to requeue. */
+  readonly requeues: Scenarios;
+}
+
+export interface Step {
+  /** Its place in `Flow.steps`. */
+  readonly index: number;
+  readonly effect: Effect;
+  readonly at: Location;
+  /** The calls that lead here, outermost first. */
+  readonly via: readonly Location[];
+  /** The scenarios that get here. */
+  readonly scenarios: Scenarios;
+  readonly deferred: boolean;
+  readonly next: readonly Step[];
+  /** A path gets here only if one of these holds on it. */
+  readonly requires?: readonly Provenance[];
+  /** For each scenario with a switch on, the branch at which it last left the same scenario with the switch off. */
+  readonly divergences: ReadonlyMap<Scenarios, Divergence>;
+}
+
+/** A branch that a switch decides. */
+export interface Divergence {
+  readonly at: Location;
+  /** The index of the first step after it. */
+  readonly index: number;
+}
+
+/**
+ * The paths on which a variable has one particular value, as an SSA phi would tell. It is what keeps a
+ * helper's `return err` from leading to the success side of its caller's `if err != nil`.
+ */
+export interface Provenance {
+  readonly join: Step;
+  /** It holds on a path that enters the join `from` one of these, if one of that entry's `given` held there. */
+  readonly entries: readonly { readonly from: Step; readonly given?: readonly Provenance[] }[];
+}
+
+export interface PathQuery {
+  /** By default the start of the flow. */
+  readonly from?: Step;
+  readonly to: (step: Step) => boolean;
+  readonly avoiding?: (step: Step) => boolean;
+  /** The path must be open to one and the same of these scenarios, all the way. */
+  readonly in: Scenarios;
+}
+
+/** A reconciler's effects as a graph without cycles: helpers are inlined, and loops unrolled. */
+export interface Flow {
+  /** Each comes before those that it leads to. */
+  readonly steps: readonly Step[];
+  /**
+   * One path that answers the query, or undefined. Between its ends it never passes an unresolved step.
+   * Throws `PastLimit` if there are too many ways to try.
+   */
+  findPath(query: PathQuery): Step[] | undefined;
+}
