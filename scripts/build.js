@@ -1,46 +1,34 @@
-// Bundles the source into dist/. A few chunks start faster than hundreds of modules, and what src/
-// imports lazily is still run lazily here.
+// Bundles the source. A few chunks start faster than hundreds of modules, and what src/ imports lazily stays lazy.
 import { chmodSync, copyFileSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
-const common = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
-/** Nearly every check runs these, so they go into its bundle and its bytecode. */
+/** Nearly every check runs these, and they load faster as part of the bundle. Each maps to its licence file. */
 const INLINED = {
   "js-yaml": "LICENSE",
   unbash: "LICENSE",
   "fastest-levenshtein": "LICENSE.md",
+  "lru-cache": "LICENSE.md",
   "web-tree-sitter": "LICENSE",
 };
-const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 rmSync("dist", { recursive: true, force: true });
 await build({
-  ...common,
   entryPoints: {
     ctrlvet: "src/cli/main.ts",
-    "fast-start": "src/cli/fast-start.ts",
     analysis: "src/bot/isolation/child-main.ts",
     "analysis-watchdog": "src/bot/isolation/watchdog.ts",
   },
   outdir: "dist",
-  format: "esm",
+  bundle: true,
   splitting: true,
-  packages: "external",
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: Object.keys(dependencies).filter((name) => !(name in INLINED)),
+  logLevel: "warning",
 });
 chmodSync("dist/ctrlvet.js", 0o755);
-
-// `ctrlvet check` has a bundle of its own: src/cli/fast-start.ts says why.
-await build({
-  ...common,
-  entryPoints: ["src/cli/check.ts"],
-  outfile: "dist/check.cjs",
-  format: "cjs",
-  external: Object.keys(dependencies).filter((name) => !(name in INLINED)),
-  alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
-  supported: { "dynamic-import": false },
-  define: { "import.meta.url": "__filename" },
-});
-(await import("../dist/fast-start.js")).saveBytecode();
 
 copyFileSync("node_modules/web-tree-sitter/web-tree-sitter.wasm", "dist/web-tree-sitter.wasm");
 // The grammar's package has a native install script. Shipping its WASM alone spares users a compiler.

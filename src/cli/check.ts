@@ -7,7 +7,6 @@ import { renderText } from "../report/text.js";
 import { renderWorkflowCommands } from "../report/workflow-commands.js";
 import { saveAll, sourceFileAt } from "../source/index.js";
 import { readLocalChange } from "./local-change.js";
-import type * as PullRequest from "./pull-request.js";
 import { version } from "./version.js";
 
 export interface CheckOptions {
@@ -26,22 +25,15 @@ interface Outcome {
   readonly fixed?: readonly Finding[];
 }
 
-/**
- * Prints the report, and returns the exit status.
- * @param loadPullRequest Given by the caller, since Octokit can't be part of this file's CommonJS bundle.
- */
-export async function check(
-  dir: string | undefined,
-  options: CheckOptions,
-  loadPullRequest: () => Promise<typeof PullRequest>,
-): Promise<number> {
+/** Prints the report, and returns the exit status. */
+export async function check(dir: string | undefined, options: CheckOptions): Promise<number> {
   if (options.pr !== undefined && dir !== undefined) throw new Error("give a folder or --pr, not both.");
   const config =
     options.config === undefined ? undefined : await loadConfig(sourceFileAt(options.config, options.config));
   const outcome =
     options.pr === undefined
       ? await checkFolder(dir ?? ".", options, config)
-      : await (await loadPullRequest()).checkPullRequest(options.pr, config);
+      : await (await import("./pull-request.js")).checkPullRequest(options.pr, config);
   process.stdout.write(render(outcome, options));
   return hasErrors(outcome.report) ? 1 : 0;
 }

@@ -3,7 +3,7 @@ import { Command, CommanderError, Option } from "commander";
 import { printable, withoutWorkflowCommands } from "../report/printable.js";
 import type { CheckOptions } from "./check.js";
 import type { SetupOptions } from "./setup.js";
-import { loadCheck } from "./fast-start.js";
+import { tuneForShortRun } from "./v8-flags.js";
 import { version } from "./version.js";
 
 const COULD_NOT_RUN = 2;
@@ -33,7 +33,9 @@ program
   .option("-v, --verbose", "also list all that was checked, waived or already in the base")
   .addHelpText("after", "\nExit status: 0 for no error, 1 for at least one, 2 if ctrlvet could not run.")
   .action(async (dir: string | undefined, options: CheckOptions) => {
-    process.exitCode = await loadCheck().check(dir, options, () => import("./pull-request.js"));
+    tuneForShortRun();
+    const { check } = await import("./check.js");
+    process.exitCode = await check(dir, options);
   });
 
 program

@@ -1,0 +1,11 @@
+import { setFlagsFromString } from "node:v8";
+
+/** A check is over in about a second, too soon for most optimised code to repay its compilation. */
+export function tuneForShortRun(): void {
+  // The flags are V8's internals. They were measured on this version, and a later one may lack them.
+  if (!process.version.startsWith("v20.")) return;
+  setFlagsFromString("--interrupt-budget=300000");
+  setFlagsFromString("--no-turbo-inlining");
+  setFlagsFromString("--no-wasm-dynamic-tiering");
+  setFlagsFromString("--no-wasm-tier-up");
+}
