@@ -1,13 +1,22 @@
 import { defineConfig } from "vitest/config";
 
 // Timeouts only catch hangs. No test measures speed.
-const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
+const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...patience, name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/integration/**"] } },
-      { test: { ...patience, name: "integration", include: ["test/integration/**/*.test.ts"] } },
+      // These tests mock nothing, so a worker can load the engine and its parsers once for all of them.
+      { test: { ...timeouts, name: "rules", include: ["test/rules/**/*.test.ts"], isolate: false } },
+      {
+        test: {
+          ...timeouts,
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/rules/**", "test/integration/**"],
+        },
+      },
+      { test: { ...timeouts, name: "integration", include: ["test/integration/**/*.test.ts"] } },
     ],
   },
 });

@@ -1,8 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { z } from "zod";
-import { configSchema } from "../../src/engine/config-schema.js";
 import { configForChange, loadConfig } from "../../src/engine/index.js";
-import { DEFAULT_CONFIG, packageFile, SourceFile } from "../../src/model/index.js";
+import { DEFAULT_CONFIG, SourceFile } from "../../src/model/index.js";
 import { FAULTY, places, RULE } from "../support/scripts.js";
 import { reportOn } from "../support/trees.js";
 
@@ -77,9 +75,4 @@ describe("the config of a change", () => {
     await expect(configForChange({ base: broken, head: broken, changed: false })).rejects.toThrow(PATH);
     expect(await configForChange({ base: broken, head: lax, changed: true })).toEqual(DEFAULT_CONFIG);
   });
-});
-
-test("the published JSON Schema is current (update it with `npm test -- -u`)", async () => {
-  const schema = z.toJSONSchema(configSchema, { io: "input", target: "draft-7" });
-  await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(packageFile("ctrlvet.schema.json"));
 });

@@ -10,7 +10,13 @@ vi.mock("../../rules/index.js", async () => {
     facts[fact].map(({ at }) => ({ key: "", subject: fact, at, severity: "warning", message: "Seen." }));
   const rules = [
     { id: "extra/sites", summary: "Sees sites.", check: warnOf("pruneSites") },
-    { id: "extra/units", summary: "Sees units.", offByDefault: true, needs: ["units"], check: warnOf("units") },
+    {
+      id: "extra/certs",
+      summary: "Sees certs.",
+      offByDefault: true,
+      needs: ["certSetups"],
+      check: warnOf("certSetups"),
+    },
     { id: "extra/undeclared", summary: "Lists no need.", offByDefault: true, check: warnOf("reconcilers") },
   ];
   const extra = { name: "extra", needs: ["pruneSites"], rules, account: () => [] };
@@ -36,7 +42,7 @@ describe("facts", () => {
   test("are not computed while no rule that is on needs them", async () => {
     const broken = { "deploy/a.yaml": `${SERVICE}spec: [\n` };
     expect((await under("", broken)).skipped).toEqual([]);
-    expect((await under("extra/units: warning", broken)).skipped).toMatchObject([{ path: "deploy/a.yaml" }]);
+    expect((await under("extra/certs: warning", broken)).skipped).toMatchObject([{ path: "deploy/a.yaml" }]);
   });
 
   test("can't be read without being listed", async () => {
@@ -50,15 +56,15 @@ describe("a rule that is off by default", () => {
   test("is turned on by its own id, and not by its family's", async () => {
     expect(await raisedUnder("")).toEqual(["extra/sites"]);
     expect(await raisedUnder("extra/*: warning")).toEqual(["extra/sites"]);
-    expect(await raisedUnder("extra/units: warning")).toEqual(["extra/sites", "extra/units"]);
+    expect(await raisedUnder("extra/certs: warning")).toEqual(["extra/sites", "extra/certs"]);
   });
 
   test("is marked by explain, which says how to turn it on", () => {
     const write = vi.spyOn(process.stdout, "write").mockReturnValue(true);
-    for (const name of ["extra", "extra/units", "extra/sites"]) explain(name);
+    for (const name of ["extra", "extra/certs", "extra/sites"]) explain(name);
     const [list, offPage, onPage] = write.mock.calls.map(([text]) => text);
-    expect(list).toMatch(/Sees sites\.\n.*Sees units\. \(off by default\)\n/);
-    expect(offPage).toContain("rules: { extra/units: warning }");
+    expect(list).toMatch(/Sees sites\.\n.*Sees certs\. \(off by default\)\n/);
+    expect(offPage).toContain("rules: { extra/certs: warning }");
     expect(onPage).toBe("# extra/sites\n");
   });
 });

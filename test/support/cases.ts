@@ -4,7 +4,7 @@ import { parseTxtar, under } from "./txtar.js";
 
 const WANT = /^(\S+\/\S+) +(\S+)(?: +(error|warning|note))?(?: +(.+))?$/;
 
-/** Every `rules/FAMILY/NAME.cases/*.txtar`. docs/architecture.md describes the format. */
+/** Every `rules/FAMILY/NAME.cases/*.txtar`. docs/adding-a-rule.md describes the format. */
 export function loadCases() {
   return readdirSync(packageFile("rules"), { recursive: true, encoding: "utf8" })
     .filter((path) => path.endsWith(".txtar"))
@@ -17,17 +17,18 @@ function parseCase(name: string, text: string) {
   const values = (field: string) => [...header.matchAll(new RegExp(`^${field}: +(.*?) *$`, "gm"))].map(([, v]) => v);
   if (values("want").length === 0) throw new Error(`${name} has no want: line`);
 
+  const wants = values("want").flatMap((want) => (want === "none" ? [] : [parseWant(name, want)]));
   const isChange = Object.keys(files).some((path) => path.startsWith("head/"));
   const plain = Object.fromEntries(Object.entries(files).filter(([path]) => !path.startsWith("fixed/")));
   return {
     name,
-    family: name.split("/")[0],
     rule: name.replace(/\.cases\/.*/, ""),
     head: isChange ? under(files, "head/") : plain,
     base: isChange ? under(files, "base/") : undefined,
     fixed: under(files, "fixed/"),
-    wants: values("want").flatMap((want) => (want === "none" ? [] : [parseWant(name, want)])),
+    wants,
     tolerated: values("may"),
+    named: [...wants.map(({ rule }) => rule), ...values("may"), ...values("quiet")],
     checked: values("checked"),
     lapsed: values("lapsed"),
     skipped: values("skipped"),

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { rules } from "../src/engine/index.js";
-import { packageFile } from "../src/model/index.js";
-import { rulePage } from "../src/report/rule-page.js";
-import { loadCases } from "./support/cases.js";
-import { reportOn } from "./support/trees.js";
+import { review, rules } from "../../src/engine/index.js";
+import { packageFile } from "../../src/model/index.js";
+import { rulePage } from "../../src/report/rule-page.js";
+import { loadCases } from "../support/cases.js";
+import { selectRules } from "../support/rule-selection.js";
 
 const cases = loadCases();
 
@@ -16,7 +16,9 @@ function examples(page: string, heading: string) {
 }
 
 describe.each(rules.map((rule) => [rule.id, rule]))("%s", (id, rule) => {
-  const raised = async (files) => (await reportOn(files, rule.needsBase ? {} : undefined)).findings;
+  const selection = selectRules(id);
+  const raised = async (files) =>
+    (await review(await selection.changeOf(files, rule.needsBase ? {} : undefined))).findings;
 
   test("has a whole page, which the list of rules links to", () => {
     const headings = rulePage(rule).match(/^##? .*/gm);
@@ -28,12 +30,12 @@ describe.each(rules.map((rule) => [rule.id, rule]))("%s", (id, rule) => {
     expect((await raised(examples(rulePage(rule), "Wrong"))).map((finding) => finding.rule)).toContain(id);
   });
 
-  test("and its family are quiet on the page's right example", async () => {
+  test("is quiet on the page's right example", async () => {
     const right = examples(rulePage(rule), "Right");
     expect(right).not.toEqual({});
     const files = Object.entries({ ...examples(rulePage(rule), "Wrong"), ...right });
     const findings = await raised(Object.fromEntries(files.filter(([, text]) => text.trim() !== "")));
-    expect(findings.filter((finding) => finding.rule.startsWith(id.split("/")[0]))).toEqual([]);
+    expect(findings.filter(selection.isJudged)).toEqual([]);
   });
 
   test("has cases beside it in which it fires, and cases in which it is quiet", () => {

@@ -1,7 +1,9 @@
 import { loadAll, dump } from "js-yaml";
 import { describe, expect, test } from "vitest";
-import { loadCases } from "./support/cases.js";
-import { reportOn } from "./support/trees.js";
+import { review } from "../../src/engine/index.js";
+import { remember } from "../../src/model/index.js";
+import { loadCases } from "../support/cases.js";
+import { selectRules } from "../support/rule-selection.js";
 
 const cases = loadCases().filter(({ wants }) => wants.length > 0);
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
@@ -9,15 +11,20 @@ const mapFiles = (files, change) => files && Object.fromEntries(Object.entries(f
 const summary = ({ findings }) =>
   findings.map(({ rule, severity, path, line }) => `${severity} ${rule} ${path}:${line}`);
 
+const reportOn = async ({ rule, named, head, base }, resave = (files) => files) =>
+  review(await selectRules(rule, named).changeOf(resave(head), resave(base)));
+const originals = new Map();
+const originalReport = (example) => remember(originals, example, () => reportOn(example));
+
 const ENCODINGS = {
   "CRLF and a BOM": (text) => `\uFEFF${text.replace(/\r?\n/g, "\r\n")}`,
   "UTF-16 without a final newline": (text) => utf16(text.replace(/\n$/, "")),
 };
 
 describe.each(Object.entries(ENCODINGS))("saved as %s, config included", (_, save) => {
-  test.each(cases.map((example) => [example.name, example]))("%s has the same findings", async (_, { head, base }) => {
+  test.each(cases.map((example) => [example.name, example]))("%s has the same findings", async (_, example) => {
     const resave = (files) => mapFiles(files, ([path, text]) => [path, save(text)]);
-    expect(summary(await reportOn(resave(head), resave(base)))).toEqual(summary(await reportOn(head, base)));
+    expect(summary(await reportOn(example, resave))).toEqual(summary(await originalReport(example)));
   });
 });
 
@@ -27,24 +34,21 @@ describe("under a folder with spaces and accents, below a line of wide character
   // What is found by its place at the top of the repository can't be moved.
   const movable = cases.filter(({ head }) => !Object.keys(head).some((path) => path.startsWith(".")));
 
-  test.each(movable.map((example) => [example.name, example]))(
-    "%s has them a line lower",
-    async (_, { head, base }) => {
-      const isMarked = (path) => commentFor(path) && !head[path]?.startsWith("#!");
-      const move = (files) =>
-        mapFiles(files, ([path, text]) => [
-          FOLDER + path,
-          isMarked(path) ? `${commentFor(path)} © 日本語 😀\n${text}` : text,
-        ]);
-      const { findings } = await reportOn(head, base);
-      const expected = findings.map(({ rule, path, line }) => ({
-        rule,
-        path: FOLDER + path,
-        line: rule === "ctrlvet/unchecked" ? line : line + (isMarked(path) ? 1 : 0),
-      }));
-      expect((await reportOn(move(head), move(base))).findings).toMatchObject(expected);
-    },
-  );
+  test.each(movable.map((example) => [example.name, example]))("%s has them a line lower", async (_, example) => {
+    const isMarked = (path) => commentFor(path) && !example.head[path]?.startsWith("#!");
+    const move = (files) =>
+      mapFiles(files, ([path, text]) => [
+        FOLDER + path,
+        isMarked(path) ? `${commentFor(path)} © 日本語 😀\n${text}` : text,
+      ]);
+    const { findings } = await originalReport(example);
+    const expected = findings.map(({ rule, path, line }) => ({
+      rule,
+      path: FOLDER + path,
+      line: rule === "ctrlvet/unchecked" ? line : line + (isMarked(path) ? 1 : 0),
+    }));
+    expect((await reportOn(example, move)).findings).toMatchObject(expected);
+  });
 });
 
 describe("a manifest", () => {
@@ -71,6 +75,8 @@ spec: { secretName: tls }
     ["as JSON on one line, under a name in capitals", "A.JSON", JSON.stringify(list)],
   ])("%s is reported on the annotation's line", async (_, path, text) => {
     const line = text.split("\n").findIndex((content) => content.includes("need-a-cert")) + 1;
-    expect(summary(await reportOn({ [path]: text }))).toEqual([`error certs/mixed ${path}:${line}`]);
+    expect(summary(await reportOn({ rule: "certs/mixed", head: { [path]: text } }))).toEqual([
+      `error certs/mixed ${path}:${line}`,
+    ]);
   });
 });

@@ -1,21 +1,20 @@
 import { expect, test } from "vitest";
-import { repair, review } from "../src/engine/index.js";
-import { loadCases } from "./support/cases.js";
-import { changeOf } from "./support/trees.js";
-
-const SUBJECT_KINDS = { pause: ["reconciler"], certs: ["unit", "cert-patch"], prune: ["prune-site"] };
+import { repair, review } from "../../src/engine/index.js";
+import { loadCases } from "../support/cases.js";
+import { selectRules, UNCHECKED } from "../support/rule-selection.js";
 
 const show = ({ severity, rule, path, line, subject, message }) =>
   `${severity} ${rule} ${path}:${line} ${subject}: ${message}`;
 
 test.each(loadCases().map((example) => [example.name, example]))("%s", async (_, example) => {
-  const change = await changeOf(example.head, example.base);
+  const selection = selectRules(example.rule, example.named);
+  const change = await selection.changeOf(example.head, example.base);
   const report = await review(change);
 
   const missed = example.wants.filter((want) => !report.findings.some(want.isMetBy)).map((want) => want.text);
   const unwanted = report.findings.filter(
     (finding) =>
-      [example.family, "ctrlvet"].includes(finding.rule.split("/")[0]) &&
+      selection.isJudged(finding) &&
       finding.severity !== "note" &&
       !example.wants.some((want) => want.isMetBy(finding)) &&
       !(finding.severity === "warning" && example.tolerated.includes(finding.rule)),
@@ -25,10 +24,9 @@ test.each(loadCases().map((example) => [example.name, example]))("%s", async (_,
 
   const checked = report.checked.flatMap(({ subject, state }) => [subject, `${subject} ${state}`]);
   expect(checked, context).toEqual(expect.arrayContaining(example.checked));
-  if (example.wants.length === 0) {
+  if (example.wants.length === 0 && example.rule !== UNCHECKED) {
     // Seeing nothing must not pass for finding nothing.
-    const own = report.checked.filter(({ kind }) => SUBJECT_KINDS[example.family]?.includes(kind));
-    const states = own.map(({ subject, state }) => `${subject} ${state}`);
+    const states = report.checked.map(({ subject, state }) => `${subject} ${state}`);
     const assertsState = states.length === 0 || states.some((state) => example.checked.includes(state));
     expect(assertsState, `A quiet case needs a line such as "checked: ${states[0]}"`).toBe(true);
   }
