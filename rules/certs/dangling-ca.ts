@@ -18,17 +18,17 @@ function judge(unit: CertSetup): Violation[] {
   if (unit.incomplete || unit.uncertain || unit.certificates.length === 0) return [];
   const servicesAt = indexBy(unit.services, (service) => (service.wranglerSecret ? [] : [service]));
 
-  return unit.callers
+  return unit.webhookReferences
     .filter(({ calls }) => calls.some((call) => servicesAt(call).length > 0))
-    .flatMap((caller) =>
-      caller.injections
+    .flatMap((reference) =>
+      reference.injections
         .filter((injection) => injection.from === "certificate" && sourceOf(unit, injection) === "absent")
-        .map((injection) => violation(unit, caller, injection)),
+        .map((injection) => violation(unit, reference, injection)),
     );
 }
 
-function violation(unit: CertSetup, caller: WebhookReference, injection: CaInjection): Violation {
-  const services = new Set(caller.calls.map(({ name }) => name));
+function violation(unit: CertSetup, reference: WebhookReference, injection: CaInjection): Violation {
+  const services = new Set(reference.calls.map(({ name }) => name));
   const written = injection.text.slice(injection.text.indexOf("/") + 1);
   const likely = unit.certificates.filter(
     ({ name, secretName, dnsNames }) =>
@@ -40,14 +40,14 @@ function violation(unit: CertSetup, caller: WebhookReference, injection: CaInjec
   const [only, another] = candidates;
   const wanted = only && !another ? `${only.namespace ?? "NAMESPACE"}/${only.name}` : "a Certificate as NAMESPACE/NAME";
   return {
-    key: caller.key,
+    key: reference.key,
     renamable: true,
-    subject: readable(caller.name),
+    subject: readable(reference.name),
     at: injection.at,
     severity: "warning",
     message: messageIn(
       unit,
-      `${describe(caller)} takes its CA from ${injection.text}, but no such Certificate is installed with it, so it ` +
+      `${describe(reference)} takes its CA from ${injection.text}, but no such Certificate is installed with it, so it ` +
         `gets no caBundle and calls to its Service fail. Name ${wanted} instead.`,
     ),
     related: relatedOf(candidates.map((certificate) => ({ at: certificate.at, note: describe(certificate) }))),

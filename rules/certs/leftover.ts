@@ -29,8 +29,8 @@ interface Idle {
   readonly injection: CaInjection;
 }
 
-function idleInjections({ unit, service, callers }: WranglerService): Idle[] {
-  return [service, ...callers.map(({ object }) => object)].flatMap((object) =>
+function idleInjections({ unit, service, references }: WranglerService): Idle[] {
+  return [service, ...references.map(({ object }) => object)].flatMap((object) =>
     object.injections
       // The API server's CA is never missing, but cainjector does not look at Services.
       .filter((injection) =>

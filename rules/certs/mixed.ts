@@ -46,18 +46,18 @@ function secretWriters({ service, secret, rivals }: WranglerService): Evidence[]
   }));
 }
 
-function bundleWriters({ unit, service, callers }: WranglerService): Evidence[] {
-  return callers.flatMap(({ object: caller, certain }) =>
-    caller.injections.flatMap((injection) => {
+function bundleWriters({ unit, service, references }: WranglerService): Evidence[] {
+  return references.flatMap(({ object: reference, certain }) =>
+    reference.injections.flatMap((injection) => {
       const source = injection.from === "apiserver" ? { certain: true } : sourceOf(unit, injection);
       if (typeof source === "string") return [];
       return {
         certain: certain && source.certain,
         fault:
-          `wrangler and cert-manager both write the caBundle of ${describe(caller)}, which calls ` +
+          `wrangler and cert-manager both write the caBundle of ${describe(reference)}, which calls ` +
           `${describe(service)}, so calls fail whenever the wrong one wrote last`,
         remedy: `Remove either this annotation or ${injection.annotation}`,
-        related: [{ at: injection.at, note: `cert-manager writes the caBundle of ${describe(caller)}` }],
+        related: [{ at: injection.at, note: `cert-manager writes the caBundle of ${describe(reference)}` }],
       };
     }),
   );

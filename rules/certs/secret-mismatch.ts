@@ -21,13 +21,13 @@ export default defineRule({
   },
 });
 
-function wrongMounts({ unit, service, secret, callers }: WranglerService): Evidence[] {
-  if (callers.length === 0) return [];
+function wrongMounts({ unit, service, secret, references }: WranglerService): Evidence[] {
+  if (references.length === 0) return [];
   const selected = unit.workloads.flatMap((workload) => selection(service, workload));
   const isOther = (name: string) => compareTexts(name, secret.text) === "different";
   if (!selected.every(({ object }) => object.secretNames.every(isOther))) return [];
 
-  const isCalled = callers.some(({ certain }) => certain);
+  const isCalled = references.some(({ certain }) => certain);
   return selected.flatMap(({ object: workload, certain }) =>
     containersBehind(service, workload).flatMap(({ servingSecrets, hasUnknownFlags }) =>
       servingSecrets.map((mounted) => ({

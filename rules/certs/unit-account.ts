@@ -29,7 +29,7 @@ function gapIn(unit: CertSetup): string | undefined {
   const decisive = [
     ...unit.services.flatMap(({ wranglerSecret }) => wranglerSecret ?? []),
     ...unit.certificates.map(({ secretName }) => secretName),
-    ...unit.callers.flatMap(({ injections }) => injections),
+    ...unit.webhookReferences.flatMap(({ injections }) => injections),
   ];
   const unknown = decisive.find(({ text }) => text.includes(UNKNOWN));
   return (

@@ -9,7 +9,7 @@ export interface WranglerService {
   /** The annotation. */
   readonly secret: LocatedText;
   /** The objects whose `caBundle` wrangler overwrites. */
-  readonly callers: readonly Match<WebhookReference>[];
+  readonly references: readonly Match<WebhookReference>[];
   /** The Certificates for the same Secret. */
   readonly rivals: readonly Match<Certificate>[];
   /** The other Services that ask for the same Secret. */
@@ -20,8 +20,8 @@ export interface WranglerService {
 
 export function wranglerServices(unit: CertSetup): WranglerService[] {
   if (!unit.services.some(({ wranglerSecret }) => wranglerSecret)) return [];
-  const patched = unit.callers.filter(({ kind }) => kind !== "APIService");
-  const callersOf = indexBy(patched, ({ calls }) => calls);
+  const patched = unit.webhookReferences.filter(({ kind }) => kind !== "APIService");
+  const referencesTo = indexBy(patched, ({ calls }) => calls);
   const certificatesFor = indexBy(unit.certificates, ({ secretName, namespace }) => [
     { name: secretName.text, namespace },
   ]);
@@ -38,7 +38,7 @@ export function wranglerServices(unit: CertSetup): WranglerService[] {
       unit,
       service,
       secret,
-      callers: callersOf(service),
+      references: referencesTo(service),
       rivals: certificatesFor(secretId),
       sharers: servicesFor(secretId).filter(({ object }) => object !== service),
       namedBy: certificatesNaming(service),

@@ -1,15 +1,22 @@
 // What the prune rules share in reporting.
-import type { Fix, PruneSite, Severity, Violation, Written } from "../../src/model/index.js";
+import {
+  testRoleOf,
+  type Fix,
+  type PruneSite,
+  type Severity,
+  type Violation,
+  type SourceText,
+} from "../../src/model/index.js";
 
-const THROWAWAY = /(^|\/)(tests?|e2e|examples)\//;
+const EXAMPLE = /(^|\/)examples\//;
 
 /** An error, but for tests and examples, whose clusters hold nothing worth keeping. */
 export function errorOutsideTests({ at }: PruneSite): Severity {
-  return THROWAWAY.test(at.path) ? "warning" : "error";
+  return testRoleOf(at.path) || EXAMPLE.test(at.path) ? "warning" : "error";
 }
 
 /** Places a fault in one word. A command holds its own faults; code and manifests have a line for each word. */
-export function about(site: PruneSite, word: Written): Pick<Violation, "key" | "subject" | "at" | "related"> {
+export function about(site: PruneSite, word: SourceText): Pick<Violation, "key" | "subject" | "at" | "related"> {
   const { subject, at, form } = site;
   const isInSameFile = word.at.path === at.path;
   if (form !== "command" && isInSameFile)
@@ -19,7 +26,7 @@ export function about(site: PruneSite, word: Written): Pick<Violation, "key" | "
   return { key: word.text, subject, at, related };
 }
 
-export function respell(words: readonly Written[], texts: readonly string[] | undefined): Fix | undefined {
+export function respell(words: readonly SourceText[], texts: readonly string[] | undefined): Fix | undefined {
   if (!texts) return undefined;
   const edits = words.flatMap((word) => word.replace?.(texts) ?? []);
   return { description: `Replace ${words[0]?.text} with ${texts.join(" and ")}`, edits };

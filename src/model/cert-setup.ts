@@ -18,7 +18,7 @@ export interface CertSetup extends InstallOrigin {
   /** The kind of some object is unknown. It may be the source of any inject annotation. */
   readonly holdsUnknownObject: boolean;
   readonly services: readonly Service[];
-  readonly callers: readonly WebhookReference[];
+  readonly webhookReferences: readonly WebhookReference[];
   readonly workloads: readonly Workload[];
   /** Those that an Ingress or Gateway implies too. */
   readonly certificates: readonly Certificate[];

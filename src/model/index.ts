@@ -2,6 +2,7 @@ export * from "./budget.js";
 export * from "./cert-patch.js";
 export * from "./cert-setup.js";
 export * from "./controller.js";
+export * from "./file-types.js";
 export * from "./find-path.js";
 export * from "./finding.js";
 export * from "./flow.js";

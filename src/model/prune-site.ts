@@ -17,7 +17,7 @@ export interface PruneSite {
   /** What we could not resolve. It may hide any flag or option, so beside it no absence is proven. */
   readonly opaque?: Opaque;
   /** Where the site spells its list `--prune-whitelist`, in a file that never uses the new spelling. */
-  readonly oldSpelling?: readonly Written[];
+  readonly oldSpelling?: readonly SourceText[];
   /** The pinned version of a library that is too old to honour a list. */
   readonly outdatedLibrary?: string;
   /** What shows that the list is missing, or which field would hold it. */
@@ -46,7 +46,7 @@ export interface PruneList {
   /** `unheard-of`: a manifest prunes, and nothing says whether its kind takes a list. */
   readonly state: "present" | "absent" | "unheard-of";
   /** The literal entries. Computed ones are left out. */
-  readonly entries: readonly Written[];
+  readonly entries: readonly SourceText[];
   /** The site passes a list and an ApplySet on the same run. */
   readonly besideApplySet?: boolean;
   /** The field or type that would hold the list. */
@@ -61,7 +61,7 @@ export interface Opaque {
 }
 
 /** A piece of text, and the line that spells it out. */
-export interface Written {
+export interface SourceText {
   readonly text: string;
   readonly at: Location;
   /** The edit that puts other text in its place, unless it is pieced together. Several texts become several entries. */

@@ -1,5 +1,5 @@
 // Deletes an annotation from its source text, and changes nothing else.
-import type { Edit, SourceFile } from "../../model/index.js";
+import { isYamlOrJson, type Edit, type SourceFile } from "../../model/index.js";
 
 const PARENT_KEY = /^\s*(annotations|commonAnnotations):\s*(#.*)?$/;
 const FLOW_VALUE = String.raw`"[^"]*"|'[^']*'|(?:\$\{[^{}]*\}|[^,{}#"'])*[^\s,{}#"']`;
@@ -9,7 +9,7 @@ const FLOW_VALUE = String.raw`"[^"]*"|'[^']*'|(?:\$\{[^{}]*\}|[^,{}#"'])*[^\s,{}
  * key is not written out there: in code, in a JSON patch, or behind a template's `toYaml`.
  */
 export function removalOf(file: SourceFile, line: number, keys: readonly string[]): Edit | undefined {
-  if (!/\.(ya?ml|json|tpl)$/.test(file.path)) return undefined;
+  if (!isYamlOrJson(file.path) && !file.path.endsWith(".tpl")) return undefined;
   const key = `["']?(?:${keys.join("|").replaceAll(".", "\\.")})["']?\\s*:\\s*`;
   const opensLine = (number: number) => new RegExp(`^\\s*${key}`).test(file.line(number) ?? "");
   const isBlock = opensLine(line) && !/[,{]\s*$/.test(file.line(contentBeside(file, line, -1)) ?? "");

@@ -47,7 +47,7 @@ export function certSetupOf(tree: Tree, { name, at, values, condition, objects }
     uncertain: objects.unresolved.find(({ mayHide }) => mayHide.includes("field"))?.reason,
     holdsUnknownObject: objects.items.some(({ kind }) => !isResolved(kind)),
     services: ofKind([""], "Service").map(serviceOf),
-    callers: all.map(callerOf).filter(({ calls }) => calls.length > 0),
+    webhookReferences: all.map(webhookReferenceOf).filter(({ calls }) => calls.length > 0),
     workloads: all.flatMap(({ node, object }) => workloadOf(node, object) ?? []),
     certificates: [
       ...certificates.map(certificateOf),
@@ -102,12 +102,12 @@ function serviceOf({ node, object }: Read): Service {
   };
 }
 
-function callerOf(caller: Read): WebhookReference {
-  const calls = serviceReferences(caller).flatMap((service): ObjectReference | [] => {
+function webhookReferenceOf(source: Read): WebhookReference {
+  const calls = serviceReferences(source).flatMap((service): ObjectReference | [] => {
     const name = fieldAt(service, "name");
     return name ? { name: name.text, namespace: textAt(service, "namespace") || undefined, at: name.at } : [];
   });
-  return { ...caller.object, calls };
+  return { ...source.object, calls };
 }
 
 function serviceReferences({ node, group, object: { kind } }: Read): (YamlNode | undefined)[] {

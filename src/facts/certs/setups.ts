@@ -29,12 +29,15 @@ function isRelevant({ source, objects }: RenderedInstall, { services, certificat
 }
 
 /** The rules compare each request for a certificate with each source, so too many of both are not judged. */
-function excessOf({ services, callers, certificates, injectableSecrets }: CertSetup): string | undefined {
+function excessOf({ services, webhookReferences, certificates, injectableSecrets }: CertSetup): string | undefined {
   const wranglerServices = services.filter(({ wranglerSecret }) => wranglerSecret).length;
   if (wranglerServices > MAX_WRANGLER_SERVICES) {
     return `installs more than ${MAX_WRANGLER_SERVICES} wrangler Services at once`;
   }
-  const injections = callers.reduce((sum, { injections, calls }) => sum + injections.length * calls.length, 0);
+  const injections = webhookReferences.reduce(
+    (sum, { injections, calls }) => sum + injections.length * calls.length,
+    0,
+  );
   const sources = certificates.length + injectableSecrets.length;
   if ((wranglerServices + injections) * sources <= MAX_COMPARISONS) return undefined;
   return `installs so many webhooks and Certificates that they form over ${MAX_COMPARISONS} pairs`;

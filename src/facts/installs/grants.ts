@@ -1,5 +1,14 @@
 // From a workload, through its ServiceAccount and the bindings that name it, to its roles.
-import { accessTo, folderOf, isResolved, itemsAt, mayHideKinds, nodeAt, podTemplateOf } from "../../model/index.js";
+import {
+  accessTo,
+  folderOf,
+  isResolved,
+  isYamlOrJson,
+  itemsAt,
+  mayHideKinds,
+  nodeAt,
+  podTemplateOf,
+} from "../../model/index.js";
 import { remember, textAt, UNKNOWN } from "../../model/index.js";
 import type { GrantGap, Grants, Install, KubeObject, RenderedInstall, Scan, YamlNode } from "../../model/index.js";
 import { BUILT_IN_ROLES, describe, grantGap, grantsOfRole, mergeGrants, onlyGaps, RBAC_GROUP } from "./roles.js";
@@ -115,7 +124,8 @@ function unrenderedRoles(scan: Scan, addOn: RenderedInstall): GrantGap[] {
   if (!gap) return [];
   const folder = folderOf(addOn.at.path);
   const sources = [...scan.tree.files.values()].filter(
-    (file) => (folder === "" || file.path.startsWith(`${folder}/`)) && /\.(ya?ml|json|tpl)$/.test(file.path),
+    (file) =>
+      (folder === "" || file.path.startsWith(`${folder}/`)) && (isYamlOrJson(file.path) || file.path.endsWith(".tpl")),
   );
   const mayGrant: GrantGap["mayGrant"] = ({ resource }) => sources.some((file) => file.mentions(resource));
   return [grantGap(gap.at, `may get roles from ${addOn.name}, which ${gap.reason}`, mayGrant)];

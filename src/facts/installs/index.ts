@@ -1,13 +1,19 @@
 // Finds the sets of objects that are applied together. docs/manifests.md and docs/helm.md say how.
-import type { Install, RenderedInstall, Scan, SourceFile } from "../../model/index.js";
+import {
+  fileNameOf,
+  isYamlOrJson,
+  type Install,
+  type RenderedInstall,
+  type Scan,
+  type SourceFile,
+} from "../../model/index.js";
 import type { InstallQuery } from "./query.js";
 import { isInstalled } from "./scope.js";
 import { scriptInstalls } from "./typescript/index.js";
 
 export type { InstallQuery } from "./query.js";
 
-const MANIFEST = /\.(ya?ml|json)$|(^|\/)Kustomization$/i;
-const CHART_SOURCE = /\.(ya?ml|json|tpl|tmpl|gotmpl|txt)$/;
+const TEMPLATE = /\.(tpl|tmpl|gotmpl|txt)$/;
 const ROLE_BINDINGS: InstallQuery = { markers: ["RoleBinding"] };
 
 /** The installs that hold one of the markers, with Helm's default values. */
@@ -39,7 +45,7 @@ async function loadRenderers(scan: Scan, query: InstallQuery): Promise<() => Ren
 }
 
 function isManifest(path: string): boolean {
-  return MANIFEST.test(path) && isInstalled(path);
+  return (isYamlOrJson(path) || fileNameOf(path) === "Kustomization") && isInstalled(path);
 }
 
 function findChartFiles(scan: Scan, markers: readonly string[]): SourceFile[] {
@@ -51,5 +57,6 @@ function findChartFiles(scan: Scan, markers: readonly string[]): SourceFile[] {
 
   const isInChart = (path: string) =>
     prefixes.has("") || [...path.matchAll(/\//g)].some(({ index }) => prefixes.has(path.slice(0, index + 1)));
-  return scan.find((path) => CHART_SOURCE.test(path) && isInChart(path) && isInstalled(path), markers);
+  const isSource = (path: string) => isYamlOrJson(path) || TEMPLATE.test(path);
+  return scan.find((path) => isSource(path) && isInChart(path) && isInstalled(path), markers);
 }

@@ -1,6 +1,6 @@
 import { kustomizationIn, outlineOf } from "../../lang/kustomize/index.js";
 import { idOf, objectsIn, parseManifestFile, skipProblems } from "../../lang/yaml/index.js";
-import { folderOf, locationOf, perFile, perScan, resolvePath, UNKNOWN } from "../../model/index.js";
+import { folderOf, isYamlOrJson, locationOf, perFile, perScan, resolvePath, UNKNOWN } from "../../model/index.js";
 import type { RenderedInstall, Scan, SourceFile, Tree, YamlNode } from "../../model/index.js";
 import { kustomizationsOf } from "./kustomize.js";
 import { contextGap, objectsOf, unreadGap } from "./objects.js";
@@ -24,8 +24,7 @@ export function plainInstalls(scan: Scan, marked: readonly SourceFile[], query: 
   if (folders.size === 0) return [];
 
   const byFolder = new Map([...folders].map((folder): [string, SourceFile[]] => [folder, []]));
-  const isSibling = (path: string) =>
-    /\.(ya?ml|json)$/i.test(path) && folders.has(folderOf(path)) && !listed.files.has(path);
+  const isSibling = (path: string) => isYamlOrJson(path) && folders.has(folderOf(path)) && !listed.files.has(path);
   for (const file of scan.find(isSibling, ["apiVersion"])) byFolder.get(folderOf(file.path))?.push(file);
 
   return [...byFolder.values()].flatMap((files) => {

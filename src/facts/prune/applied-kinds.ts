@@ -2,7 +2,7 @@
 import { build, kustomizationIn } from "../../lang/kustomize/index.js";
 import type { Stage } from "../../lang/shell/command.js";
 import { treePaths } from "../../lang/shell/paths.js";
-import { isKnown, isOverride, shown, withHoles } from "../../lang/shell/unknown.js";
+import { isKnown, isOverride, displayText, replaceHoles } from "../../lang/shell/unknown.js";
 import { programName } from "../../lang/shell/wrappers.js";
 import {
   idOf,
@@ -12,7 +12,7 @@ import {
   type ParsedYaml,
   type YamlNode,
 } from "../../lang/yaml/index.js";
-import { UNKNOWN, type Scan } from "../../model/index.js";
+import { isYamlOrJson, UNKNOWN, type Scan } from "../../model/index.js";
 import { isKubectl, type CommandLine } from "./kubectl.js";
 
 /** What decides where a command's manifests come from, besides its flags. */
@@ -26,7 +26,6 @@ export interface Surroundings {
 /** Undefined wherever something can't be read: a list that misses a kind would stop cleaning it up. */
 type Objects = readonly YamlNode[] | undefined;
 
-const MANIFEST = /\.(ya?ml|json)$/;
 /** Filters that scripts use to fill in values. They leave kinds alone. */
 const FILTERS = /^(sed|envsubst|tee)$/;
 
@@ -68,9 +67,7 @@ function read(scan: Scan, word: string, around: Surroundings, isRecursive = fals
   const path = existing(scan, word, around);
   if (path === undefined) return undefined;
   const below = () => [...tree.files.keys()].filter((other) => path === "" || other.startsWith(`${path}/`));
-  const paths = tree.isFolder(path)
-    ? (isRecursive ? below() : tree.list(path)).filter((each) => MANIFEST.test(each))
-    : [path];
+  const paths = tree.isFolder(path) ? (isRecursive ? below() : tree.list(path)).filter(isYamlOrJson) : [path];
   const files = paths.map((each) => tree.files.get(each));
   return all(files.map((file) => (file && !file.problem ? objectsOf(parseManifestFile(file)) : undefined)));
 }
@@ -82,7 +79,7 @@ function objectsOf({ documents, problems }: ParsedYaml): Objects {
 /** What reaches the last stage of a pipeline on its standard input. */
 function piped(scan: Scan, around: Surroundings): Objects {
   const { inputText, inputFile } = around.pipeline.at(-1) ?? {};
-  if (inputText) return objectsOf(parseYaml(withHoles(inputText.text, UNKNOWN), inputText.path));
+  if (inputText) return objectsOf(parseYaml(replaceHoles(inputText.text, UNKNOWN), inputText.path));
   if (inputFile !== undefined) return read(scan, inputFile, around);
 
   const earlier = { ...around, pipeline: around.pipeline.slice(0, -1) };
@@ -97,11 +94,10 @@ function printedBy(scan: Scan, [program = "", ...args]: readonly string[], aroun
   const name = programName(program);
   const operands = args.filter((word) => !word.startsWith("-"));
   const isBuild =
-    operands[0] === (isKubectl(program) ? "kustomize" : /kustomize/i.test(shown(name)) ? "build" : undefined);
+    operands[0] === (isKubectl(program) ? "kustomize" : /kustomize/i.test(displayText(name)) ? "build" : undefined);
   if (operands[0] !== undefined && isBuild) return built(scan, operands[1] ?? ".", around);
   if (name === "cat" && operands.length > 0) return all(operands.map((word) => read(scan, word, around)));
-  const file =
-    name === "sed" ? operands.find((word) => MANIFEST.test(word) && existing(scan, word, around)) : undefined;
+  const file = name === "sed" ? operands.find((word) => isYamlOrJson(word) && existing(scan, word, around)) : undefined;
   if (file !== undefined) return read(scan, file, around);
   return name === "cat" || FILTERS.test(name) ? piped(scan, around) : undefined;
 }

@@ -1,4 +1,4 @@
-import { isKnown, SCRIPT_ARGUMENTS, shown, withHoles } from "../../lang/shell/unknown.js";
+import { isKnown, SCRIPT_ARGUMENTS, displayText, replaceHoles } from "../../lang/shell/unknown.js";
 import { folderOf, perFile } from "../../model/index.js";
 import type { Location, Opaque, PruneScope, PruneSite, Scan, ScopeKind } from "../../model/index.js";
 import { appliedKinds, type Surroundings } from "./applied-kinds.js";
@@ -13,7 +13,7 @@ import {
   type CommandLine,
   type Flag,
 } from "./kubectl.js";
-import { argumentAdder, findWritten } from "./written.js";
+import { argumentAdder, findSourceText } from "./source-text.js";
 
 /** A command, in any language. */
 export interface Invocation {
@@ -46,7 +46,7 @@ export function commandSite(scan: Scan, invocation: Invocation): PruneSite | und
   const listFlags = runs.flatMap((run) => run.flags.filter((flag) => isListFlag(flag.name)));
   // A slice whose list flag gets no entry is a table of flags, such as those that a wrapper forbids.
   if (slice && !listFlags.some(({ value }) => value && !value.startsWith("-"))) return undefined;
-  const written = (text: string, hint: Location | undefined) => findWritten(scan, text, invocation, hint);
+  const written = (text: string, hint: Location | undefined) => findSourceText(scan, text, invocation, hint);
   const literals = new Map(listFlags.map(({ value = "", valueAt }) => [value, valueAt]));
   // An empty entry on some runs only comes from a test for emptiness, whose arms we both followed.
   const isEmptyEntry = ({ name, value, conditional }: Flag) => isListFlag(name) && !value && !conditional;
@@ -62,18 +62,18 @@ export function commandSite(scan: Scan, invocation: Invocation): PruneSite | und
   const liveRuns = runs.filter((run) => isLive(run, slice));
   const scope = scopeOf(liveRuns.length > 0 ? liveRuns : runs, slice);
   const verb = runs.every((run) => run.operands[0] === "diff") ? "diff" : "apply";
-  const selection = scope.selector ? ` -l ${shown(scope.selector)}` : scope.by.includes("all") ? " --all" : "";
+  const selection = scope.selector ? ` -l ${displayText(scope.selector)}` : scope.by.includes("all") ? " --all" : "";
   return {
     form: slice ? "slice" : "command",
     subject: `kubectl ${verb} --prune${selection}`,
-    key: withHoles(scope.selector ?? "", "?")
+    key: replaceHoles(scope.selector ?? "", "?")
       .split(",")
       .map((term) => term.trim().replace("==", "="))
       .sort()
       .join(","),
     at,
     live: liveRuns.length > 0,
-    scope: { ...scope, selector: scope.selector && shown(scope.selector) },
+    scope: { ...scope, selector: scope.selector && displayText(scope.selector) },
     list: {
       state: listFlags.length > 0 ? "present" : "absent",
       entries,
@@ -152,7 +152,7 @@ function opaqueOf(runs: readonly CommandLine[]): Opaque | undefined {
   return {
     what: words
       .slice(0, 3)
-      .map((word) => shown(word) || "a template action")
+      .map((word) => displayText(word) || "a template action")
       .join(", "),
     onlyScriptArguments: words.every((word) => word === SCRIPT_ARGUMENTS),
   };

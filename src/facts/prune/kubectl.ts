@@ -1,5 +1,5 @@
 // kubectl's command line: which programs are kubectl, and what each word is to it.
-import { holdsUnknownList, isKnown, isOverride, knownPrefix, shown, unknown } from "../../lang/shell/unknown.js";
+import { holdsUnknownList, isKnown, isOverride, knownPrefix, displayText, unknown } from "../../lang/shell/unknown.js";
 import { programIndex, programName } from "../../lang/shell/wrappers.js";
 import type { Location } from "../../model/index.js";
 
@@ -65,7 +65,7 @@ export function isListFlag(word: string): boolean {
 
 export function isKubectl(program: string): boolean {
   const name = programName(program);
-  return PROGRAM.test(shown(name)) || (!isKnown(name) && VARIABLE.test(shown(name)));
+  return PROGRAM.test(displayText(name)) || (!isKnown(name) && VARIABLE.test(displayText(name)));
 }
 
 /** Whether source text runs `apply` through a variable named like `KUBECTL`, whatever that holds. */
@@ -77,7 +77,7 @@ export function appliesThroughVariable(source: string): boolean {
 /** Whether an image's name says that its entrypoint is kubectl. */
 export function isKubectlImage(image: string): boolean {
   const [name = ""] = programName(image).split(/[:@]/, 1);
-  return /(^|[-_])kubectl$/.test(name) || (!isKnown(name) && /kubectl/i.test(shown(name)));
+  return /(^|[-_])kubectl$/.test(name) || (!isKnown(name) && /kubectl/i.test(displayText(name)));
 }
 
 /** The arguments that kubectl gets from a command line, or undefined if the command is not kubectl. */
@@ -98,7 +98,7 @@ export function kubectlArguments(line: readonly Argument[], namedKubectl = false
   if (!namedKubectl && !words.some(isListFlag)) {
     // A program that we don't know, such as ssh, may run the command that it is given, change it or expect it to fail.
     const inner = words.slice(0, verb).findIndex(isKubectl);
-    const added = { text: unknown(`the wrapper ${shown(programName(program))}`) };
+    const added = { text: unknown(`the wrapper ${displayText(programName(program))}`) };
     return inner === -1 ? undefined : [...line.slice(inner + 1), added];
   }
   // No other program has these flags, so whatever this one is, it hands them to kubectl.

@@ -1,18 +1,18 @@
-import { Budget } from "../../lang/shell/budget.js";
 import { mergeVersions, type ShellCommand } from "../../lang/shell/command.js";
 import { followScript } from "../../lang/shell/index.js";
+import { SCRIPT_LIMITS } from "../../lang/shell/limits.js";
 import type { Script } from "../../lang/shell/snippet.js";
-import type { Location, PruneSite, Scan } from "../../model/index.js";
+import { Budget, type Location, type PruneSite, type Scan } from "../../model/index.js";
 import { commandSite } from "./command-site.js";
 import { mayHoldSites } from "./files.js";
 import { appliesThroughVariable, PRUNE_FLAG } from "./kubectl.js";
-import { findDefinition } from "./written.js";
+import { findDefinition } from "./source-text.js";
 
 /** The scripts that one piece of source comes to, once for each way through its host language's branches. */
 export type Renderings = readonly (readonly Script[])[];
 
 /** One evaluation of a command. A loop, or a function with several callers, evaluates it several times. */
-export interface Sighting {
+export interface SiteEvaluation {
   readonly site: PruneSite;
   /** It was evaluated without its caller or its includer, so any other sighting of it knows better. */
   readonly outOfContext: boolean;
@@ -28,10 +28,12 @@ const MAY_MATTER = /--prune|apply|diff|\$|source |\. /;
 
 /** The sites in shell source. Text from another language marks what it can't resolve with `unknown`. */
 export function shellSites(scan: Scan, script: Script): PruneSite[] {
-  return distinctSites(sightingsIn(scan, [[script]], { budget: new Budget(), sources: new Set([script.path]) }));
+  return distinctSites(
+    evaluateSites(scan, [[script]], { budget: new Budget(SCRIPT_LIMITS), sources: new Set([script.path]) }),
+  );
 }
 
-export function sightingsIn(scan: Scan, renderings: Renderings, reading: Reading): Sighting[] {
+export function evaluateSites(scan: Scan, renderings: Renderings, reading: Reading): SiteEvaluation[] {
   return commandsIn(scan, renderings, reading).flatMap((command) => {
     const sources = [...reading.sources];
     const at = placeToEdit(scan, command.frames, sources);
@@ -72,7 +74,7 @@ function sourceAt(scan: Scan, { path, line, endLine = line }: Location): string 
 }
 
 /** One site for each command and verdict, however often it is evaluated. */
-export function distinctSites(seen: readonly Sighting[]): PruneSite[] {
+export function distinctSites(seen: readonly SiteEvaluation[]): PruneSite[] {
   const placeOf = ({ at }: PruneSite) => `${at.path}:${at.line}`;
   const inContext = new Set(seen.filter(({ outOfContext }) => !outOfContext).map(({ site }) => placeOf(site)));
   const sites = new Map<string, [PruneSite, ...PruneSite[]]>();

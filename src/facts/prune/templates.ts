@@ -1,5 +1,5 @@
 // Makes YAML of a template without evaluating it. Go templates, Jinja, and GitHub's and CircleCI's expressions look alike.
-import { shown, unknown, withHoles } from "../../lang/shell/unknown.js";
+import { displayText, unknown, replaceHoles } from "../../lang/shell/unknown.js";
 import { UNKNOWN } from "../../model/index.js";
 
 export interface Rendering {
@@ -100,5 +100,5 @@ function render(pieces: readonly Piece[], chosen: Arm | undefined): Rendering {
 }
 
 function isOneHole(line: string): boolean {
-  return line.includes(UNKNOWN) && withHoles(line, "").trim() === "" && !shown(line).includes("${{");
+  return line.includes(UNKNOWN) && replaceHoles(line, "").trim() === "" && !displayText(line).includes("${{");
 }

@@ -1,6 +1,5 @@
 // Reads a Dockerfile, and gives the commands that building and starting its stages run.
-import { folderOf, type SourceFile } from "../../model/index.js";
-import type { Budget } from "../shell/budget.js";
+import { folderOf, type Budget, type SourceFile } from "../../model/index.js";
 import { execForm, snippetAt, type Script, type Snippet } from "../shell/snippet.js";
 import { unknown } from "../shell/unknown.js";
 import { overridable, scalar, type Values } from "../shell/values.js";

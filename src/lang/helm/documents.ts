@@ -1,4 +1,4 @@
-import { countNewlines, type Problem, type Scan } from "../../model/index.js";
+import { countNewlines, isYamlOrJson, type Problem, type Scan } from "../../model/index.js";
 import { parseYaml, parseYamlFile, type ParsedYaml, type YamlNode } from "../yaml/index.js";
 import { pathIn } from "./chart.js";
 import type { Render } from "./render.js";
@@ -45,7 +45,7 @@ export class DocumentReader {
 
   #readFile(path: string, name: string, { documents, problems }: RenderedYaml): void {
     const file = this.scan.tree.files.get(path);
-    if (!file || !/\.(ya?ml|json|tpl)$/.test(name)) return;
+    if (!file || !(isYamlOrJson(name) || name.endsWith(".tpl"))) return;
     if (!this.#counted.has(path)) this.#charactersLeft += CHARACTERS_PER_BYTE * file.text.length;
     this.#counted.add(path);
 

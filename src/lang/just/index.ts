@@ -1,6 +1,5 @@
 // Reads a justfile, and gives the shell scripts that its recipes come to.
-import { folderOf, type SourceFile } from "../../model/index.js";
-import type { Budget } from "../shell/budget.js";
+import { folderOf, type Budget, type SourceFile } from "../../model/index.js";
 import { logicalLines, type LogicalLine } from "../shell/logical-lines.js";
 import { rooted } from "../shell/paths.js";
 import { asOneScript, snippetAt, type Script } from "../shell/snippet.js";

@@ -1,4 +1,4 @@
-import type { Budget } from "../shell/budget.js";
+import type { Budget } from "../../model/index.js";
 import { outputOf } from "../shell/output.js";
 import { isKnown, unknown } from "../shell/unknown.js";
 import { concatenate, either, joinTexts, scalar, type Values } from "../shell/values.js";

@@ -1,6 +1,5 @@
 // Reads a Makefile and what it includes, and gives the shell scripts that its recipes come to.
-import { folderOf, type Scan, type SourceFile } from "../../model/index.js";
-import type { Budget } from "../shell/budget.js";
+import { folderOf, type Budget, type Scan, type SourceFile } from "../../model/index.js";
 import type { LogicalLine } from "../shell/logical-lines.js";
 import { filesMatching, rooted, treePaths } from "../shell/paths.js";
 import { asOneScript, snippetAt, type Script, type Snippet } from "../shell/snippet.js";

@@ -1,5 +1,5 @@
 import type { ParsedScript, Word, WordPart } from "unbash";
-import type { Budget } from "./budget.js";
+import type { Budget } from "../../model/index.js";
 import { expandParameter } from "./parameters.js";
 import { unknown } from "./unknown.js";
 import { concatenate, joinTexts, scalar, type Values, type Words } from "./values.js";

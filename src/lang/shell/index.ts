@@ -1,5 +1,4 @@
-import type { Scan } from "../../model/index.js";
-import { withinLimits } from "./budget.js";
+import { withinLimits, type Scan } from "../../model/index.js";
 import type { ShellCommand } from "./command.js";
 import { Interpreter, type RunOptions } from "./interpreter.js";
 import type { Script } from "./snippet.js";

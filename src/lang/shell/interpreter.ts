@@ -1,7 +1,6 @@
 import type { Command, Function as FunctionNode, ParsedScript, SyntaxNode } from "unbash";
-import { folderOf, perFile, type Location, type Scan } from "../../model/index.js";
+import { folderOf, perFile, type Budget, type Location, type Scan } from "../../model/index.js";
 import { applyBuiltin, assign, forgetMentioned } from "./assignments.js";
-import type { Budget } from "./budget.js";
 import { mergeVersions, type ShellCommand, type Stage } from "./command.js";
 import { Conditions } from "./conditions.js";
 import { walk, type Setting, type Walker } from "./control-flow.js";

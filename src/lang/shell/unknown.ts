@@ -11,7 +11,7 @@ export const HOLE = "[\uE000-\uE002][\uE100-\uE17F]*";
 const HOLES = new RegExp(HOLE, "g");
 
 function hole(mark: string, name: string): string {
-  const ascii = shown(name.slice(0, MAX_NAME_LENGTH)).replace(/[^ -~]+/g, " ");
+  const ascii = displayText(name.slice(0, MAX_NAME_LENGTH)).replace(/[^ -~]+/g, " ");
   return mark + ascii.replace(/./g, (character) => String.fromCharCode(NAME_BASE + character.charCodeAt(0)));
 }
 
@@ -48,7 +48,7 @@ export function holdsUnknownList(text: string): boolean {
 }
 
 export function isOverride(text: string): boolean {
-  return text.startsWith(OVERRIDE) && withHoles(text, "") === "";
+  return text.startsWith(OVERRIDE) && replaceHoles(text, "") === "";
 }
 
 /** The text before the first hole. */
@@ -57,17 +57,17 @@ export function knownPrefix(text: string): string {
 }
 
 /** The text with every hole replaced. */
-export function withHoles(text: string, replacement: string): string {
+export function replaceHoles(text: string, replacement: string): string {
   return text.replace(HOLES, replacement);
 }
 
 /** The text with each hole replaced by what `fill` makes of its name, if anything. */
-export function filled(text: string, fill: (name: string) => string | undefined): string {
-  return text.replace(HOLES, (found) => fill(shown(found)) ?? found);
+export function fillHoles(text: string, fill: (name: string) => string | undefined): string {
+  return text.replace(HOLES, (found) => fill(displayText(found)) ?? found);
 }
 
 /** The text for people: each hole as the source spells it. */
-export function shown(text: string): string {
+export function displayText(text: string): string {
   return text.replace(HOLES, (found) =>
     found.slice(1).replace(/./g, (character) => String.fromCharCode(character.charCodeAt(0) - NAME_BASE)),
   );

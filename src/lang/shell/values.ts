@@ -1,4 +1,4 @@
-import type { Budget } from "./budget.js";
+import type { Budget } from "../../model/index.js";
 import { override, unknown } from "./unknown.js";
 
 /** A scalar is a list of one word. */

@@ -1,4 +1,4 @@
-import type { Budget } from "./budget.js";
+import type { Budget } from "../../model/index.js";
 import { unknown } from "./unknown.js";
 import { either, overridable, scalar, type Values } from "./values.js";
 

@@ -1,5 +1,5 @@
 import { fileNameOf } from "../../model/index.js";
-import { shown } from "./unknown.js";
+import { displayText } from "./unknown.js";
 
 interface Wrapper {
   /** Its options that take the next word. */
@@ -45,9 +45,9 @@ export function programIndex(words: readonly string[]): number {
   for (let index = 0; index < words.length; index++) {
     const word = words[index] ?? "";
     if (wrapper?.valued?.test(word)) index++;
-    else if (OPTIONAL_SUDO.test(shown(word))) wrapper = WRAPPERS.get("sudo");
+    else if (OPTIONAL_SUDO.test(displayText(word))) wrapper = WRAPPERS.get("sudo");
     else if (WRAPPERS.has(programName(word))) wrapper = WRAPPERS.get(programName(word));
-    else if (!ASSIGNMENT.test(word) && !(wrapper && (word.startsWith("-") || wrapper.operand?.test(shown(word)))))
+    else if (!ASSIGNMENT.test(word) && !(wrapper && (word.startsWith("-") || wrapper.operand?.test(displayText(word)))))
       return index;
   }
   return words.length;

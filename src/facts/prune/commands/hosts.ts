@@ -2,12 +2,12 @@
 import { dockerStages } from "../../../lang/dockerfile/index.js";
 import { justRecipes } from "../../../lang/just/index.js";
 import { Makefile } from "../../../lang/make/index.js";
-import { Budget, withinLimits } from "../../../lang/shell/budget.js";
+import { SCRIPT_LIMITS } from "../../../lang/shell/limits.js";
 import { execForm, snippetAt, wholeFile, type Script } from "../../../lang/shell/snippet.js";
 import { SCRIPT_ARGUMENTS } from "../../../lang/shell/unknown.js";
-import type { PruneSite, Scan, SourceFile } from "../../../model/index.js";
+import { Budget, withinLimits, type PruneSite, type Scan, type SourceFile } from "../../../model/index.js";
 import { isKubectlImage } from "../kubectl.js";
-import { distinctSites, sightingsIn, type Renderings, type Sighting } from "../shell-sites.js";
+import { distinctSites, evaluateSites, type Renderings, type SiteEvaluation } from "../shell-sites.js";
 import { hostOf } from "./index.js";
 
 export async function sitesIn(scan: Scan, entries: readonly SourceFile[]): Promise<PruneSite[]> {
@@ -27,12 +27,12 @@ export async function sitesIn(scan: Scan, entries: readonly SourceFile[]): Promi
 }
 
 async function read(scan: Scan, file: SourceFile) {
-  const budget = new Budget();
+  const budget = new Budget(SCRIPT_LIMITS);
   const sources = new Set([file.path]);
-  const seen: Sighting[] = [];
+  const seen: SiteEvaluation[] = [];
   const scripts = await scriptsOf(scan, file, budget, sources);
   withinLimits(scan, file.path, () => {
-    for (const renderings of scripts) seen.push(...sightingsIn(scan, renderings, { budget, sources }));
+    for (const renderings of scripts) seen.push(...evaluateSites(scan, renderings, { budget, sources }));
   });
   return { path: file.path, seen, sources };
 }

@@ -2,13 +2,14 @@
 import { hasShellShebang } from "../../../lang/shell/wrappers.js";
 import {
   fileNameOf,
+  isYamlOrJsonSource,
   perFile,
   SYMLINK_REASON,
   type PruneSite,
   type Scan,
   type SourceFile,
 } from "../../../model/index.js";
-import { isYamlOrJson, mayHoldSites } from "../files.js";
+import { mayHoldSites } from "../files.js";
 import { PRUNE_FLAG } from "../kubectl.js";
 
 type Host = "script" | "make" | "just" | "docker" | "yaml";
@@ -30,7 +31,7 @@ export function hostOf(file: SourceFile): Host | undefined {
 }
 
 function hostNamed(path: string): Host | undefined {
-  return isYamlOrJson(path) ? "yaml" : HOSTS.find(([, pattern]) => pattern.test(path))?.[0];
+  return isYamlOrJsonSource(path) ? "yaml" : HOSTS.find(([, pattern]) => pattern.test(path))?.[0];
 }
 
 function isCandidate(path: string): boolean {
@@ -58,7 +59,7 @@ function withIncluders(scan: Scan, marked: readonly SourceFile[]): Set<SourceFil
   // These markers are in nearly every file, so they are no reason to list a huge one as unchecked.
   const isReadable = (path: string) => isCandidate(path) && !scan.tree.files.get(path)?.problem;
   const found = new Set(marked);
-  let latest = marked.filter(({ path }) => !isYamlOrJson(path));
+  let latest = marked.filter(({ path }) => !isYamlOrJsonSource(path));
   for (let depth = 0; depth < MAX_INCLUDE_DEPTH && latest.length > 0; depth++) {
     const names = new Set(latest.map(({ path }) => fileNameOf(path)));
     if (latest.some(({ path }) => path.endsWith(".mk"))) names.add("*.mk");

@@ -1,9 +1,8 @@
 // The variables that YAML gives its commands, and the references that a runner replaces before any shell sees them.
-import type { Budget } from "../../../lang/shell/budget.js";
-import { filled, HOLE, unknown, unknownList } from "../../../lang/shell/unknown.js";
+import { fillHoles, HOLE, unknown, unknownList } from "../../../lang/shell/unknown.js";
 import { overridable, scalar, type Values } from "../../../lang/shell/values.js";
 import { entriesAt, nodeAt, itemsAt, textAt, type YamlMap } from "../../../lang/yaml/index.js";
-import { lineOf, type SourceFile } from "../../../model/index.js";
+import { lineOf, type Budget, type SourceFile } from "../../../model/index.js";
 
 export interface Scope {
   readonly file: SourceFile;
@@ -61,7 +60,9 @@ export function substituted(original: string, { environment }: Scope) {
   const text = original.replace(RUNNER_REFERENCE, (reference, offset: number) => {
     const value = reference.startsWith("$")
       ? holeFor(reference)
-      : filled(reference, (name) => environment.get(NAMED_VARIABLE.exec(name)?.[1] ?? "")?.[0]?.[0]?.slice(0, 10_000));
+      : fillHoles(reference, (name) =>
+          environment.get(NAMED_VARIABLE.exec(name)?.[1] ?? "")?.[0]?.[0]?.slice(0, 10_000),
+        );
     const shift = (shifts.at(-1) ?? 0) + value.length - reference.length;
     starts.push(offset + reference.length + shift);
     shifts.push(shift);

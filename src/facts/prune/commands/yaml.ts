@@ -1,11 +1,10 @@
 // The commands in YAML and JSON: CI steps, tasks, package scripts and containers, told by their keys.
-import type { Budget } from "../../../lang/shell/budget.js";
 import { execForm, joined, type Script, type Snippet } from "../../../lang/shell/snippet.js";
 import { unknown, unknownList, UNSEEN_LINES } from "../../../lang/shell/unknown.js";
 import { hasShellShebang, isShell, programName } from "../../../lang/shell/wrappers.js";
 import { entriesAt, nodeAt, idOf, itemsAt, skipProblems, textAt } from "../../../lang/yaml/index.js";
 import type { YamlMap, YamlNode } from "../../../lang/yaml/index.js";
-import { folderOf, resolvePath, UNKNOWN, type Scan, type SourceFile } from "../../../model/index.js";
+import { folderOf, resolvePath, UNKNOWN, type Budget, type Scan, type SourceFile } from "../../../model/index.js";
 import { isKubectl, isKubectlImage, PRUNE_FLAG } from "../kubectl.js";
 import { isPatch, isPatchedWith } from "../resources/patches.js";
 import type { Renderings } from "../shell-sites.js";

@@ -7,7 +7,7 @@ import { shellInput } from "../../../lang/shell/wrappers.js";
 import type { Location, PruneSite, Scan } from "../../../model/index.js";
 import { commandSite } from "../command-site.js";
 import { isKubectl, PRUNE_FLAG, type Argument } from "../kubectl.js";
-import { distinctSites, shellSites, type Sighting } from "../shell-sites.js";
+import { distinctSites, shellSites, type SiteEvaluation } from "../shell-sites.js";
 import { argumentsOf, itemsOf, optional, placeInCallee, spelling, type Item, type Place } from "./evaluate.js";
 import { isConditional, statementLineOf, visitFunction, visitPlace } from "./visit.js";
 
@@ -15,7 +15,7 @@ import { isConditional, statementLineOf, visitFunction, visitPlace } from "./vis
 const MAX_HOPS = 3;
 
 export async function goCommandSites(scan: Scan): Promise<PruneSite[]> {
-  const seen: Sighting[] = [];
+  const seen: SiteEvaluation[] = [];
   const slices: PruneSite[] = [];
   /** The `--prune` words that are seen to reach a command. */
   const consumed = new Set<string>();

@@ -1,9 +1,8 @@
 // Works out what a Go slice holds where it is used: kubectl's arguments, a list of kinds, a reconciler's options.
 import { definitionOf, functionOf, lastName, symbolOf, walk } from "../../../lang/go/index.js";
 import type { Assignment, Call, Expression, Func, GoFile, Local, Syntax } from "../../../lang/go/index.js";
-import type { Budget } from "../../../lang/shell/budget.js";
 import { unknown, unknownList } from "../../../lang/shell/unknown.js";
-import type { Location } from "../../../model/index.js";
+import type { Budget, Location } from "../../../model/index.js";
 
 /** Where an expression stands, and what the parameters and loop variables around it are known to be. */
 export interface Place {

@@ -1,7 +1,7 @@
 // Code that drives kubectl's apply package directly.
 import { functionOf, loadGo, memberOf, resolveType, symbolOf, typeOf, withoutPointer } from "../../../lang/go/index.js";
 import type { Expression, GoFile, GoFunction, GoPackage, GoType, Syntax } from "../../../lang/go/index.js";
-import { shown } from "../../../lang/shell/unknown.js";
+import { displayText } from "../../../lang/shell/unknown.js";
 import type { Location, PruneSite, Scan } from "../../../model/index.js";
 import { mayHoldSites } from "../files.js";
 import { itemOf, itemsOf, type Item, type Place } from "./evaluate.js";
@@ -46,7 +46,7 @@ function sitesOf(home: GoPackage): PruneSite[] {
       );
       const dryRuns = settings.filter((setting) => setting.field === "DryRunStrategy" && setting.func === func);
       const isDry = (setting: Setting) =>
-        setting.isAlways && /DryRun(Client|Server)$/.test(shown(setting.values?.[0]?.text ?? ""));
+        setting.isAlways && /DryRun(Client|Server)$/.test(displayText(setting.values?.[0]?.text ?? ""));
       return {
         form: "library",
         subject: func.receiver ? `${func.receiver}.${func.name}` : func.name,

@@ -1,7 +1,7 @@
 // Reconcilers of kubebuilder-declarative-pattern that are given `WithApplyPrune`.
 import { loadGo, memberOf, typeOf } from "../../../lang/go/index.js";
 import type { Call, GoFunction, GoProgram, NamedType } from "../../../lang/go/index.js";
-import { shown } from "../../../lang/shell/unknown.js";
+import { displayText } from "../../../lang/shell/unknown.js";
 import type { Location, PruneSite, Scan, ScopeKind } from "../../../model/index.js";
 import { buildsWithApplySet, DECLARATIVE, libraryCall, nameIn, outdatedPin, type LibraryCall } from "./declarative.js";
 import { argumentsOf, itemOf, itemsOf, optional, returnedItems, spelling, type Item, type Place } from "./evaluate.js";
@@ -76,7 +76,7 @@ function globalOptions(program: GoProgram): Globals {
 function siteOf(func: GoFunction, init: Call, place: Place, options: readonly Item[], option: Location): PruneSite {
   const { file, budget } = place;
   const calls = options.map((item) => libraryCall(DECLARATIVE, item));
-  const unresolved = options.filter((_, index) => !calls[index]).map(({ text }) => shown(text));
+  const unresolved = options.filter((_, index) => !calls[index]).map(({ text }) => displayText(text));
   const applier = applierOf(
     calls.filter((call) => call !== undefined),
     func,
@@ -149,7 +149,7 @@ function applierOf(options: readonly LibraryCall[], { file }: GoFunction) {
   return {
     tracks: last !== -1 && names.every(isApplySet),
     mayTrack: names.some(isApplySet) || (last === -1 && buildsWithApplySet(file)),
-    unresolved: unresolved && `the applier ${shown(unresolved.text)}`,
+    unresolved: unresolved && `the applier ${displayText(unresolved.text)}`,
   };
 }
 

@@ -10,8 +10,8 @@ import {
   withoutPointer,
 } from "../../../lang/go/index.js";
 import type { Expression, GoFunction, GoPackage, GoType, Member, NamedType } from "../../../lang/go/index.js";
-import { Budget, withinLimits } from "../../../lang/shell/budget.js";
-import type { Location, Scan } from "../../../model/index.js";
+import { SCRIPT_LIMITS } from "../../../lang/shell/limits.js";
+import { Budget, withinLimits, type Location, type Scan } from "../../../model/index.js";
 import type { PruneFields } from "../resources/fields.js";
 import { returnedItems, returnsOf, type Place } from "./evaluate.js";
 import { bodyOf, LIST_METHOD, methodOf, type Method } from "./resource-methods.js";
@@ -22,7 +22,9 @@ export async function fieldsFromMethods(scan: Scan): Promise<PruneFields[]> {
   const types = new Map(methods.flatMap(typesWith).map((type) => [type.id, type]));
   const found: PruneFields[] = [];
   for (const type of types.values()) {
-    withinLimits(scan, type.declaration?.file.path ?? "", () => found.push(...fieldsOfType(type, new Budget())));
+    withinLimits(scan, type.declaration?.file.path ?? "", () =>
+      found.push(...fieldsOfType(type, new Budget(SCRIPT_LIMITS))),
+    );
   }
   return found;
 }

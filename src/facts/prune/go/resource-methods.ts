@@ -1,6 +1,6 @@
 // `Prune` and `PruneWhiteList`, through which a custom resource tells the declarative pattern what to prune.
 import { lastName, memberOf, type GoFunction, type GoType, type Member } from "../../../lang/go/index.js";
-import type { Budget } from "../../../lang/shell/budget.js";
+import type { Budget } from "../../../model/index.js";
 import { LIBRARY } from "./declarative.js";
 import { itemOf, placeIn, returnsOf, type Place } from "./evaluate.js";
 

@@ -1,13 +1,15 @@
 import { walk, type GoFunction, type Syntax } from "../../../lang/go/index.js";
-import { Budget, withinLimits } from "../../../lang/shell/budget.js";
+import { SCRIPT_LIMITS } from "../../../lang/shell/limits.js";
 import { isKnown } from "../../../lang/shell/unknown.js";
-import type { Written } from "../../../model/index.js";
-import { findWritten } from "../written.js";
+import { Budget, withinLimits, type SourceText } from "../../../model/index.js";
+import { findSourceText } from "../source-text.js";
 import { placeIn, type Item, type Place } from "./evaluate.js";
 
 /** Visits each node of a function with its place. A function past the limits is listed as such. */
 export function visitFunction({ file, syntax }: GoFunction, visit: (node: Syntax, place: Place) => void): void {
-  withinLimits(file.package.program.scan, file.path, () => visitPlace(placeIn(file, syntax, new Budget()), visit));
+  withinLimits(file.package.program.scan, file.path, () =>
+    visitPlace(placeIn(file, syntax, new Budget(SCRIPT_LIMITS)), visit),
+  );
 }
 
 export function visitPlace(place: Place, visit: (node: Syntax, place: Place) => void): void {
@@ -27,7 +29,7 @@ export function isConditional({ ancestors }: Place): boolean {
 }
 
 /** The entries of a list of kinds that are not computed. */
-export function literalEntries(items: readonly Item[], { file }: Pick<Place, "file">): Written[] {
+export function literalEntries(items: readonly Item[], { file }: Pick<Place, "file">): SourceText[] {
   const { scan } = file.package.program;
-  return items.filter(({ text }) => isKnown(text)).map(({ text, at }) => findWritten(scan, text, { at })[0]);
+  return items.filter(({ text }) => isKnown(text)).map(({ text, at }) => findSourceText(scan, text, { at })[0]);
 }

@@ -1,7 +1,7 @@
 // Which fields of a custom resource turn pruning on and list the kinds.
 import { entriesAt, nodeAt, itemsAt, locationOf, objectsIn, textAt, type YamlNode } from "../../../lang/yaml/index.js";
-import { perScan, remember, type Location } from "../../../model/index.js";
-import { isYamlOrJson, mayHoldSites } from "../files.js";
+import { isYamlOrJsonSource, perScan, remember, type Location } from "../../../model/index.js";
+import { mayHoldSites } from "../files.js";
 import { parseRenderings } from "../templated-yaml.js";
 
 export interface PruneFields {
@@ -33,7 +33,7 @@ export interface Schema {
 
 /** The schemas of the repository's CRDs, read only for the kinds that are asked for. */
 export const schemasOf = perScan((scan) => {
-  const files = scan.find((path) => isYamlOrJson(path) && mayHoldSites(path), ["openAPIV3Schema"]);
+  const files = scan.find((path) => isYamlOrJsonSource(path) && mayHoldSites(path), ["openAPIV3Schema"]);
   const known = new Map<string, Schema[]>();
   return (kind: string): Schema[] =>
     remember(known, kind, () =>

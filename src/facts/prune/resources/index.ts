@@ -1,6 +1,6 @@
-import { perFile, type PruneSite, type Scan } from "../../../model/index.js";
+import { isYamlOrJsonSource, perFile, type PruneSite, type Scan } from "../../../model/index.js";
 import { isGoSource } from "../../../lang/go/paths.js";
-import { isYamlOrJson, mayHoldSites } from "../files.js";
+import { mayHoldSites } from "../files.js";
 import type { PruneFields } from "./fields.js";
 
 const turnsPruningOn = perFile(({ text }) => /\bprune["']?\s*:\s*["']?(true|yes|on)\b/i.test(text));
@@ -22,7 +22,7 @@ export async function resourceSites(scan: Scan): Promise<PruneSite[]> {
   const kinds = [...declared, ...inGo].map(({ kind }) => kind);
 
   const files = scan
-    .find((path) => isYamlOrJson(path) && mayHoldSites(path), ["prune:", 'prune"', ...kinds])
+    .find((path) => isYamlOrJsonSource(path) && mayHoldSites(path), ["prune:", 'prune"', ...kinds])
     .filter((file) => kinds.some((kind) => file.mentions(kind)) || (turnsPruningOn(file) && namesOtherGroup(file)));
   if (files.length === 0) return [];
   return (await import("./manifests.js")).manifestSites(scan, files, [...declared, ...inGo]);

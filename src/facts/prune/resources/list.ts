@@ -1,7 +1,7 @@
 import { isKnown } from "../../../lang/shell/unknown.js";
 import { entriesAt, nodeAt, idOf, itemsAt, locationOf, textAt, type YamlNode } from "../../../lang/yaml/index.js";
 import type { PruneList, Scan } from "../../../model/index.js";
-import { findWritten } from "../written.js";
+import { findSourceText } from "../source-text.js";
 import { isPatchedWith } from "./patches.js";
 
 /** A key that may be the list of a kind that we know nothing about. */
@@ -34,6 +34,6 @@ export function literalEntries(scan: Scan, object: YamlNode, route: readonly str
   return itemsAt(object, ...route).flatMap((item) => {
     const text = textAt(item);
     const isLiteral = text !== undefined && isKnown(text) && !text.includes("$");
-    return isLiteral ? findWritten(scan, text, { at: locationOf(item) })[0] : [];
+    return isLiteral ? findSourceText(scan, text, { at: locationOf(item) })[0] : [];
   });
 }

@@ -1,4 +1,4 @@
-import { shown, withHoles } from "../../../lang/shell/unknown.js";
+import { displayText, replaceHoles } from "../../../lang/shell/unknown.js";
 import { nodeAt, idOf, keyLine, objectsIn, skipProblems, textAt, type YamlNode } from "../../../lang/yaml/index.js";
 import type { PruneSite, Scan, SourceFile } from "../../../model/index.js";
 import { parseRenderings } from "../templated-yaml.js";
@@ -58,8 +58,8 @@ function sitesOf(scan: Scan, object: YamlNode, known: readonly PruneFields[]): P
     const isGuess = fields !== undefined && guessed.includes(fields);
     return {
       form: "manifest",
-      subject: shown(`${id.kind} ${id.name}`).trim(),
-      key: withHoles(`${id.group}/${id.kind}/${id.name}`, "?"),
+      subject: displayText(`${id.kind} ${id.name}`).trim(),
+      key: replaceHoles(`${id.group}/${id.kind}/${id.name}`, "?"),
       at: { path: object.path, line: keyLine(object, enabled), statementLine: object.line },
       live: true,
       scope: { by: [], always: [], isMissing: false },

@@ -1,6 +1,6 @@
 // The calls that run a command, and the command lines that each runs.
-import { Budget } from "../../../lang/shell/budget.js";
 import { followScript } from "../../../lang/shell/index.js";
+import { SCRIPT_LIMITS } from "../../../lang/shell/limits.js";
 import { snippetAt } from "../../../lang/shell/snippet.js";
 import { shellInput } from "../../../lang/shell/wrappers.js";
 import {
@@ -23,7 +23,7 @@ import {
   unwrap,
   type Value,
 } from "../../../lang/typescript/index.js";
-import type { Scan } from "../../../model/index.js";
+import { Budget, type Scan } from "../../../model/index.js";
 import { isKubectl, PRUNE_FLAG } from "../kubectl.js";
 import { commandLines, type Line, linesOf, scriptOf, textsOf } from "./words.js";
 
@@ -136,7 +136,7 @@ function throughShell(lines: Command, inShell: (texts: readonly string[]) => Com
 /** The pruning commands of a script. Its spellings differ by conditions, so their nth commands are one. */
 function shellCommands(scan: Scan, spellings: readonly string[], node: ts.Node): Command[] {
   const commands: Line[][] = [];
-  const budget = new Budget();
+  const budget = new Budget(SCRIPT_LIMITS);
   for (const text of spellings.filter((each) => each.includes(PRUNE_FLAG))) {
     const found = followScript(scan, snippetAt(text, locateWhole(node)), { budget, watch: PRUNE_FLAG }).commands;
     found.forEach(({ lines }, index) =>

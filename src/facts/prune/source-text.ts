@@ -1,5 +1,5 @@
 // Finds the lines that spell out a command's words, and edits them in whatever language they are.
-import type { Edit, Location, Scan, SourceFile, Written } from "../../model/index.js";
+import type { Edit, Location, Scan, SourceFile, SourceText } from "../../model/index.js";
 
 /** Where a command stands, and the other files that its words may come from. */
 interface Origin {
@@ -34,10 +34,15 @@ function spellings(scan: Scan, pattern: RegExp, { at, sources = [] }: Origin, hi
 }
 
 /** Every place that spells a word of a command, nearest first. A word that is pieced together is at the command. */
-export function findWritten(scan: Scan, text: string, origin: Origin, hint?: Location): [Written, ...Written[]] {
+export function findSourceText(
+  scan: Scan,
+  text: string,
+  origin: Origin,
+  hint?: Location,
+): [SourceText, ...SourceText[]] {
   const pattern = wordPattern(text);
   const places = text === "" || text.length > 500 ? [] : spellings(scan, pattern, origin, hint);
-  const [first = { text, at: hint ?? origin.at }, ...rest] = places.map((at): Written => {
+  const [first = { text, at: hint ?? origin.at }, ...rest] = places.map((at): SourceText => {
     const replace = (others: readonly string[]) => editLine(scan, at, (line) => withReplaced(line, pattern, others));
     return { text, at, replace };
   });
