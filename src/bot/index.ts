@@ -1,9 +1,9 @@
 import type { Probot } from "probot";
-import { rateLimitDelay, Store, parsedJson } from "../github/index.js";
+import { rateLimitDelay, Store } from "../github/index.js";
 import { SyncedPulls } from "./context/synced-pulls.js";
 import type { Analyser } from "./isolation/analyser.js";
 import { createVerdictSource } from "./verdict/source.js";
-import type { AppIdentity } from "./state/observe.js";
+import { readIdentity, type AppIdentity } from "./state/identity.js";
 import { RateLimited, type Attempt, type Job, type Queue, type Target, type Worker } from "./queue/index.js";
 import { reconcileMergeGroup, reconcilePull } from "./reconcile.js";
 import { resync, targetsAtCommit, targetsInto, unsyncedTargets } from "./resync.js";
@@ -43,7 +43,7 @@ export function createBot({ probot, queue, analyse }: BotOptions): Bot {
       );
     }
 
-    const self = (identity ??= await readIdentity(probot));
+    const self = (identity ??= await readIdentity(probot, repository));
     const context = {
       job,
       attempt,
@@ -59,7 +59,7 @@ export function createBot({ probot, queue, analyse }: BotOptions): Bot {
   }
 
   return {
-    registerWebhooks: () => registerWebhooks(probot, queue, () => identity?.login),
+    registerWebhooks: () => registerWebhooks(probot, queue, () => identity?.userId),
     reconcile: (job, attempt) =>
       reconcile(job, attempt).catch((error: unknown) => {
         const delay = rateLimitDelay(error);
@@ -67,10 +67,4 @@ export function createBot({ probot, queue, analyse }: BotOptions): Bot {
       }),
     resync: () => resync(probot, queue),
   };
-}
-
-async function readIdentity(probot: Probot): Promise<AppIdentity> {
-  const app = parsedJson((await (await probot.auth()).rest.apps.getAuthenticated()).data);
-  if (!app?.slug) throw new Error("GitHub did not say what the App is called");
-  return { appId: app.id, login: `${app.slug}[bot]` };
 }

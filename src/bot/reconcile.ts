@@ -4,7 +4,7 @@ import { DEFAULT_CONFIG } from "../model/index.js";
 import type { Action } from "./writes/action.js";
 import { apply, throwAny } from "./writes/apply.js";
 import { reconcileApproval, reconcileGroupApproval } from "./approval/index.js";
-import { decideRequest } from "./state/commands.js";
+import { decideRequest, isStillToRun } from "./state/commands.js";
 import type { VerdictRequest } from "./verdict/source.js";
 import { observe, type Observed } from "./state/observe.js";
 import { plan } from "./review/plan.js";
@@ -74,8 +74,7 @@ export async function reconcileMergeGroup(context: JobContext, group: MergeGroup
 async function converge(context: JobContext, seen: Observed): Promise<void> {
   const { pull, runs } = seen;
   const record = recordOf(runs, pull);
-  const isAsked =
-    record && seen.requests.some((r) => r.comment.id > record.handled && decideRequest(r, pull, record).isAccepted);
+  const isAsked = record && seen.requests.some((request) => isStillToRun(decideRequest(request, pull, record), record));
   const bypassCache = context.job.rerun || isAsked === true;
 
   const verdictOfPull = ({ number, baseRef, headSha }: Pull) =>

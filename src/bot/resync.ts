@@ -49,7 +49,7 @@ export async function targetsInto(repository: Repository, branch: string): Promi
 export async function targetsAtCommit(repository: Repository, sha: string, orMergeGroups: boolean): Promise<Target[]> {
   const pulls = (await listOpenPulls(repository)).filter(({ headSha }) => headSha === sha);
   if (pulls.length > 0 || !orMergeGroups) return pulls.map(toTarget);
-  const groups = (await listMergeGroups(repository)).filter(({ headSha }) => headSha === sha);
+  const groups = await listMergeGroups(repository, ({ headSha }) => headSha === sha);
   return groups.map((group) => ({ kind: "merge-group", ...group }));
 }
 

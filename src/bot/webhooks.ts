@@ -14,9 +14,9 @@ interface Origin {
 /**
  * A handler only names what to look at. The worker reads the present state, so that late, repeated and
  * reordered deliveries do no harm.
- * @param ownLogin The App's login, once it is known: what its own writes set off needs no second look.
+ * @param ownUserId The App's user id, once it is known: what its own writes set off needs no second look.
  */
-export function registerWebhooks(probot: Probot, queue: Queue, ownLogin: () => string | undefined): void {
+export function registerWebhooks(probot: Probot, queue: Queue, ownUserId: () => number | undefined): void {
   async function enqueue({ installation, repository }: Origin, target: Target, rerun = false): Promise<void> {
     const [owner, repo] = repository?.full_name.split("/") ?? [];
     if (!installation || !owner || !repo) return;
@@ -37,7 +37,7 @@ export function registerWebhooks(probot: Probot, queue: Queue, ownLogin: () => s
   );
 
   probot.on(["pull_request.labeled", "pull_request.unlabeled", "pull_request_review"], async ({ payload }) => {
-    if (payload.sender?.login !== ownLogin()) await enqueuePull(payload, payload.pull_request);
+    if (payload.sender.id !== ownUserId()) await enqueuePull(payload, payload.pull_request);
   });
 
   // A pull request that leaves a commit no longer counts in the check of those that stay.

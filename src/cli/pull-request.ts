@@ -1,12 +1,17 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/rest";
 import { configForChange, review } from "../engine/index.js";
 import { isRateLimit, readChange, readPull, readTip, sourceFileOf, statusOf, Store, treesOf } from "../github/index.js";
-import type { Repository } from "../github/index.js";
+import { isOutage, rateLimitDelay, retryDelayMs, type Repository } from "../github/index.js";
+import { useProxy } from "../github/proxy.js";
 import type { Config, Report, Tree } from "../model/index.js";
 import { version } from "./version.js";
 
 const GITHUB_API = "https://api.github.com";
 const TIMEOUT_MS = 180_000;
+/** Someone is waiting, so the command gives up sooner than the App does. */
+const MAX_ATTEMPTS = 5;
+const MAX_RATE_LIMIT_WAIT_MS = 60_000;
 const SHORT_FORM = /^(?<owner>[\w-]+)\/(?<repo>[\w.-]+)#(?<number>\d+)$/;
 const URL_PATH = /^\/(?<owner>[\w-]+)\/(?<repo>[\w.-]+)\/pull\/(?<number>\d+)(\/|$)/;
 
@@ -15,9 +20,11 @@ export async function checkPullRequest(target: string, config?: Config): Promise
   const apiUrl = readApiUrl(process.env.GITHUB_API_URL || GITHUB_API);
   const { name, number } = parseTarget(target, apiUrl);
   const token = process.env.GITHUB_TOKEN || undefined;
+  useProxy(process.env);
   const repository = { api: connect(apiUrl, token), name };
 
-  const { change, blobs } = await download(repository, number).catch((error: unknown) => {
+  const store = new Store();
+  const { change, blobs } = await withRetries(() => download(repository, store, number)).catch((error: unknown) => {
     const cause = explain(error, token !== undefined);
     throw cause ? new Error(`cannot read ${name.owner}/${name.repo}#${number} from ${apiUrl.host}: ${cause}`) : error;
   });
@@ -60,8 +67,21 @@ function connect(apiUrl: URL, token: string | undefined): Octokit {
   });
 }
 
-async function download(repository: Repository, number: number) {
-  const store = new Store();
+async function withRetries<Result>(read: () => Promise<Result>): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await read();
+    } catch (error) {
+      const delayMs = rateLimitDelay(error) ?? (isOutage(error) ? retryDelayMs(attempt) : undefined);
+      if (delayMs === undefined || delayMs > MAX_RATE_LIMIT_WAIT_MS || attempt === MAX_ATTEMPTS) throw error;
+      if (isRateLimit(error))
+        process.stderr.write(`ctrlvet: waiting ${Math.ceil(delayMs / 1000)} s for a rate limit\n`);
+      await sleep(delayMs);
+    }
+  }
+}
+
+async function download(repository: Repository, store: Store, number: number) {
   const pull = await readPull(repository, number);
   // Once it is merged, the tip holds the head, and the change would look empty.
   const tip = pull.isOpen ? await readTip(repository, pull.baseRef) : pull.baseSha;

@@ -3,6 +3,7 @@ import { loadEnvironment, readGitHubUrls, SettingsError } from "../bot/server/se
 import { checkEnvFile, writeEnvFile } from "../bot/setup/env-file.js";
 import { type Registration, startFlow } from "../bot/setup/flow.js";
 import { type Choices, manifestFor } from "../bot/setup/manifest.js";
+import { useProxy } from "../github/proxy.js";
 
 const ENV_FILE = ".env";
 
@@ -16,7 +17,8 @@ export async function setup(options: SetupOptions): Promise<void> {
   if (!/^\d+$/.test(options.port) || port > 65535) throw new SettingsError("--port must be a number up to 65535");
   checkEnvFile(ENV_FILE);
   const environment = loadEnvironment(ENV_FILE);
-  const { GHE_HOST, GHE_PROTOCOL } = environment;
+  useProxy(environment);
+  const { GHE_HOST, GHE_PROTOCOL, GITHUB_API_URL } = environment;
 
   const save = ({ appId, privateKey, webhookSecret }: Registration) =>
     writeEnvFile(ENV_FILE, {
@@ -25,6 +27,7 @@ export async function setup(options: SetupOptions): Promise<void> {
       WEBHOOK_SECRET: webhookSecret ?? randomBytes(32).toString("hex"),
       ...(GHE_HOST && { GHE_HOST }),
       ...(GHE_PROTOCOL && { GHE_PROTOCOL }),
+      ...(GITHUB_API_URL && { GITHUB_API_URL }),
     });
   const github = readGitHubUrls(environment);
   const flow = await startFlow({ manifest: manifestFor(options), github, org: options.org, port, save });

@@ -13,6 +13,9 @@ export interface Repository {
 /** A change that is past one of our limits. Unlike a failed request, trying again would not help. */
 export class TooLarge extends Error {}
 
+/** An answer that came with a good status, but not complete. */
+export class BrokenAnswer extends Error {}
+
 const REFUSALS = [403, 404, 410, 422];
 
 type PageRequest<Data> = (page: {
@@ -28,15 +31,17 @@ export function statusOf(error: unknown): number | undefined {
 /** How long GitHub asks us to wait, in milliseconds, if this error is a rate limit. */
 export function rateLimitDelay(error: unknown): number | undefined {
   const status = statusOf(error);
-  if (status !== 403 && status !== 429) return undefined;
+  if (status !== 403 && status !== 422 && status !== 429) return undefined;
   const { message, response } = error as Error & { response?: { headers: Record<string, string | undefined> } };
+  // GitHub reports this secondary limit as a failed validation.
+  if (status === 422 && !/submitted too quickly/i.test(message)) return undefined;
   const header = (name: string) => Number.parseInt(response?.headers[name] ?? "", 10);
 
   if (header("retry-after") >= 0) return Math.max(1, header("retry-after")) * 1000;
   const isPrimary = header("x-ratelimit-remaining") === 0 || /API rate limit exceeded/i.test(message);
   if (isPrimary && header("x-ratelimit-reset") > 0)
     return Math.max(0, header("x-ratelimit-reset") * 1000 - Date.now()) + 1000;
-  return isPrimary || status === 429 || /rate limit|abuse/i.test(message) ? 60_000 : undefined;
+  return isPrimary || status !== 403 || /rate limit|abuse/i.test(message) ? 60_000 : undefined;
 }
 
 /** After a rate limit, any further request would make it worse. */
@@ -76,6 +81,6 @@ export function parsedJson<Data>(data: Data): Data {
   try {
     return typeof data === "object" ? data : (JSON.parse(String(data)) as Data);
   } catch (cause) {
-    throw new Error("GitHub's answer was cut short", { cause });
+    throw new BrokenAnswer("GitHub's answer was cut short", { cause });
   }
 }

@@ -1,5 +1,6 @@
 import { CONFIG_PATHS, SourceFile, SYMLINK_REASON } from "../model/index.js";
 import { list, statusOf, parsedJson, type Repository } from "./api.js";
+import { findMergeBase } from "./history.js";
 import type { Snapshot } from "./snapshot.js";
 import type { Store } from "./store.js";
 
@@ -63,14 +64,13 @@ export async function readChange(repository: Repository, store: Store, request: 
   return { base, head, files, listsAll, renames: renamesOf(base, head, files), configFiles };
 }
 
-async function compare({ api, name }: Repository, { tip, base = tip, head, pullNumber }: ChangeRequest) {
-  const basehead = `${base}...${head}`;
-  const comparison = parsedJson(
-    (await api.rest.repos.compareCommitsWithBasehead({ ...name, basehead, per_page: 1 })).data,
-  );
-  const compared = comparison.files ?? [];
+async function compare(repository: Repository, { tip, base = tip, head, pullNumber }: ChangeRequest) {
+  const { api, name } = repository;
+  const comparison = await readComparison(repository, base, head);
+  const compared = comparison?.files ?? [];
+  const isComplete = comparison !== undefined && compared.length < COMPARED_FILES;
   const listed =
-    compared.length >= COMPARED_FILES && pullNumber !== undefined
+    !isComplete && pullNumber !== undefined
       ? await list((page) => api.rest.pulls.listFiles({ ...name, pull_number: pullNumber, ...page })).catch(
           unlessTooLong,
         )
@@ -78,8 +78,8 @@ async function compare({ api, name }: Repository, { tip, base = tip, head, pullN
   const files = listed ?? compared;
 
   return {
-    mergeBase: comparison.merge_base_commit.sha,
-    listsAll: files.length < (listed ? MAX_LISTED_FILES : COMPARED_FILES),
+    mergeBase: comparison?.merge_base_commit.sha ?? (await findMergeBase(repository, base, head)),
+    listsAll: listed ? listed.length < MAX_LISTED_FILES : isComplete,
     files: files.map(({ filename, previous_filename, status, patch }): ChangedFile => ({
       path: filename,
       formerPath: status === "renamed" ? previous_filename : undefined,
@@ -89,9 +89,26 @@ async function compare({ api, name }: Repository, { tip, base = tip, head, pullN
   };
 }
 
-/** GitHub answers 422 when a diff takes it too long to make. A verdict needs only the trees. */
+/** Undefined if GitHub can't produce it. */
+async function readComparison({ api, name }: Repository, base: string, head: string) {
+  async function request() {
+    const basehead = `${base}...${head}`;
+    return parsedJson((await api.rest.repos.compareCommitsWithBasehead({ ...name, basehead, per_page: 1 })).data);
+  }
+  // A comparison that takes too long may also end in a plain server error. Two in a row are taken for that.
+  const isServerError = (error: unknown) => [500, 502, 504].includes(statusOf(error) ?? 0);
+  return request()
+    .catch(unlessTooLong)
+    .catch((error: unknown) => {
+      if (!isServerError(error)) throw error;
+      return request().catch((again: unknown) => (isServerError(again) ? undefined : unlessTooLong(again)));
+    });
+}
+
+/** GitHub gives up on a diff that takes it too long to make. A verdict needs only the trees. */
 function unlessTooLong(error: unknown): undefined {
-  if (statusOf(error) !== 422) throw error;
+  const isTooLong = statusOf(error) === 422 || (error instanceof Error && /taking too long/i.test(error.message));
+  if (!isTooLong) throw error;
 }
 
 /** GitHub's renames, and beyond the end of its list, files that moved with the same content. */

@@ -5,6 +5,8 @@ export interface Post {
   readonly nodeId: string;
   /** Empty for a deleted account. */
   readonly author: string;
+  /** Unlike a login, it survives a rename. */
+  readonly authorId: number | undefined;
   readonly isByBot: boolean;
   readonly body: string;
 }
@@ -12,6 +14,7 @@ export interface Post {
 /** A comment in a pull request's conversation. */
 export interface IssueComment extends Post {
   readonly createdAt: string;
+  readonly updatedAt: string;
   /** Any writer can edit anyone's comment. This goes by its timestamps, which `readEdits` may refute. */
   readonly isEdited: boolean;
   /** False only if GitHub says that it has none. */
@@ -47,6 +50,7 @@ export async function listIssueComments({ api, name }: Repository, number: numbe
   return comments.map((comment) => ({
     ...toPost(comment),
     createdAt: comment.created_at,
+    updatedAt: comment.updated_at,
     isEdited: comment.updated_at !== comment.created_at,
     hasReactions: comment.reactions?.total_count !== 0,
   }));
@@ -91,10 +95,11 @@ export async function readIsCollaborator({ api, name }: Repository, username: st
 export async function readRole({ api, name }: Repository, username: string): Promise<Role> {
   try {
     const answer = await api.rest.repos.getCollaboratorPermissionLevel({ ...name, username });
-    const { permission, role_name } = parsedJson(answer.data);
+    const { permission, role_name, user } = parsedJson(answer.data);
     return {
       isWriter: permission === "write" || permission === "admin",
-      isMaintainer: role_name === "maintain" || role_name === "admin",
+      // A custom role has a name of its own, and only its permissions show what it is built on.
+      isMaintainer: permission === "admin" || role_name === "maintain" || user?.permissions?.maintain === true,
     };
   } catch (error) {
     if (statusOf(error) === 404) return { isWriter: false, isMaintainer: false };
@@ -106,8 +111,8 @@ function toPost(item: {
   id: number;
   node_id: string;
   body?: string;
-  user: { login: string; type: string } | null;
+  user: { id: number; login: string; type: string } | null;
 }): Post {
   const { id, node_id: nodeId, user, body } = item;
-  return { id, nodeId, author: user?.login ?? "", isByBot: user?.type === "Bot", body: body ?? "" };
+  return { id, nodeId, author: user?.login ?? "", authorId: user?.id, isByBot: user?.type === "Bot", body: body ?? "" };
 }

@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { Parser } from "tar";
-import type { Repository } from "./api.js";
+import { BrokenAnswer, type Repository } from "./api.js";
 import type { BlobEntry } from "./snapshot.js";
 
 const STREAMED = { parseSuccessResponseBody: false };
@@ -11,8 +11,8 @@ const STREAMED = { parseSuccessResponseBody: false };
 export async function downloadBlob({ api, name }: Repository, entry: BlobEntry): Promise<Buffer> {
   const mediaType = { format: "raw" };
   const { data } = await api.rest.git.getBlob({ ...name, file_sha: entry.sha, mediaType, request: STREAMED });
-  const bytes = await buffer(asStream(data));
-  if (!isContentOf(entry, bytes)) throw new Error("GitHub sent other bytes than the commit holds");
+  const bytes = await buffer(asStream(data)).catch(cutShort);
+  if (!isContentOf(entry, bytes)) throw new BrokenAnswer("GitHub sent other bytes than the commit holds");
   return bytes;
 }
 
@@ -40,7 +40,7 @@ export async function downloadArchive(
       });
     },
   });
-  await pipeline(asStream(data), createGunzip(), parser);
+  await pipeline(asStream(data), createGunzip(), parser).catch(cutShort);
 }
 
 function isContentOf(entry: BlobEntry, bytes: Buffer): boolean {
@@ -50,4 +50,8 @@ function isContentOf(entry: BlobEntry, bytes: Buffer): boolean {
 /** Octokit's types don't follow `parseSuccessResponseBody`. */
 function asStream(body: unknown): AsyncIterable<Uint8Array> {
   return body as AsyncIterable<Uint8Array>;
+}
+
+function cutShort(cause: unknown): never {
+  throw new BrokenAnswer("GitHub's answer was cut short", { cause });
 }

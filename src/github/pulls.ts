@@ -18,19 +18,8 @@ export interface Pull {
   readonly repositoryUrl: string;
 }
 
-/** An entry of a merge queue: a temporary branch that holds the merged result. */
-export interface MergeGroup {
-  readonly headSha: string;
-  readonly baseSha: string;
-  readonly headRef: string;
-  readonly baseRef: string;
-}
-
 type ListedPull = RestEndpointMethodTypes["pulls"]["list"]["response"]["data"][number];
 type FullPull = RestEndpointMethodTypes["pulls"]["get"]["response"]["data"];
-
-const QUEUE_REFS = "heads/gh-readonly-queue/";
-const QUEUE_REF = /(?:^|\/)gh-readonly-queue\/(?<branch>.+)\/pr-(?<number>\d+)-(?<baseSha>[0-9a-f]+)$/;
 
 export async function readPull({ api, name }: Repository, number: number): Promise<Pull> {
   return toPull(parsedJson((await api.rest.pulls.get({ ...name, pull_number: number })).data));
@@ -38,20 +27,6 @@ export async function readPull({ api, name }: Repository, number: number): Promi
 
 export async function listOpenPulls({ api, name }: Repository): Promise<Pull[]> {
   return (await list((page) => api.rest.pulls.list({ ...name, state: "open", ...page }))).map(toPull);
-}
-
-export async function listMergeGroups({ api, name }: Repository): Promise<MergeGroup[]> {
-  const refs = parsedJson((await api.rest.git.listMatchingRefs({ ...name, ref: QUEUE_REFS })).data);
-  return refs.flatMap(({ ref, object }) => {
-    const { branch, baseSha } = QUEUE_REF.exec(ref)?.groups ?? {};
-    return branch && baseSha ? [{ headSha: object.sha, baseSha, headRef: ref, baseRef: `refs/heads/${branch}` }] : [];
-  });
-}
-
-/** A merge group names its pull request only in its branch's name. */
-export function pullNumberOf({ headRef }: MergeGroup): number | undefined {
-  const number = QUEUE_REF.exec(headRef)?.groups?.number;
-  return number === undefined ? undefined : Number(number);
 }
 
 function toPull(pull: ListedPull | FullPull): Pull {

@@ -8,7 +8,7 @@ export interface Reactable {
 
 export type Reaction = "+1" | "eyes";
 
-/** The logins of those who gave this reaction. */
+/** The user ids of those who gave this reaction. */
 export async function listReactors({ api, name }: Repository, { kind, id }: Reactable, content: Reaction) {
   const { reactions } = api.rest;
   const given = await list((page) => {
@@ -17,7 +17,7 @@ export async function listReactors({ api, name }: Repository, { kind, id }: Reac
     if (kind === "comment") return reactions.listForIssueComment({ ...query, comment_id: id });
     return reactions.listForPullRequestReviewComment({ ...query, comment_id: id });
   });
-  return given.map(({ user }) => user?.login ?? "");
+  return given.map(({ user }) => user?.id);
 }
 
 export function react({ api, name }: Repository, { kind, id }: Reactable, content: Reaction): Promise<unknown> {

@@ -1,3 +1,5 @@
+import { BrokenAnswer, statusOf } from "./api.js";
+
 const DELAYS_MS = [500, 1000, 2000, 4000, 8000, 16_000, 30_000, 60_000, 120_000];
 
 /**
@@ -7,4 +9,10 @@ const DELAYS_MS = [500, 1000, 2000, 4000, 8000, 16_000, 30_000, 60_000, 120_000]
  */
 export function retryDelayMs(attempt: number): number | undefined {
   return DELAYS_MS[attempt - 1];
+}
+
+/** Whether an error, or its cause, is an outage. Octokit gives a request that got no answer the status 500. */
+export function isOutage(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  return error instanceof BrokenAnswer || (statusOf(error) ?? 0) >= 500 || isOutage(error.cause);
 }

@@ -114,6 +114,17 @@ describe("lgtm belongs to one head", () => {
     expect(state(pull)).toEqual(["failure", "approved"]);
   });
 
+  test("a rebase drops one from an approving review, although GitHub moves that review to the new head", async () => {
+    const { bot, repo, pull } = await scene();
+    pull.review("maintainer", { state: "APPROVED", body: "/lgtm" });
+    await bot.settle();
+    expect(state(pull)).toEqual(OPEN);
+    repo.push({ "README.md": "more" });
+    pull.rebase();
+    await bot.settle();
+    expect([state(pull), replies(pull), await bot.secondPass()]).toEqual([["failure", "approved"], [], []]);
+  });
+
   test("a review or a comment on a line counts for the commit that it was written on", async () => {
     const { bot, pull } = await scene();
     const [old, comments] = [pull.head, [{ path: "pkg/widget.go", line: 1, body: "/lgtm" }]];

@@ -75,6 +75,37 @@ describe("on a pull request that fails", () => {
     expect(gate(pull)).toEqual(PASSED);
   });
 
+  test("a mistyped /check that is corrected after a push runs, once", async () => {
+    const typo = await say("contributor", "/chekc");
+    pull.push(CLEAN);
+    await bot.settle();
+    bot.github.sabotage(/POST .*reactions/, unavailable, 2);
+    pull.editComment("contributor", typo, "/check");
+    await bot.settle();
+    expect([typo.reactors.length, runs(), await bot.secondPass()]).toEqual([1, 2, []]);
+  });
+
+  test.each([
+    ["maintain", PASSED],
+    ["write", FAILED],
+  ])("a custom role that is built on %s leaves the check %j with an override", async (role, expected) => {
+    pull.repo.customRoles["release-captain"] = role;
+    pull.repo.roles.captain = "release-captain";
+    await say("captain", OVERRIDE);
+    expect(gate(pull)).toEqual(expected);
+  });
+
+  test("a renamed App knows its comments, replies and reactions, with or without a restart", async () => {
+    await say("contributor", "/check");
+    await say("stranger", "/check");
+    bot.github.appSlug = "renamed";
+    pull.edit({ title: "Another title" });
+    expect([await bot.settle(), await bot.secondPass()]).toEqual([[], []]);
+    pull.push(FIXED);
+    await bot.settle();
+    expect(pull.reviewComments.map(({ body }) => body)).toEqual([expect.stringContaining("**Fixed in")]);
+  });
+
   test("/check runs once even if the reaction keeps failing", async () => {
     bot.github.sabotage(/POST .*reactions/, unavailable, 3);
     expect((await say("contributor", "/check")).reactors).toHaveLength(1);

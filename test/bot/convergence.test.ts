@@ -9,7 +9,17 @@ let bot: Harness;
 beforeEach(async () => void (bot = await Harness.start()));
 
 describe("when GitHub misbehaves", () => {
-  const STEPS = [/GET \/app$/, /pulls\/1$/, /compare/, /git\/trees/, /git\/blobs/, /GET .*check-runs/, /GET .*reviews/];
+  const STEPS = [
+    /access_tokens/,
+    /users/,
+    /GET \/app$/,
+    /pulls\/1$/,
+    /compare/,
+    /git\/trees/,
+    /git\/blobs/,
+    /GET .*check-runs/,
+    /GET .*reviews/,
+  ];
   const WRITES = [/POST .*check-runs/, /POST .*labels/, /POST .*reviews/];
 
   async function expectOneVerdict() {
@@ -46,6 +56,28 @@ describe("when GitHub misbehaves", () => {
     await expectOneVerdict();
     for (const { kind, delayMs } of bot.setbacks)
       expect([kind, delayMs >= seconds * 1000]).toEqual(["rate-limited", true]);
+  });
+
+  test("a review that was submitted too quickly waits, and keeps its comments", async () => {
+    const errors = [{ resource: "PullRequestReview", code: "abuse", message: "was submitted too quickly" }];
+    bot.github.sabotage(/POST .*reviews/, () => new Reply(422, { message: "Validation Failed", errors }));
+    await expectOneVerdict();
+    expect(bot.setbacks).toMatchObject([{ kind: "rate-limited", delayMs: 60_000 }]);
+  });
+
+  test.each([
+    [422, "Sorry, this diff is taking too long to generate."],
+    [500, "Server Error: Sorry, this diff is taking too long to generate."],
+    [502, "Server Error"],
+  ])("a comparison that always ends in %i %j changes no verdict", async (status, message) => {
+    bot.github.sabotage(/compare/, () => new Reply(status, message), Infinity);
+    const repo = bot.github.createRepo(FAULTY);
+    const from = repo.tip();
+    repo.push(FIXED);
+    const clean = repo.open(CLEAN, { from });
+    const faulty = repo.open(FAULTY);
+    await bot.settle();
+    expect([gate(clean), gate(faulty), standing(faulty).length]).toEqual([PASSED, FAILED, 1]);
   });
 
   test("a script that can't be downloaded is never a pass, and the check recovers by itself", async () => {
@@ -228,6 +260,18 @@ describe("a resync", () => {
     bot.github.outbox = [];
     await bot.resync();
     expect([gate(pull), pull.repo.runsOn(group).length]).toEqual([FAILED, 1]);
+  });
+
+  test("compares each merge group with the entry before it", async () => {
+    const repo = bot.github.createRepo();
+    const front = repo.open(FAULTY).enqueue();
+    const back = repo.open(CLEAN).enqueue(front);
+    bot.github.outbox = [];
+    await bot.resync();
+    expect([front, back].map((sha) => repo.runsOn(sha).map((run) => run.conclusion))).toEqual([
+      ["failure"],
+      ["success"],
+    ]);
   });
 
   test("leaves a dormant pull request alone", async () => {

@@ -120,7 +120,9 @@ test("danger-js#553: a comment is ours only if both its author and its marker ar
   const pull = await bot.reviewed(FAULTY);
   const { body } = pull.reviewComments[0];
   pull.review("writer", { body, comments: [{ path: SCRIPT, line: 3, body }] });
-  pull.review("ctrlvet[bot]", { comments: [{ path: SCRIPT, line: 3, body: `Quoted:\n${body}` }] });
+  pull.review("ctrlvet[bot]", {
+    comments: [{ path: SCRIPT, line: 3, body: `<!-- ctrlvet:v1 other e30= -->\nQuoted:\n${body}` }],
+  });
   pull.push(FIXED);
   const edits = (await bot.settle()).filter((call) => /^(PATCH|PUT)/.test(call));
   expect(edits).toEqual([expect.stringContaining(`/comments/${pull.reviewComments[0].id}`)]);

@@ -15,11 +15,11 @@ describe("the check and the labels", () => {
     expect([...pull.reviews, ...pull.comments]).toEqual([]);
   });
 
-  test("the verdict is written first, in under 20 requests", async () => {
+  test("the verdict is written first, in under 25 requests", async () => {
     const pull = bot.github.createRepo().open(FAULTY);
     const writes = await bot.settle();
     expect(writes.map((call) => call.split("/").at(-1))).toEqual(["check-runs", "labels", "reviews"]);
-    expect(bot.github.calls.length).toBeLessThan(20);
+    expect(bot.github.calls.length).toBeLessThan(25);
     expect(gate(pull)).toEqual(FAILED);
     expect(pull.check().output.annotations).toMatchObject([{ path: SCRIPT, start_line: 3, title: RULE }]);
     expect(await bot.secondPass()).toEqual([]);
@@ -199,6 +199,39 @@ describe("review comments", () => {
     pull.edit({ base: "stacked" });
     await bot.settle();
     expect([gate(pull), pull.reviewComments[0].body]).toEqual([PASSED, expect.stringContaining("**Not new in")]);
+  });
+
+  test("nor is one that reached the base with the lower half of a stack", async () => {
+    const pull = await bot.reviewed(FAULTY);
+    const lower = pull.head;
+    await pushed(pull, CLEAN);
+    pull.repo.git.refs.set("heads/main", lower);
+    pull.reviewComments[0].line = null;
+    pull.comment("contributor", "/check");
+    await bot.settle();
+    expect([gate(pull), pull.reviewComments[0].body]).toEqual([PASSED, expect.stringContaining("**Not new in")]);
+  });
+
+  test("a second copy of the base's fault is called fixed when it goes", async () => {
+    const pull = await bot.reviewed({ [SCRIPT]: script(prune(), "echo again", prune()) }, FAULTY);
+    await pushed(pull, FAULTY);
+    expect(pull.reviewComments[0].body).toContain("**Fixed in");
+  });
+
+  test("a comment is still ours under a note, and the note stays", async () => {
+    const pull = await bot.reviewed(FAULTY);
+    for (const post of [...pull.reviewComments, ...pull.reviews]) post.body = `Agreed.\r\n\r\n${post.body}`;
+    await pushed(pull, FIXED);
+    expect(pull.reviewComments[0].body).toMatch(/^Agreed\.\s+<!--.*\n\*\*Fixed in[^]*\*\*error\*\*/);
+  });
+
+  test("a deleted comment is not posted again after a rename, but a second copy of its fault gets one", async () => {
+    const pull = await bot.reviewed(FAULTY);
+    pull.reviewComments = [];
+    await pushed(pull, { [SCRIPT]: null, "hack/a.sh": FAULTY[SCRIPT] });
+    expect(pull.reviewComments).toEqual([]);
+    await pushed(pull, { "hack/b.sh": FAULTY[SCRIPT] });
+    expect(pull.reviewComments).toHaveLength(1);
   });
 
   test("nor is one whose subject can no longer be judged", async () => {

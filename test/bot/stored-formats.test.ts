@@ -27,6 +27,18 @@ test.each([
   ["finding", findingMarker, `{${FINDING}}`],
   ["finding", findingMarker, `{${FINDING},"offer":"4f53cda18c2b"}`],
   ["review", reviewMarker, `{"fingerprints":["fdb526c8cca3c2cb5ae4"]}`],
+  ["finding", findingMarker, `{${FINDING},"offer":"4f53cda18c2b","inBase":1}`],
+  ["review", reviewMarker, `{"fingerprints":["fdb526c8cca3c2cb5ae4"],"identities":["e44d1267988f29f95b94"]}`],
+  [
+    "record",
+    recordMarker,
+    `{"pull":1,"baseRef":"main","since":0,"handled":0,"reviewed":true,"handledEditAt":"2026-01-01T00:00:00Z"}`,
+  ],
+  [
+    "approval",
+    approvalMarker,
+    `{"pull":1,"passes":true,"since":5,"lgtm":[],"answered":[],"withdrawn":[],"sinceReview":4}`,
+  ],
   ["refusal", refusalMarker, `{"comment":7}`],
   [
     "approval",

@@ -1,4 +1,5 @@
 import { generateKeyPairSync, randomBytes, verify } from "node:crypto";
+import { user } from "./repo.js";
 import { found, page, type Routes } from "./wire.js";
 
 const { privateKey, publicKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
@@ -19,7 +20,8 @@ export function isSignedByApp(jwt: string): boolean {
 
 /** The App and its installations. */
 export const appRoutes: Routes = {
-  "GET /app": () => ({ id: APP.id, slug: APP.slug }),
+  "GET /app": ({ github }) => ({ id: APP.id, slug: github.appSlug }),
+  "GET /users/*": ({ github }, login) => (login === `${github.appSlug}[bot]` ? user(APP.login) : undefined),
   "GET /app/installations": (request) =>
     page(
       request,

@@ -32,6 +32,16 @@ export const codeRoutes: Routes = {
     return { merge_base_commit: { sha }, files: git.diff(sha, head).slice(0, 300) };
   },
 
+  "GET ~/commits": (request) => {
+    const { git } = request.repo;
+    const history = git.history(request.query.get("sha"));
+    const commits = [...git.commits.values()].filter(({ sha }) => history.has(sha)).reverse();
+    return page(
+      request,
+      commits.map(({ sha, parents }) => ({ sha, parents: parents.map((sha) => ({ sha })) })),
+    );
+  },
+
   "GET ~/pulls/#/files": (request, number) =>
     page(
       request,

@@ -28,6 +28,8 @@ export class FakeGitHub {
   outbox: Webhook[] = [];
   /** Each request, as "METHOD /path". */
   calls: string[] = [];
+  /** Changing it renames the App. Its login changes with it, on all that it ever wrote. */
+  appSlug = APP.slug;
   #faults: { pattern: RegExp; fault: Fault; times: number }[] = [];
   readonly #routes: [RegExp, Routes[string]][] = [];
   #lastId = 1000;
@@ -87,7 +89,7 @@ export class FakeGitHub {
   }
 
   announce(name: string, event: object): void {
-    const payload = JSON.stringify(event);
+    const payload = this.#withAppLogin(JSON.stringify(event));
     const signature = `sha256=${createHmac("sha256", APP.webhookSecret).update(payload).digest("hex")}`;
     this.outbox.push({ id: randomUUID(), name, payload, signature });
   }
@@ -119,12 +121,18 @@ export class FakeGitHub {
     return sabotage.fault(serve, request);
   }
 
+  #withAppLogin(json: string): string {
+    return json.replaceAll(`"login":"${APP.login}"`, `"login":"${this.appSlug}[bot]"`);
+  }
+
   #route(call: string, request: Request): Reply {
     const [pattern, route] = this.#routes.find(([pattern]) => pattern.test(call)) ?? [];
     if (!route) return new Reply(501, `The fake GitHub has no route for ${call}`);
     try {
       const result = found(route(request, ...pattern.exec(call).slice(1)));
-      return result instanceof Reply ? result : new Reply(request.method === "POST" ? 201 : 200, result);
+      const reply = result instanceof Reply ? result : new Reply(request.method === "POST" ? 201 : 200, result);
+      if (!reply.body.includes(APP.login)) return reply;
+      return new Reply(reply.status, Buffer.from(this.#withAppLogin(reply.body.toString())), reply.headers);
     } catch (error) {
       if (error instanceof Reply) return error;
       throw error;

@@ -52,6 +52,14 @@ export class FakePull {
     this.forcePush(this.repo.git.commit([this.head], changes));
   }
 
+  /** Puts the same change on the base's tip. GitHub then shows the approving reviews as made on the new head. */
+  rebase(): void {
+    const { git } = this.repo;
+    const changes = Object.fromEntries(this.files().map(({ filename }) => [filename, git.read(this.head, filename)]));
+    this.forcePush(git.commit([this.repo.tip(this.base)], changes));
+    for (const review of this.reviews) if (review.state === "APPROVED") review.commit_id = this.head;
+  }
+
   /** Review comments follow their line, or become outdated. */
   forcePush(sha: string): void {
     const before = this.head;
@@ -119,9 +127,9 @@ export class FakePull {
     return review;
   }
 
-  /** Adds it to the merge queue, and gives the commit that needs checks. */
+  /** Adds it to the merge queue, and gives the commit that needs checks. Its branch's name doesn't give its base. */
   enqueue(onto = this.repo.tip(this.base)): string {
-    const ref = `heads/gh-readonly-queue/${this.base}/pr-${this.number}-${onto}`;
+    const ref = `heads/gh-readonly-queue/${this.base}/pr-${this.number}-${this.head}`;
     const sha = this.repo.git.merge(onto, this.head);
     this.repo.git.refs.set(ref, sha);
     const merge_group = { head_sha: sha, head_ref: `refs/${ref}`, base_sha: onto, base_ref: `refs/heads/${this.base}` };

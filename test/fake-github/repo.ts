@@ -15,6 +15,8 @@ export class FakeRepo {
   /** The checks that main's protection and its rulesets require. */
   readonly required = { protection: [], rulesets: [] };
   mayRunActions = true;
+  /** The role that each custom role is built on. */
+  readonly customRoles = {};
   /** Anyone else is an outsider. */
   readonly roles = { maintainer: "maintain", admin: "admin", writer: "write", triager: "triage" };
   /** Raising it revokes the installation's token. */
@@ -77,6 +79,9 @@ export class FakeRepo {
   }
 }
 
+const userIds = new Map<string, number>();
+
 export function user(login: string) {
-  return { login, type: login.endsWith("[bot]") ? "Bot" : "User" };
+  if (!userIds.has(login)) userIds.set(login, userIds.size + 1);
+  return { id: userIds.get(login), login, type: login.endsWith("[bot]") ? "Bot" : "User" };
 }

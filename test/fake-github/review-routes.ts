@@ -93,7 +93,9 @@ export const reviewRoutes: Routes = {
   },
 
   "GET ~/collaborators/*/permission": ({ repo }, login) => {
-    const role = repo.roles[login] ?? "read";
-    return { role_name: role, permission: { maintain: "write", triage: "read" }[role] ?? role };
+    const name = repo.roles[login] ?? "read";
+    const role = repo.customRoles[name] ?? name;
+    const permissions = { admin: role === "admin", maintain: role === "admin" || role === "maintain" };
+    return { role_name: name, permission: { maintain: "write", triage: "read" }[role] ?? role, user: { permissions } };
   },
 };

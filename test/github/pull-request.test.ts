@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { checkPullRequest, parseTarget } from "../../src/cli/pull-request.js";
 import { DEFAULT_CONFIG } from "../../src/model/index.js";
-import { CONFIG, FAULTY, RULE, RULE_OFF } from "../bot/fixtures.js";
+import { CONFIG, FAULTY, RULE, RULE_OFF, unavailable } from "../bot/fixtures.js";
 import { serveBehindNock } from "../fake-github/behind-nock.js";
 import { Reply } from "../fake-github/wire.js";
 
@@ -57,8 +57,25 @@ test("a URL on another host sends the token nowhere", async () => {
 
 test("a failure says what to do", async () => {
   await expect(rulesFound()).rejects.toThrow("cannot read example/widgets#1 from 127.0.0.1:9: it was not found");
-  github.sabotage(/pulls/, () => new Reply(403, "API rate limit exceeded"));
+  const inAnHour = { "x-ratelimit-reset": String(Math.ceil(Date.now() / 1000) + 3600) };
+  github.sabotage(/pulls/, () => new Reply(403, "API rate limit exceeded", inAnHour));
   await expect(rulesFound()).rejects.toThrow("the rate limit is used up");
   vi.stubEnv("GITHUB_TOKEN", "expired");
   await expect(rulesFound()).rejects.toThrow("GITHUB_TOKEN was rejected");
+});
+
+test.each([
+  ["an outage", /git\/blobs/, unavailable],
+  ["an answer that is cut short", /git\/trees/, (serve) => new Reply(200, serve().body.subarray(0, 1))],
+  ["a short rate limit", /compare/, () => new Reply(429, "Slow down", { "retry-after": "1" })],
+])("%s is retried", async (_, pattern, fault) => {
+  repo.open(FAULTY);
+  github.sabotage(pattern, fault);
+  expect(await rulesFound()).toEqual([RULE]);
+});
+
+test("a lasting outage ends after five attempts", async () => {
+  github.sabotage(/pulls/, unavailable, Infinity);
+  await expect(rulesFound()).rejects.toThrow("Service Unavailable");
+  expect(github.calls).toHaveLength(5);
 });

@@ -24,6 +24,7 @@ test.each([
   [{ PORT: "http" }, "PORT must be a whole number from 0 to 65535"],
   [{ GHE_HOST: "https://github.example.com" }, "GHE_HOST must be a host name"],
   [{ GHE_PROTOCOL: "ssh" }, "GHE_PROTOCOL must be https or http"],
+  [{ GITHUB_API_URL: "api.example.ghe.com" }, "GITHUB_API_URL must be a URL"],
   [{ REDIS_URL: "cache:6379" }, "REDIS_URL must be a redis://"],
   [{ REDIS_URL: "redis://" }, "REDIS_URL must be a redis://"],
   [{ LOG_LEVEL: "loud" }, "LOG_LEVEL must be one of"],
@@ -56,6 +57,18 @@ test.each([
   [{ GHE_HOST: "127.0.0.1:8080", GHE_PROTOCOL: "http" }, "http://127.0.0.1:8080/api/v3"],
 ])("finds GitHub's API from %j", (variables, api) => {
   expect(readSettings({ ...CREDENTIALS, ...variables }).github.api).toBe(api);
+});
+
+test.each([
+  [{ GITHUB_API_URL: "https://api.acme.ghe.com/" }, "https://api.acme.ghe.com", "https://acme.ghe.com"],
+  [{ GITHUB_API_URL: "https://api.example.com/api/v3" }, "https://api.example.com/api/v3", "https://api.example.com"],
+  [
+    { GITHUB_API_URL: "https://api.github.com", GHE_HOST: "a.example" },
+    "https://a.example/api/v3",
+    "https://a.example",
+  ],
+])("finds GitHub's API and site from %j", (variables, api, web) => {
+  expect(readSettings({ ...CREDENTIALS, ...variables }).github).toEqual({ api, web });
 });
 
 test("the environment wins over .env, unless it is empty", () => {

@@ -117,6 +117,6 @@ async function siblingsWithApproval({ repository, store }: JobContext, { sibling
 }
 
 async function mergeGroupsOf({ repository }: JobContext, { number }: Pull) {
-  const groups = (await listMergeGroups(repository)).filter((group) => pullNumberOf(group) === number);
+  const groups = await listMergeGroups(repository, (branch) => pullNumberOf(branch) === number);
   return groups.map((group) => ({ kind: "merge-group", ...group }) as const);
 }

@@ -1,5 +1,6 @@
 import { listReactors, readIsCollaborator, readRole } from "../../github/index.js";
 import type { Reactable, Repository } from "../../github/index.js";
+import { ownPosts } from "../state/identity.js";
 import type { Observed } from "../state/observe.js";
 import { type Access, commandsOf, type ApprovalFacts, type Ownership } from "./decision/index.js";
 import { ANSWERED_REACTION, type ApprovalRecord, approvalRecordOf, replyMarker } from "./record.js";
@@ -30,15 +31,15 @@ export async function observeConversation(
 ): Promise<Conversation> {
   const { pull, self, comments } = seen;
   const record = approvalRecordOf(seen.runs, pull.number) ?? newRecord(seen);
-  const replies = comments.flatMap(({ author, body }) => (author === self.login ? (replyMarker.read(body) ?? []) : []));
+  const replies = ownPosts(self, comments).flatMap(({ body }) => replyMarker.find(body) ?? []);
   const answered = new Set([...record.answered, ...replies.map(({ statement }) => statement)]);
 
   const statements: PostedStatement[] = [];
   const pending: PendingStatement[] = [];
-  for (const statement of await readStatements(repository, seen)) {
+  for (const statement of await readStatements(repository, seen, record)) {
     const { key, kind, id } = statement;
     const reactable = kind === "review" ? undefined : { kind, id };
-    const isPending = !answered.has(key) && (await awaitsAnswer(repository, self.login, statement, reactable));
+    const isPending = !answered.has(key) && (await awaitsAnswer(repository, self.userId, statement, reactable));
     // A comment is taken for a head only once. Otherwise a force push back to a commit that we have seen
     // would inherit the `/lgtm` that a later commit got.
     const isOnHead =
@@ -57,17 +58,33 @@ export async function observeConversation(
   return { facts, pending, record, repliedTo: replies.map(({ to }) => to) };
 }
 
-function newRecord({ pull, comments }: Observed): ApprovalRecord {
-  const since = comments.reduce((last, { id }) => Math.max(last, id), 0);
-  return { pull: pull.number, passes: false, since, lgtm: [], answered: [], withdrawn: [] };
+function newRecord({ pull, comments, reviews }: Observed): ApprovalRecord {
+  const lastId = (posts: readonly { id: number }[]) => posts.reduce((last, { id }) => Math.max(last, id), 0);
+  const since = lastId(comments);
+  return {
+    pull: pull.number,
+    passes: false,
+    since,
+    lgtm: [],
+    answered: [],
+    withdrawn: [],
+    sinceReview: lastId(reviews),
+  };
 }
 
-async function awaitsAnswer(repository: Repository, self: string, statement: PostedStatement, reactable?: Reactable) {
+async function awaitsAnswer(
+  repository: Repository,
+  ownUserId: number,
+  statement: PostedStatement,
+  reactable?: Reactable,
+) {
   const isOld = Date.now() - Date.parse(statement.at) > ANSWERED_WITHIN_MS;
   if (isOld || commandsOf(statement).every(({ isImplied }) => isImplied)) return false;
   // Only its own head's record could tell whether a review was answered.
   if (!reactable) return statement.isOnHead;
-  return !statement.mayHaveReactions || !(await listReactors(repository, reactable, ANSWERED_REACTION)).includes(self);
+  return (
+    !statement.mayHaveReactions || !(await listReactors(repository, reactable, ANSWERED_REACTION)).includes(ownUserId)
+  );
 }
 
 async function readAccess(repository: Repository, login: string): Promise<Access> {

@@ -16,6 +16,8 @@ const approvalRecord = z.object({
   /** The reviews whose commands were accepted. Other statements show that by a reaction, which a review can't have. */
   answered: z.array(z.string()),
   withdrawn: z.array(z.string()),
+  /** The last review that existed when this head was first seen. */
+  sinceReview: z.number().optional(),
 });
 /** What the check run remembers of one pull request on one head. It names statements by their keys. */
 export type ApprovalRecord = z.infer<typeof approvalRecord>;

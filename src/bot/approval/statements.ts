@@ -2,6 +2,8 @@ import { readEdits, type Repository, type Post } from "../../github/index.js";
 import type { Observed } from "../state/observe.js";
 import { commandsOf, type Statement } from "./decision/index.js";
 
+import type { ApprovalRecord } from "./record.js";
+
 /** A statement, and where it is on GitHub. */
 export interface PostedStatement extends Statement {
   readonly id: number;
@@ -14,11 +16,15 @@ export interface PostedStatement extends Statement {
 }
 
 /** What people wrote that holds a command, oldest first. Whether a comment is about the head is left open. */
-export async function readStatements(repository: Repository, seen: Observed): Promise<PostedStatement[]> {
+export async function readStatements(
+  repository: Repository,
+  seen: Observed,
+  { sinceReview = 0 }: ApprovalRecord,
+): Promise<PostedStatement[]> {
   const { pull, comments, reviews, reviewComments } = seen;
   const locate = (
     kind: Statement["kind"],
-    post: Post,
+    post: Omit<Post, "authorId">,
     at: string,
     known: Partial<PostedStatement>,
   ): PostedStatement[] => {
@@ -49,7 +55,9 @@ export async function readStatements(repository: Repository, seen: Observed): Pr
     }),
     ...reviews.flatMap((review) => {
       const { submittedAt, state, commit } = review;
-      const known = { reviewState: state, isOnHead: commit === pull.headSha };
+      // After a rebase, GitHub moves an approving review to the new head.
+      const mayHaveMoved = state === "APPROVED" && review.id <= sinceReview;
+      const known = { reviewState: state, isOnHead: commit === pull.headSha && !mayHaveMoved };
       return submittedAt && state !== "PENDING" ? locate("review", review, submittedAt, known) : [];
     }),
     ...reviewComments.flatMap((comment) => {

@@ -1,11 +1,14 @@
 import type { ChangedFile, ReviewComment } from "../../github/index.js";
 import type { Finding } from "../../model/index.js";
-import { findingMarker, sectionsOf, type FindingTag } from "../state/marker.js";
+import { ownPosts } from "../state/identity.js";
+import { findingMarker, sectionsOf, splitAtMarker, type FindingTag } from "../state/marker.js";
 import type { Observed } from "../state/observe.js";
 
 /** What the bot has said about one finding: a review comment, or a section of a review's body. */
 export interface PostedComment extends FindingTag {
   readonly text: string;
+  /** What someone else wrote above it. */
+  readonly note: string;
   readonly location:
     | ({ readonly kind: "comment" } & Pick<ReviewComment, "id" | "path" | "line" | "startLine">)
     | { readonly kind: "review"; readonly id: number; readonly section: number };
@@ -13,18 +16,17 @@ export interface PostedComment extends FindingTag {
 
 /** Both the author and the marker must be ours: anyone can copy a marker. */
 export function postedCommentsIn({ self, reviews, reviewComments }: Observed): PostedComment[] {
-  const read = (text: string, location: PostedComment["location"]): PostedComment[] => {
+  const read = (body: string, location: PostedComment["location"]): PostedComment[] => {
+    const { note, text } = splitAtMarker(body);
     const tag = findingMarker.read(text);
-    return tag ? [{ ...tag, text, location }] : [];
+    return tag ? [{ ...tag, text, note, location }] : [];
   };
-  const isOurs = ({ author }: { author: string }) => author === self.login;
+
   return [
-    ...reviewComments.filter(isOurs).flatMap((comment) => read(comment.body, { kind: "comment", ...comment })),
-    ...reviews
-      .filter(isOurs)
-      .flatMap(({ id, body }) =>
-        sectionsOf(body).flatMap((text, section) => read(text, { kind: "review", id, section })),
-      ),
+    ...ownPosts(self, reviewComments).flatMap((comment) => read(comment.body, { kind: "comment", ...comment })),
+    ...ownPosts(self, reviews).flatMap(({ id, body }) =>
+      sectionsOf(body).flatMap((text, section) => read(text, { kind: "review", id, section })),
+    ),
   ];
 }
 

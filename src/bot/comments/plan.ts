@@ -1,7 +1,8 @@
 import { rank, type Finding } from "../../model/index.js";
 import type { Action, InlineComment } from "../writes/action.js";
-import { reviewMarker, sectionsOf } from "../state/marker.js";
-import { resolutionsOf } from "./resolution.js";
+import { sectionsOf } from "../state/marker.js";
+import { deletedComments, withoutDeleted } from "./deleted.js";
+import { countInBase, resolutionsOf } from "./resolution.js";
 import { matchComments, postedCommentsIn, type PostedComment } from "./match.js";
 import type { Observed } from "../state/observe.js";
 import { anchorOf, type Anchor } from "./anchor.js";
@@ -17,25 +18,17 @@ export function planComments(seen: Observed, verdict: CompletedVerdict): Action[
   const commit = { repositoryUrl: seen.pull.repositoryUrl, sha: seen.pull.headSha };
   const comments = postedCommentsIn(seen);
   const matches = matchComments(comments, verdict.report.findings, verdict.files);
-  const deleted = deletedFingerprints(seen, comments);
+  const deleted = deletedComments(seen, comments);
 
   const commented = new Set(matches.values());
-  const uncommented = verdict.report.findings
-    .filter((finding) => !commented.has(finding) && !deleted.has(finding.fingerprint))
+  const unmatched = verdict.report.findings.filter((finding) => !commented.has(finding));
+  const uncommented = withoutDeleted(unmatched, deleted)
     .filter((finding) => rank(finding.severity) >= rank(verdict.config.comments))
     .slice(0, Math.max(0, MAX_COMMENTS - comments.length - deleted.size));
   return [
     ...planReviews(seen.pull.number, commit, uncommented, verdict),
     ...planEdits(seen, edits(commit, comments, matches, verdict)),
   ];
-}
-
-/** The fingerprints of findings whose comment a person has deleted. */
-function deletedFingerprints({ self, reviews }: Observed, comments: readonly PostedComment[]): Set<string> {
-  const ours = reviews.filter(({ author }) => author === self.login);
-  const deleted = new Set(ours.flatMap(({ body }) => reviewMarker.read(body)?.fingerprints ?? []));
-  for (const { fingerprint } of comments) deleted.delete(fingerprint);
-  return deleted;
 }
 
 function planReviews(
@@ -46,13 +39,17 @@ function planReviews(
 ): Action[] {
   const { config } = verdict;
   const drafts = findings.map((finding) => {
-    const fixDiff = verdict.fixDiffs.get(finding.fingerprint);
+    const extras = {
+      config,
+      fixDiff: verdict.fixDiffs.get(finding.fingerprint),
+      inBase: countInBase(finding, verdict),
+    };
     const anchor = anchorOf(finding, verdict.files);
     const comment: InlineComment | undefined = anchor && {
       ...anchor.lines,
-      body: renderComment(commit, finding, { config, fixDiff, anchor }),
+      body: renderComment(commit, finding, { ...extras, anchor }),
     };
-    return { finding, comment, section: renderComment(commit, finding, { config, fixDiff }) };
+    return { finding, comment, section: renderComment(commit, finding, extras) };
   });
 
   const batches: (typeof drafts)[] = [];
@@ -96,6 +93,7 @@ function edits(
     const extras = {
       config,
       fixDiff: fixDiffs.get(finding.fingerprint),
+      inBase: countInBase(finding, verdict),
       anchor: isAt(posted, anchor) ? anchor : undefined,
     };
     texts.set(posted, renderComment(commit, tagged, extras));
@@ -117,12 +115,12 @@ function isAt({ location }: PostedComment, anchor: Anchor | undefined): boolean 
 function planEdits({ pull, reviews }: Observed, texts: ReadonlyMap<PostedComment, string>): Action[] {
   const actions: Action[] = [];
   const bodies = new Map<number, string[]>();
-  for (const [{ location }, text] of texts) {
+  for (const [{ location, note }, text] of texts) {
     if (location.kind === "comment") {
-      actions.push({ type: "editReviewComment", id: location.id, body: text });
+      actions.push({ type: "editReviewComment", id: location.id, body: note + text });
     } else {
       const sections = bodies.get(location.id) ?? sectionsOf(reviews.find(({ id }) => id === location.id)?.body ?? "");
-      bodies.set(location.id, sections.with(location.section, `${text}\n\n`));
+      bodies.set(location.id, sections.with(location.section, `${note}${text}\n\n`));
     }
   }
   for (const [id, sections] of bodies)

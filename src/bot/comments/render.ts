@@ -19,13 +19,16 @@ interface Extras {
   readonly config: Config;
   readonly fixDiff: string | undefined;
   readonly anchor?: Anchor;
+  /** How many findings with this identity the base has. */
+  readonly inBase: number;
 }
 
 /** What the bot says about one finding: the rule, the message, the evidence, the fix and how to waive it. */
 export function renderComment(commit: Commit, finding: Finding, extras: Extras): string {
+  const tag = { ...finding, isClosed: false, offer: fixDigestOf(finding), inBase: extras.inBase || undefined };
   const evidence = finding.related.map((at) => `- ${link(commit, at)}: ${prose(at.note)}`);
   return paragraphs(
-    `${findingMarker.write({ ...finding, isClosed: false, offer: fixDigestOf(finding) })}\n**${finding.severity}** ${code(finding.rule)} at ${link(commit, finding)}`,
+    `${findingMarker.write(tag)}\n**${finding.severity}** ${code(finding.rule)} at ${link(commit, finding)}`,
     prose(finding.message),
     listWithin(MAX_EVIDENCE_BYTES, evidence),
     renderFix(finding, extras),
@@ -47,7 +50,10 @@ export function renderResolvedComment(commit: Commit, posted: PostedComment, res
 
 /** @param sections The findings' texts that have no anchor in the diff. */
 export function renderReview(findings: readonly Finding[], sections: readonly string[]): string {
-  const marker = reviewMarker.write({ fingerprints: findings.map(({ fingerprint }) => fingerprint) });
+  const marker = reviewMarker.write({
+    fingerprints: findings.map(({ fingerprint }) => fingerprint),
+    identities: findings.map(({ identity }) => identity),
+  });
   return paragraphs(
     `${marker}\nctrlvet found ${tallyFindings(findings)} that this change introduces. Its check has the full report.`,
     ...sections,

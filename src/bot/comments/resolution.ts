@@ -1,3 +1,4 @@
+import type { Finding } from "../../model/index.js";
 import type { CompletedVerdict } from "../verdict/verdict.js";
 import { matchComments, isOnLinesOf, type PostedComment } from "./match.js";
 
@@ -7,7 +8,7 @@ export type Resolution =
   | { readonly kind: "waived"; readonly reason: string }
   /** The config has turned its rule off, or excludes its file. */
   | { readonly kind: "out-of-scope" }
-  /** The base has it too, as after retargeting. */
+  /** The base has it too, as after retargeting, or once the lower half of a stack is merged. */
   | { readonly kind: "old-debt" }
   /** The analysis can't tell whether it is still there. */
   | { readonly kind: "hidden"; readonly why: string };
@@ -26,10 +27,18 @@ export function resolutionsOf(
   );
 }
 
-function resolutionOf(posted: PostedComment, { report, isInScope }: CompletedVerdict): Resolution {
+export function countInBase({ identity }: Pick<Finding, "identity">, { report }: CompletedVerdict): number {
+  return report.preexisting.filter((old) => old.identity === identity).length;
+}
+
+function resolutionOf(posted: PostedComment, verdict: CompletedVerdict): Resolution {
+  const { report, isInScope } = verdict;
   if (!isInScope(posted)) return { kind: "out-of-scope" };
-  if (report.preexisting.some((old) => old.identity === posted.identity && isOnLinesOf(posted, old)))
-    return { kind: "old-debt" };
+  // A comment whose file has left the diff has no line. Then only the count shows that the base gained its finding.
+  const isInBase =
+    countInBase(posted, verdict) > (posted.inBase ?? 0) ||
+    report.preexisting.some((old) => old.identity === posted.identity && isOnLinesOf(posted, old));
+  if (isInBase) return { kind: "old-debt" };
 
   const skipped = report.skipped.find(({ path }) => path === posted.path);
   if (skipped) return { kind: "hidden", why: `this file ${skipped.reason}` };

@@ -1,6 +1,6 @@
 import type { Repository, Store } from "../../github/index.js";
 import type { Attempt, Job, Target } from "../queue/index.js";
-import type { AppIdentity } from "../state/observe.js";
+import type { AppIdentity } from "../state/identity.js";
 import type { VerdictSource } from "../verdict/source.js";
 import type { SyncedPulls } from "./synced-pulls.js";
 

@@ -1,5 +1,7 @@
 import type { Logger } from "pino";
 import { Probot, ProbotOctokit } from "probot";
+import { z } from "zod";
+import { BrokenAnswer } from "../../github/index.js";
 import { WEBHOOK_PATH } from "./http.js";
 import type { Metrics } from "./metrics.js";
 import type { ServerSettings } from "./settings.js";
@@ -9,6 +11,8 @@ import { TokenCache } from "./token-cache.js";
 const ANSWER_TIMEOUT_MS = 20_000;
 /** For the whole of an answer, which may be a repository's archive. */
 const DOWNLOAD_TIMEOUT_MS = 180_000;
+
+const TokenAnswer = z.object({ token: z.string(), expires_at: z.string() });
 
 export function createProbot(
   settings: ServerSettings,
@@ -48,10 +52,17 @@ function measuredFetch({ apiCalls }: Metrics, tokens: TokenCache, beforeRequest:
       const response = await fetch(url, { ...init, signal: request.signal });
       status = response.status;
       if (status === 401) tokens.forget(init?.headers);
+      if (response.ok && typeof url === "string" && url.endsWith("/access_tokens")) await checkToken(response.clone());
       return response;
     } finally {
       clearTimeout(timer);
       apiCalls.inc({ method: init?.method ?? "GET", status });
     }
   };
+}
+
+/** Octokit takes an answer that was cut short for one without a token, and would cache that for an hour. */
+async function checkToken(response: Response): Promise<void> {
+  const answer: unknown = await response.json().catch(() => undefined);
+  if (!TokenAnswer.safeParse(answer).success) throw new BrokenAnswer("GitHub's answer held no token");
 }

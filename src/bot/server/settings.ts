@@ -46,6 +46,9 @@ const GitHubVariables = z.object({
     })
     .optional(),
   GHE_PROTOCOL: z.enum(["https", "http"], { error: "must be https or http" }).default("https"),
+  GITHUB_API_URL: z
+    .url({ protocol: /^https?$/, error: "must be a URL, such as https://api.example.ghe.com" })
+    .optional(),
 });
 
 const ServerVariables = GitHubVariables.extend({
@@ -104,9 +107,14 @@ export function readSettings(environment: Environment): ServerSettings {
 export function readGitHubUrls(environment: Environment): GitHubUrls {
   const { data: variables, error } = GitHubVariables.safeParse(withoutEmpty(environment));
   if (!variables) throw new SettingsError(problemsOf(error).join("\n"));
-  if (!variables.GHE_HOST) return { web: "https://github.com", api: "https://api.github.com" };
-  const web = `${variables.GHE_PROTOCOL}://${variables.GHE_HOST}`;
-  return { web, api: `${web}/api/v3` };
+  if (variables.GHE_HOST) {
+    const web = `${variables.GHE_PROTOCOL}://${variables.GHE_HOST}`;
+    return { web, api: `${web}/api/v3` };
+  }
+  const api = (variables.GITHUB_API_URL ?? "https://api.github.com").replace(/\/+$/, "");
+  // An Enterprise Server has its API below its site, and GitHub's own hosting on a subdomain.
+  const web = api.endsWith("/api/v3") ? api.slice(0, -"/api/v3".length) : api.replace("://api.", "://");
+  return { web, api };
 }
 
 function readPrivateKey({ PRIVATE_KEY, PRIVATE_KEY_PATH }: Environment): { pem: string } | { problem: string } {

@@ -47,13 +47,20 @@ export function decideRequest(request: CommandRequest, pull: Pull, record: HeadR
 
 /** The record once the accepted commands are carried out. Each counts once, even if its reaction is lost. */
 export function withDecisions(record: HeadRecord, decisions: readonly RequestDecision[]): HeadRecord {
-  return decisions.reduce(
-    (next, { comment, isAccepted, override }) =>
-      isAccepted && comment.id > record.handled
-        ? { ...next, handled: Math.max(next.handled, comment.id), override: override ?? next.override }
-        : next,
-    record,
-  );
+  let next = record;
+  for (const { comment, override } of decisions.filter((decision) => isStillToRun(decision, record))) {
+    next = { ...next, handled: Math.max(next.handled, comment.id), override: override ?? next.override };
+    if (isEditedSince(comment, next)) next = { ...next, handledEditAt: comment.updatedAt };
+  }
+  return next;
+}
+
+export function isStillToRun({ comment, isAccepted }: RequestDecision, record: HeadRecord): boolean {
+  return isAccepted && (comment.id > record.handled || isEditedSince(comment, record));
+}
+
+function isEditedSince(comment: IssueComment, { handledEditAt = "" }: HeadRecord): boolean {
+  return comment.isEdited && comment.updatedAt > handledEditAt;
 }
 
 function refusalOf(

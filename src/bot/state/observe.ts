@@ -2,18 +2,13 @@ import { listCheckRuns, listIssueComments, listOpenPulls, listReactors } from ".
 import { listReviewComments, listReviews, readEdits, readRole } from "../../github/index.js";
 import type { CheckRun, IssueComment, Pull, Repository, Review, ReviewComment } from "../../github/index.js";
 import { commandsIn, type CommandRequest } from "./commands.js";
+import { ownPosts, type AppIdentity } from "./identity.js";
 import { refusalMarker } from "./marker.js";
 
 /** A resync skips a pull request that was not updated for this long, and older commands are ignored. */
 const INACTIVE_AFTER_MS = 14 * 24 * 60 * 60 * 1000;
 /** Each costs a request on every pass. A reaction to an older command is taken to be ours. */
 const MAX_REACTION_LOOKUPS = 10;
-
-/** The App, as GitHub names it on what it writes. */
-export interface AppIdentity {
-  readonly appId: number;
-  readonly login: string;
-}
 
 /** A pull request as GitHub has it now. */
 export interface Observed {
@@ -52,9 +47,7 @@ export async function observe(repository: Repository, self: AppIdentity, pull: P
 }
 
 async function observeCommands(repository: Repository, self: AppIdentity, comments: readonly IssueComment[]) {
-  const refused = new Set(
-    comments.flatMap(({ author, body }) => (author === self.login ? (refusalMarker.read(body)?.comment ?? []) : [])),
-  );
+  const refused = new Set(ownPosts(self, comments).flatMap(({ body }) => refusalMarker.find(body)?.comment ?? []));
   const roles = new Map<string, CommandRequest["role"]>();
   const accepted: IssueComment[] = [];
   const requests: CommandRequest[] = [];
@@ -62,7 +55,7 @@ async function observeCommands(repository: Repository, self: AppIdentity, commen
   const recent = new Set(unrefused.filter(({ hasReactions }) => hasReactions).slice(-MAX_REACTION_LOOKUPS));
   const hasOurReaction = async (comment: IssueComment) =>
     !recent.has(comment) ||
-    (await listReactors(repository, { kind: "comment", id: comment.id }, "+1")).includes(self.login);
+    (await listReactors(repository, { kind: "comment", id: comment.id }, "+1")).includes(self.userId);
   for (const comment of unrefused) {
     if (comment.hasReactions && (await hasOurReaction(comment))) {
       accepted.push(comment);

@@ -60,7 +60,7 @@ async function review({ api, name }: Repository, action: Action & { type: "revie
     await api.rest.pulls.createReview({ ...target, body: action.body, comments });
   } catch (error) {
     // One misplaced comment fails the whole review, and GitHub doesn't say which.
-    if (statusOf(error) !== 422 || comments.length === 0) throw error;
+    if (statusOf(error) !== 422 || isRateLimit(error) || comments.length === 0) throw error;
     await api.rest.pulls.createReview({ ...target, body: action.fallbackBody });
   }
 }
