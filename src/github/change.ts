@@ -1,4 +1,4 @@
-import { CONFIG_PATHS, SourceFile, SYMLINK_REASON } from "../model/index.js";
+import { findConfigFile, SourceFile, SYMLINK_REASON } from "../model/index.js";
 import { list, statusOf, parsedJson, type Repository } from "./api.js";
 import { findMergeBase } from "./history.js";
 import type { Snapshot } from "./snapshot.js";
@@ -132,7 +132,8 @@ function renamesOf(base: Snapshot, head: Snapshot, files: readonly ChangedFile[]
 }
 
 function findConfig({ files, links }: Snapshot) {
-  return CONFIG_PATHS.flatMap((path) => [...files, ...links].filter((entry) => entry.path === path))[0];
+  const entries = [...files, ...links];
+  return findConfigFile((path) => entries.find((entry) => entry.path === path));
 }
 
 function configVersion(snapshot: Snapshot): string | undefined {

@@ -92,7 +92,7 @@ describe("the check and the labels", () => {
 
   test("the summary names what lapsed", async () => {
     const pull = await bot.reviewed({ [SCRIPT]: script(`${prune()} $(./flags.py)`) }, FIXED);
-    expect(summary(pull)).toMatch(/Lapsed.*\n\n.*hack\/deploy\.sh.*unknown/);
+    expect(summary(pull)).toMatch(/No longer checked.*\n\n.*hack\/deploy\.sh.*unknown/);
   });
 });
 

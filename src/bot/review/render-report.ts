@@ -58,7 +58,7 @@ function reportSections(commit: Commit, { report, files }: CompletedVerdict): Se
           .filter(({ path }) => files.has(path) || faulty.has(path))
           .map((waiver) => `- ${link(commit, waiver)}: ${prose(waiver.why)}`),
     },
-    { heading: "Lapsed: conformed before this change", items: () => report.lapsed.map(checkedItem) },
+    { heading: "No longer checked after this change", items: () => report.lapsed.map(checkedItem) },
     {
       heading: "Skipped",
       opening:
