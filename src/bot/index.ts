@@ -1,10 +1,18 @@
 import type { Probot } from "probot";
-import { rateLimitDelay, Store } from "../github/index.js";
+import { rateLimitDelay, readRepositoryId, Store } from "../github/index.js";
 import { SyncedPulls } from "./context/synced-pulls.js";
 import type { Analyser } from "./isolation/analyser.js";
 import { createVerdictSource } from "./verdict/source.js";
 import { readIdentity, type AppIdentity } from "./state/identity.js";
-import { RateLimited, type Attempt, type Job, type Queue, type Target, type Worker } from "./queue/index.js";
+import {
+  JOB_VERSION,
+  RateLimited,
+  type Attempt,
+  type Job,
+  type Queue,
+  type Target,
+  type Worker,
+} from "./queue/index.js";
 import { reconcileMergeGroup, reconcilePull } from "./reconcile.js";
 import { resync, targetsAtCommit, targetsInto, unsyncedTargets } from "./resync.js";
 import { registerWebhooks } from "./webhooks.js";
@@ -30,8 +38,10 @@ export function createBot({ probot, queue, analyse }: BotOptions): Bot {
   let identity: AppIdentity | undefined;
 
   async function reconcile(job: Job, attempt: Attempt): Promise<void> {
-    const { target } = job;
+    const { target, repositoryId } = job;
     const repository = { api: await probot.auth(job.installationId), name: { owner: job.owner, repo: job.repo } };
+    if (repositoryId === undefined)
+      return queue.add({ ...job, version: JOB_VERSION, repositoryId: await readRepositoryId(repository) });
     const enqueue = async (targets: readonly Target[], rerun = false) => {
       for (const target of targets) await queue.add({ ...job, target, rerun });
     };

@@ -20,15 +20,22 @@ const LAST_RESORT_ATTEMPT = 5;
 
 /** Observes an open pull request, plans and applies. */
 export async function reconcilePull(context: JobContext, number: number): Promise<void> {
-  const { repository, self, synced, attempt } = context;
-  synced.delete(repository, number);
+  const { job, repository, synced } = context;
+  synced.delete(job.repositoryId, number);
   const pull = await readPull(repository, number);
-  if (!pull.isOpen) return;
+  // Another repository may have taken over the name since the job was queued.
+  if (!pull.isOpen || pull.repositoryId !== job.repositoryId) return;
+  // Under a former name, every request would be redirected.
+  await reconcileOpenPull({ ...context, repository: { ...repository, name: pull.repositoryName } }, pull);
+}
+
+async function reconcileOpenPull(context: JobContext, pull: Pull): Promise<void> {
+  const { repository, self, synced, attempt } = context;
   let seen: Observed | undefined;
   try {
     seen = await observe(repository, self, pull);
     await converge(context, seen);
-    synced.add(repository, pull, seen.siblings);
+    synced.add(pull, seen.siblings);
   } catch (error) {
     // The checks come first, so the re-run is over. A retry of this job would make them all once more.
     if (context.job.rerun && isRefusedWrite(error)) return context.requeue();
@@ -37,7 +44,7 @@ export async function reconcilePull(context: JobContext, number: number): Promis
     await failIfUnchecked(context, pull, error).catch((failure: unknown) => failures.push(failure));
     if (!seen || !failures.every(isRefusedWrite)) return throwAny(failures.toReversed());
     // All that GitHub allows is done, and every resync would spend the installation's quota on the same answer.
-    synced.add(repository, pull, seen.siblings);
+    synced.add(pull, seen.siblings);
     throw new TerminalError("GitHub keeps refusing a write", { cause: error });
   }
 }

@@ -21,11 +21,19 @@ async function resyncInstallation(probot: Probot, queue: Queue, installationId: 
     (page) => api.rest.apps.listReposAccessibleToInstallation(page),
     (data) => data.repositories,
   );
-  for (const { owner, name, archived, disabled, open_issues_count } of repositories) {
+  for (const { id: repositoryId, owner, name, archived, disabled, open_issues_count } of repositories) {
     // Pull requests count as issues.
     if (archived || disabled || open_issues_count === 0) continue;
     const target = { kind: "repository" } as const;
-    await queue.add({ version: JOB_VERSION, installationId, owner: owner.login, repo: name, target, rerun: false });
+    await queue.add({
+      version: JOB_VERSION,
+      installationId,
+      repositoryId,
+      owner: owner.login,
+      repo: name,
+      target,
+      rerun: false,
+    });
   }
 }
 
@@ -34,7 +42,7 @@ export async function unsyncedTargets(repository: Repository, synced: SyncedPull
   const open = await listOpenPulls(repository);
   if (open.length === 0) return [];
   const siblingsOf = (pull: Pull) => open.filter((other) => other !== pull && other.headSha === pull.headSha);
-  const due = open.filter((pull) => !isInactive(pull.updatedAt) && !synced.has(repository, pull, siblingsOf(pull)));
+  const due = open.filter((pull) => !isInactive(pull.updatedAt) && !synced.has(pull, siblingsOf(pull)));
   const groups = await listMergeGroups(repository);
   return [...groups.map((group) => ({ kind: "merge-group", ...group }) as const), ...due.map(toTarget)];
 }

@@ -8,7 +8,7 @@ const MAX_LISTED_COMMITS = 2048;
 
 interface Origin {
   readonly installation?: { readonly id: number } | null;
-  readonly repository?: { readonly full_name: string };
+  readonly repository?: { readonly id: number; readonly full_name: string };
 }
 
 /**
@@ -19,8 +19,16 @@ interface Origin {
 export function registerWebhooks(probot: Probot, queue: Queue, ownUserId: () => number | undefined): void {
   async function enqueue({ installation, repository }: Origin, target: Target, rerun = false): Promise<void> {
     const [owner, repo] = repository?.full_name.split("/") ?? [];
-    if (!installation || !owner || !repo) return;
-    await queue.add({ version: JOB_VERSION, installationId: installation.id, owner, repo, target, rerun });
+    if (!installation || !repository || !owner || !repo) return;
+    await queue.add({
+      version: JOB_VERSION,
+      installationId: installation.id,
+      repositoryId: repository.id,
+      owner,
+      repo,
+      target,
+      rerun,
+    });
   }
   const enqueuePull = (origin: Origin, { number }: { number: number }) => enqueue(origin, { kind: "pull", number });
 

@@ -10,6 +10,10 @@ export interface Repository {
   readonly name: { readonly owner: string; readonly repo: string };
 }
 
+export async function readRepositoryId({ api, name }: Repository): Promise<number> {
+  return parsedJson((await api.rest.repos.get({ ...name })).data).id;
+}
+
 /** A change that is past one of our limits. Unlike a failed request, trying again would not help. */
 export class TooLarge extends Error {}
 

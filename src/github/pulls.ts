@@ -14,6 +14,9 @@ export interface Pull {
   /** Some past tip of the base branch. For a closed pull request, one from before it was merged. */
   readonly baseSha: string;
   readonly updatedAt: string;
+  readonly repositoryId: number;
+  /** The base repository's present name. */
+  readonly repositoryName: Repository["name"];
   /** The base repository's web address. */
   readonly repositoryUrl: string;
 }
@@ -42,6 +45,8 @@ function toPull(pull: ListedPull | FullPull): Pull {
     baseRef: pull.base.ref,
     baseSha: pull.base.sha,
     updatedAt: pull.updated_at,
+    repositoryId: pull.base.repo.id,
+    repositoryName: { owner: pull.base.repo.owner.login, repo: pull.base.repo.name },
     repositoryUrl: pull.base.repo.html_url,
   };
 }

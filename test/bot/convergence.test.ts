@@ -187,6 +187,24 @@ describe("when GitHub misbehaves", () => {
   });
 });
 
+test("events under a repository's former and present names are one job", async () => {
+  const pull = bot.github.createRepo().open(FAULTY);
+  pull.repo.rename("org1/gadgets");
+  pull.edit({ title: "Improve gadgets" });
+  await bot.deliver(bot.github.outbox.splice(0).reverse());
+  expect(bot.waiting).toHaveLength(1);
+  await bot.settle();
+  expect([gate(pull), pull.reviews.length]).toEqual([FAILED, 1]);
+});
+
+test("a job is dropped once its repository's name belongs to another", async () => {
+  const pull = bot.github.createRepo().open(FAULTY);
+  await bot.deliver();
+  const other = { ...pull.json(), base: { ...pull.json().base, repo: { ...pull.repo.json(), id: 1 } } };
+  bot.github.sabotage(/pulls\/1$/, () => new Reply(200, other));
+  expect(await bot.settle()).toEqual([]);
+});
+
 test("a webhook with a wrong signature queues nothing", async () => {
   bot.github.createRepo().open(FAULTY);
   const [webhook] = bot.github.outbox.splice(0);

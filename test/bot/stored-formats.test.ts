@@ -90,8 +90,10 @@ test.each([
   [`{"kind":"commit","sha":"a"}`, "org/repo@a"],
   [`{"kind":"repository"}`, "org/repo"],
   [`{"kind":"repository","branch":"main"}`, "org/repo/into/main"],
-])("replicas of any release lock the job %s by one key", (target, key) => {
+])("the job %s is locked by its repository's name in version 1, and by its id in version 2", (target, key) => {
   expect(keyOf(JSON.parse(`{"owner":"Org","repo":"Repo","target":${target}}`))).toBe(key);
+  const withId = JSON.parse(`{"version":2,"repositoryId":12,"owner":"Org","repo":"Repo","target":${target}}`);
+  expect(keyOf(withId)).toBe(key.replace("org/repo", "12"));
 });
 
 test.each([
@@ -110,4 +112,15 @@ test.each([
   bot.enqueue(JSON.parse(job.replace(/[A-Z]{3,}/g, (name) => names[name])));
   await bot.settle();
   expect(repo.runsOn(subject === "pull" ? names.HEAD : names.GROUP)).toMatchObject([{ conclusion: "failure" }]);
+});
+
+test("a stored re-run is still one once it has its repository's id", async () => {
+  const bot = await Harness.start();
+  const pull = await bot.reviewed(FAULTY);
+  const job = `{"version":1,"installationId":${pull.repo.id},"owner":"org1","repo":"widgets","target":{"kind":"pull","number":1},"rerun":true}`;
+  bot.enqueue(JSON.parse(job));
+  await bot.round();
+  expect(bot.waiting).toEqual([`${pull.repo.id}#1`]);
+  await bot.settle();
+  expect(pull.repo.runsOn(pull.head)).toHaveLength(2);
 });

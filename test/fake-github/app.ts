@@ -31,5 +31,6 @@ export const appRoutes: Routes = {
     token: github.tokenFor(found(github.repos.find((repo) => repo.id === Number(id)))),
     expires_at: new Date(Date.now() + 3_600_000).toISOString(),
   }),
+  "GET ~": ({ repo }) => repo.json(),
   "GET /installation/repositories": (request) => page(request, [request.repo.json()], "repositories"),
 };

@@ -103,7 +103,12 @@ export class FakeGitHub {
     this.calls.push(call);
 
     if (path.startsWith("/app") ? !isSignedByApp(token) : !repo) return new Reply(401, "Bad credentials");
-    if (path.startsWith("/repos/") && !path.startsWith(`/repos/${repo.fullName}/`)) return new Reply(404, "Not Found");
+    const named = /^\/repos\/([^/]+\/[^/]+)/.exec(path)?.[1];
+    if (repo?.formerNames.includes(named)) {
+      const location = url.href.replace(named, repo.fullName);
+      return new Reply(method === "GET" ? 301 : 307, "Moved Permanently", { location });
+    }
+    if (named && named !== repo.fullName) return new Reply(404, "Not Found");
 
     const request = {
       github: this,

@@ -7,6 +7,7 @@ export class FakeRepo {
   readonly id: number;
   readonly git = new Git();
   readonly pulls: FakePull[] = [];
+  readonly formerNames: string[] = [];
   readonly checkRuns = [];
   readonly workflowRuns = [];
   /** The App's, as "issues/comments/ID CONTENT" and the like. */
@@ -26,7 +27,7 @@ export class FakeRepo {
 
   constructor(
     readonly github: FakeGitHub,
-    readonly fullName: string,
+    public fullName: string,
     files: Changes,
   ) {
     this.id = github.nextId();
@@ -49,6 +50,12 @@ export class FakeRepo {
     this.pulls.push(pull);
     pull.announce("opened");
     return pull;
+  }
+
+  /** GitHub redirects requests for the former name. */
+  rename(fullName: string): void {
+    this.formerNames.push(this.fullName);
+    this.fullName = fullName;
   }
 
   /** Oldest first. */

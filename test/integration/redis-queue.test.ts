@@ -69,7 +69,10 @@ test("a job that an earlier release stored is run, with its failures and its rer
 
   const { runner, run } = manualWorker();
   (await connect(url)).start(runner);
-  expect(await run(0)).toMatchObject({ job: pullJob(1, { rerun: true }), attempt: 3 });
+  expect(await run(0)).toMatchObject({
+    job: { version: 1, owner: "org1", target: { number: 1 }, rerun: true },
+    attempt: 3,
+  });
   (await run(0)).finish();
 });
 
@@ -77,7 +80,7 @@ test("a job of a newer release is left for a replica that can read it", async ()
   const [queue] = await replicas();
   const { runner, run, runs } = manualWorker();
   queue.start(runner);
-  await queue.add(pullJob(1, { version: 2 }));
+  await queue.add(pullJob(1, { version: 3 }));
   await queue.add(pullJob(2));
   (await run(0)).finish();
   await eventually(async () => expect(await queue.depth()).toEqual({ waiting: 1, running: 0 }));

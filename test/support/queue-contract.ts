@@ -10,6 +10,7 @@ export function pullJob(number: number, fields: Partial<Job> = {}): Job {
   return {
     version: JOB_VERSION,
     installationId,
+    repositoryId: installationId,
     owner: `org${installationId}`,
     repo: "r",
     target,

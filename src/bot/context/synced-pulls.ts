@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Pull, Repository } from "../../github/index.js";
+import type { Pull } from "../../github/index.js";
 
 const MAX_SYNCED = 50_000;
 /** A list of pull requests doesn't show every change: the webhook for a push to the base's config may be lost. */
@@ -9,21 +9,21 @@ const SYNCED_FOR_MS = 6 * 60 * 60 * 1000;
 export class SyncedPulls {
   readonly #states = new LRUCache<string, string>({ max: MAX_SYNCED, ttl: SYNCED_FOR_MS });
 
-  add(repository: Repository, pull: Pull, siblings: readonly Pull[]): void {
-    this.#states.set(pullKey(repository, pull.number), stateOf(pull, siblings));
+  add(pull: Pull, siblings: readonly Pull[]): void {
+    this.#states.set(pullKey(pull.repositoryId, pull.number), stateOf(pull, siblings));
   }
 
-  delete(repository: Repository, number: number): void {
-    this.#states.delete(pullKey(repository, number));
+  delete(repositoryId: number | undefined, number: number): void {
+    this.#states.delete(pullKey(repositoryId, number));
   }
 
-  has(repository: Repository, pull: Pull, siblings: readonly Pull[]): boolean {
-    return this.#states.get(pullKey(repository, pull.number)) === stateOf(pull, siblings);
+  has(pull: Pull, siblings: readonly Pull[]): boolean {
+    return this.#states.get(pullKey(pull.repositoryId, pull.number)) === stateOf(pull, siblings);
   }
 }
 
-function pullKey({ name }: Repository, number: number): string {
-  return `${name.owner}/${name.repo}#${number}`;
+function pullKey(repositoryId: number | undefined, number: number): string {
+  return `${repositoryId}#${number}`;
 }
 
 function stateOf({ headSha, baseRef, isDraft, labels, updatedAt }: Pull, siblings: readonly Pull[]): string {

@@ -13,13 +13,16 @@ export type Target =
   /** Whatever is open in the repository, for a resync; or all that is open against a branch whose config changed. */
   | { readonly kind: "repository"; readonly branch?: string };
 
-export const JOB_VERSION = 1;
+export const JOB_VERSION = 2;
 
 /** Stored in Redis, where another release may read it: add fields freely, but raise the version to change one. */
 export interface Job {
-  readonly version: typeof JOB_VERSION;
+  readonly version: 1 | typeof JOB_VERSION;
   /** Never a token, which would expire in the queue. */
   readonly installationId: number;
+  /** Version 1 has none, and is locked by the repository's name. Its worker only queues it again with the id. */
+  readonly repositoryId?: number;
+  /** The name when the job was queued. GitHub redirects a former one. */
   readonly owner: string;
   readonly repo: string;
   readonly target: Target;
@@ -28,8 +31,16 @@ export interface Job {
 }
 
 /** Jobs with one key are merged while they wait, and never run at the same time. */
-export function keyOf({ owner, repo, target }: Job): string {
-  const repository = `${owner}/${repo}`.toLowerCase();
+export function keyOf(job: Job): string {
+  return job.repositoryId === undefined ? nameOf(job) : withTarget(String(job.repositoryId), job.target);
+}
+
+/** For the log. */
+export function nameOf({ owner, repo, target }: Job): string {
+  return withTarget(`${owner}/${repo}`.toLowerCase(), target);
+}
+
+function withTarget(repository: string, target: Target): string {
   switch (target.kind) {
     case "pull":
       return `${repository}#${target.number}`;

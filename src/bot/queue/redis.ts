@@ -135,7 +135,7 @@ export class RedisQueue implements Backend {
   /** Resolves to how long the job must wait for another turn, if it needs one. */
   async #process(stored: BullJob<Stored>, run: Runner): Promise<number | undefined> {
     const { failures = 0, ...job } = stored.data;
-    if (job.version !== JOB_VERSION) return UNKNOWN_VERSION_DELAY_MS;
+    if (job.version > JOB_VERSION) return UNKNOWN_VERSION_DELAY_MS;
 
     const holdKey = `${NAME}:hold:${job.installationId}`;
     const [heldMs, reruns] = await Promise.all([this.#redis.pttl(holdKey), this.#redis.get(rerunKey(job))]);

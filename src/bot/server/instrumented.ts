@@ -2,7 +2,7 @@ import type { Logger } from "pino";
 import { type Analyser, CouldNotRun } from "../isolation/analyser.js";
 import { attempt } from "../queue/attempt.js";
 import type { Runner } from "../queue/backend.js";
-import { keyOf, type Worker } from "../queue/index.js";
+import { nameOf, type Worker } from "../queue/index.js";
 import type { Metrics } from "./metrics.js";
 
 const FAILURES = {
@@ -18,7 +18,7 @@ export function instrumentedRunner(worker: Worker, log: Logger, metrics: Metrics
     const startedAt = Date.now();
     const { error, ...outcome } = await attempt(worker, due);
     const { kind, ...delay } = outcome;
-    const about = { job: keyOf(job), installation: job.installationId, attempt: failures + 1 };
+    const about = { job: nameOf(job), installation: job.installationId, attempt: failures + 1 };
 
     if (kind === "done") {
       const hasVerdict = job.target.kind === "pull" || job.target.kind === "merge-group";
