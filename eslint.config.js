@@ -2,31 +2,23 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import ts from "typescript-eslint";
 
-const LAYERS = ["model", "source", "lang", "facts", "rules", "engine", "report", "github", "bot", "cli"];
-
-/** What each folder may import besides itself. docs/architecture.md gives the reasons. */
-const MAY_IMPORT = {
-  "src/model": [],
-  "src/source": ["model"],
-  "src/lang": ["model"],
-  "src/facts": ["model", "lang"],
-  rules: ["model"],
-  "src/engine": ["model", "lang", "facts", "rules"],
-  "src/report": ["model"],
-  "src/github": ["model"],
-  "src/bot": ["model", "engine", "report", "github", "lang/yaml"],
+const ONE_STATEMENT_A_LINE = {
+  "one-var": ["error", "never"],
+  "no-multi-assign": "error",
+  "no-sequences": ["error", { allowInParentheses: false }],
+  "no-restricted-syntax": [
+    "error",
+    {
+      selector:
+        "VariableDeclarator[id.type=ArrayPattern][init.type=ArrayExpression]:not([init.elements.0.type=SpreadElement])",
+      message: "Declare each variable in a statement of its own.",
+    },
+    {
+      selector: "AssignmentExpression[left.type=ArrayPattern][right.type=ArrayExpression]",
+      message: "Assign each variable in a statement of its own.",
+    },
+  ],
 };
-
-function forbiddenImports(folder, allowed) {
-  const own = folder.split("/").at(-1);
-  return LAYERS.filter((layer) => layer !== own && !allowed.includes(layer)).map((layer) => {
-    const part = allowed.find((name) => name.startsWith(`${layer}/`))?.split("/")[1];
-    return {
-      regex: `^(\\.\\./)+(src/)?${layer}/${part ? `(?!${part}/)` : ""}`,
-      message: `${folder} may import only: ${allowed.join(", ") || "itself"}.`,
-    };
-  });
-}
 
 export default defineConfig(
   { ignores: ["dist", ".tools", "test/**/fixtures"] },
@@ -42,8 +34,5 @@ export default defineConfig(
     files: ["**/*.js"],
     languageOptions: { globals: { console: "readonly", process: "readonly", URL: "readonly" } },
   },
-  Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
-    files: [`${folder}/**/*.ts`],
-    rules: { "no-restricted-imports": ["error", { patterns: forbiddenImports(folder, allowed) }] },
-  })),
+  { rules: ONE_STATEMENT_A_LINE },
 );

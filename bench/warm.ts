@@ -17,7 +17,8 @@ export async function warm(folder: string): Promise<void> {
   if (commits.length < 3) return console.log("  Not measured: the checkout has fewer than three commits.");
 
   const downloads: string[] = [];
-  const [store, repository] = [new Store(), apiOfCheckout(folder, (sha) => downloads.push(sha))];
+  const store = new Store();
+  const repository = apiOfCheckout(folder, (sha) => downloads.push(sha));
 
   async function replay(index: number, pool: Pool) {
     const base = await store.snapshot(repository, commits[index - 1]);

@@ -53,7 +53,8 @@ function historyError(folder: string, problem: string, otherCure: string): Sourc
 function diffWithWorkTree(folder: string, commit: string): { changed: Set<string>; renames: Map<string, string> } {
   const options = ["-z", "--name-status", "--find-renames", "--relative", "--no-ext-diff", "--ignore-submodules"];
   const records = gitRecords(folder, ["diff", ...options, commit, "--"]).reverse();
-  const [changed, renames] = [new Set<string>(), new Map<string, string>()];
+  const changed = new Set<string>();
+  const renames = new Map<string, string>();
   for (let status = records.pop(); status !== undefined; status = records.pop()) {
     const path = records.pop() ?? "";
     changed.add(path);

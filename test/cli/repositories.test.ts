@@ -22,13 +22,15 @@ describe("which files are read", () => {
   });
 
   test("paths with spaces, accents and quotes", () => {
-    const [old, added] = ['dép loy/"old" ü.sh', "dép loy/新しい.sh"];
+    const old = 'dép loy/"old" ü.sh';
+    const added = "dép loy/新しい.sh";
     const report = checkJson(repositoryWith({ [old]: FAULTY }, { [added]: FAULTY }), "--base", "HEAD~1");
     expect([places(report.findings), places(report.preexisting)]).toEqual([[`${added}:2`], [`${old}:2`]]);
   });
 
   test("no symbolic link is followed", () => {
-    const [outside, folder] = [folderWith({ "a.sh": FAULTY }), repositoryWith({})];
+    const outside = folderWith({ "a.sh": FAULTY });
+    const folder = repositoryWith({});
     symlinkSync(join(outside, "a.sh"), join(folder, "link.sh"));
     symlinkSync(outside, join(folder, "linked.d"));
     symlinkSync(".", join(folder, "loop.d"));
@@ -77,7 +79,8 @@ describe("--base", () => {
   });
 
   test("works in a linked worktree", () => {
-    const [folder, linked] = [repositoryWith({ "old.sh": FAULTY }), folderWith()];
+    const folder = repositoryWith({ "old.sh": FAULTY });
+    const linked = folderWith();
     git(folder, "worktree", "add", "-b", "topic", linked);
     commit(linked, { "new.sh": OTHER });
     expect(found(linked, "--base", "main")).toEqual(["new.sh:2"]);

@@ -66,7 +66,8 @@ describe("what a change introduces", () => {
   });
 
   test("a risen severity is new, and a fallen one is not", async () => {
-    const [warning, error] = [{ "examples/a.sh": FAULTY }, { "hack/a.sh": FAULTY }];
+    const warning = { "examples/a.sh": FAULTY };
+    const error = { "hack/a.sh": FAULTY };
     expect((await reportOn(error, warning)).findings).toMatchObject([{ severity: "error" }]);
     expect((await reportOn(warning, error)).findings).toEqual([]);
   });

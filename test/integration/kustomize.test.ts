@@ -12,7 +12,8 @@ import { parseTxtar } from "../support/txtar.js";
 const FIXTURES = new URL("../lang/kustomize/fixtures/", import.meta.url);
 
 function compareAll(files) {
-  const [root, tree] = [folderWith(files), treeOf(files)];
+  const root = folderWith(files);
+  const tree = treeOf(files);
   return [...tree.files.values()]
     .filter((file) => isKustomization(file.path) && !outlineOf(file).isComponent)
     .map((file) => ({ path: file.path, ...compareWithKustomize(root, tree, file) }));

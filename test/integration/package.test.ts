@@ -35,7 +35,8 @@ async function listen(server) {
 async function expectToServe(bin) {
   const github = createServer((_, response) => response.setHeader("content-type", "application/json").end("[]"));
   const probe = createServer();
-  const [githubPort, port] = [await listen(github), await listen(probe)];
+  const githubPort = await listen(github);
+  const port = await listen(probe);
   await once(probe.close(), "close");
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const server = spawn(bin, ["serve"], {
@@ -75,7 +76,8 @@ async function expectToWork(bin) {
 }
 
 test("installed globally from `npm pack`, with no compiler, it checks, explains and serves", SLOW, async () => {
-  const [source, prefix] = [sourceRepository(), folderWith()];
+  const source = sourceRepository();
+  const prefix = folderWith();
   symlinkSync(join(ROOT, "node_modules"), join(source, "node_modules"));
   const tarball = npm(source, "pack", "--silent").trim();
   npm(prefix, "install", "--global", "--prefix", prefix, "--prefer-offline", join(source, tarball));

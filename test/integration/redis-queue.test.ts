@@ -22,7 +22,10 @@ describeQueue("the Redis queue", async () => connect((await startRedis()).url));
 
 test("two replicas never run one key at once, and run it after its last add", async () => {
   const queues = await replicas();
-  const [running, overlaps, added, seen] = [new Set(), [], new Map(), new Map()];
+  const running = new Set();
+  const overlaps = [];
+  const added = new Map();
+  const seen = new Map();
   for (const queue of queues) {
     queue.start(async ({ job: { target } }) => {
       if (running.has(target.number)) overlaps.push(target.number);
@@ -44,7 +47,8 @@ test("two replicas never run one key at once, and run it after its last add", as
 
 test("a dead replica's job is taken over with its flag, and so is a push during it", async () => {
   const [doomed, survivor] = await replicas();
-  const [stuck, heir] = [manualWorker(), manualWorker()];
+  const stuck = manualWorker();
+  const heir = manualWorker();
   doomed.start(stuck.runner);
   await doomed.add(pullJob(1, { rerun: true }));
   await stuck.run(0);
@@ -94,7 +98,8 @@ test("only one replica gets a chore in each period", async () => {
 
 test("while Redis is down an add fails, and work goes on when it is back", async () => {
   const redis = await startRedis();
-  const [queue, { runner, run }] = [await connect(redis.url), manualWorker()];
+  const queue = await connect(redis.url);
+  const { runner, run } = manualWorker();
   queue.start(runner);
   await queue.add(pullJob(1));
   const interrupted = await run(0);

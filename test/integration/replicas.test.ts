@@ -7,10 +7,14 @@ import { freePort, startRedis } from "../support/redis-server.js";
 import { openGitHub, startServe } from "../support/serve.js";
 
 test("a replica that is killed as it comments leaves one verdict and one comment, through another", async () => {
-  const [github, { url: REDIS_URL }] = [await openGitHub(), await startRedis()];
+  const github = await openGitHub();
+  const { url: REDIS_URL } = await startRedis();
   const doomed = await startServe(github, { REDIS_URL });
   await eventually(() => expect(github.calls).toContain("GET /app/installations"));
-  github.sabotage(/POST .*\/reviews/, (serve) => (doomed.process.kill("SIGKILL"), serve()));
+  github.sabotage(/POST .*\/reviews/, (serve) => {
+    doomed.process.kill("SIGKILL");
+    return serve();
+  });
   const pull = github.createRepo().open(FAULTY);
   await deliverWebhooks(github, doomed.port);
   await eventually(() => expect(doomed.process.signalCode).toBe("SIGKILL"));
@@ -24,7 +28,8 @@ test("a replica that is killed as it comments leaves one verdict and one comment
 });
 
 test("without Redis a replica is unhealthy and turns webhooks away, until Redis is back", async () => {
-  const [github, redis] = [await openGitHub(), await startRedis()];
+  const github = await openGitHub();
+  const redis = await startRedis();
   const { port } = await startServe(github, { REDIS_URL: redis.url });
   const status = async (path: string) => (await fetch(`http://127.0.0.1:${port}${path}`)).status;
   await redis.stop();

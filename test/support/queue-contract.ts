@@ -28,7 +28,11 @@ export function manualWorker() {
     runs,
     runner: (turn) => attempt(worker, turn),
     /** Waits for the run with this index to start. */
-    run: (index: number) => eventually(() => (expect(runs.length).toBeGreaterThan(index), runs[index])),
+    run: (index: number) =>
+      eventually(() => {
+        expect(runs.length).toBeGreaterThan(index);
+        return runs[index];
+      }),
   };
 }
 
@@ -39,7 +43,8 @@ export function emptied(queue: Backend) {
 /** What every queue promises. `open` gives an empty one that the caller's own hooks close. */
 export function describeQueue(name: string, open: () => Promise<Backend>) {
   async function started(...jobs: Job[]) {
-    const [queue, worker] = [await open(), manualWorker()];
+    const queue = await open();
+    const worker = manualWorker();
     for (const job of jobs) await queue.add(job);
     queue.start(worker.runner);
     return { queue, ...worker };
@@ -134,7 +139,8 @@ export function describeQueue(name: string, open: () => Promise<Backend>) {
 
     test("drains only once the running job has finished", async () => {
       const { queue, run } = await started(pullJob(1));
-      const [first, order] = [await run(0), []];
+      const first = await run(0);
+      const order = [];
       const drained = queue.drain(60_000).then(() => order.push("drained"));
       await queue.depth();
       order.push("finished");

@@ -18,7 +18,8 @@ export async function freePort(): Promise<number> {
 export async function startRedis() {
   const program = ["valkey-server", "redis-server"].find((name) => !spawnSync(name, ["--version"]).error);
   if (!program) throw new Error("These tests need valkey-server or redis-server on PATH");
-  const [port, folder] = [await freePort(), mkdtempSync(join(tmpdir(), "ctrlvet-redis-"))];
+  const port = await freePort();
+  const folder = mkdtempSync(join(tmpdir(), "ctrlvet-redis-"));
   let server;
 
   async function start() {

@@ -72,7 +72,8 @@ function restOf(
 function withDefault(value: Value, fallback: ts.Expression | undefined, context: Context): Value {
   if (!fallback) return value;
   const { run } = context;
-  const [otherwise, given] = [() => evaluate(fallback, context), () => narrow(value, run.path)];
+  const otherwise = () => evaluate(fallback, context);
+  const given = () => narrow(value, run.path);
   return run.fork(isAbsent(value), fallback, otherwise, given);
 }
 

@@ -139,7 +139,9 @@ function chain(owner: Value, name: string, { node, items }: Invocation, run: Run
 }
 
 function callStringMethod(owner: Value, name: string, args: readonly Value[], run: Run): Value | undefined {
-  const [text, first, second] = [stringOf(owner), stringOf(args[0]), stringOf(args[1])];
+  const text = stringOf(owner);
+  const first = stringOf(args[0]);
+  const second = stringOf(args[1]);
   if (name === "concat") return concat([owner, ...args]);
   if (name === "split" && first && args.length === 1) return listOf(split(owner, first, run), run.path);
   if (name === "toString" || (name === "trim" && text === undefined)) return owner;

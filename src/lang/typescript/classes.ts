@@ -96,7 +96,8 @@ export function instanceMember(start: Class, self: Value, name: string, run: Run
 }
 
 export function superMember(name: string, { scope, run }: Context): Value {
-  const [owner, self] = [scope.read("class", run), scope.read("this", run)];
+  const owner = scope.read("class", run);
+  const self = scope.read("this", run);
   if (owner?.type !== "class" || !self) return unknown();
   if (owner.base?.type === "class") return instanceMember(owner.base, self, name, run);
   return self.type === "struct" && self.rest ? member(self.rest, name, run) : unknown();
@@ -119,7 +120,8 @@ export function construct(target: Value, invocation: Invocation, run: Run): Valu
 
 /** `super(…)`. */
 export function constructBase(invocation: Invocation, { scope, run }: Context): Value {
-  const [owner, self] = [scope.read("class", run), scope.read("this", run)];
+  const owner = scope.read("class", run);
+  const self = scope.read("this", run);
   if (owner?.type === "class" && self?.type === "struct") {
     initialiseBase(owner, self, invocation, run);
     initialiseFields(owner, self, run);
@@ -138,7 +140,8 @@ function initialise(owner: Class, self: Struct, invocation: Invocation, run: Run
   if (!node) initialiseBase(owner, self, invocation, run);
   const args = positional(invocation.items);
   node?.parameters.forEach((parameter, index) => {
-    const [name, argument] = [declaredName(parameter), args[index]];
+    const name = declaredName(parameter);
+    const argument = args[index];
     if (!ts.isParameterPropertyDeclaration(parameter, node)) return;
     const context = { scope: owner.scope, run };
     const isOpenEnded = invocation.items.some((item) => item.many);

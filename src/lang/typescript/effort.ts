@@ -21,7 +21,8 @@ export class Effort {
   #costs = new Map<ts.Node, number>();
 
   startTask(): void {
-    [this.#task, this.#costs] = [0, new Map<ts.Node, number>()];
+    this.#task = 0;
+    this.#costs = new Map<ts.Node, number>();
     if (this.#total > AMPLE_STEPS) this.#limit = MAX_STEPS_PER_LATE_TASK;
   }
 

@@ -46,7 +46,8 @@ export function evaluate(node: ts.Expression, context: Context): Value {
   if (isAssignment(node)) return evaluateAssignment(node, context);
   if (ts.isBinaryExpression(node)) return evaluateBinary(node, node.operatorToken.getText(), context);
   if (ts.isConditionalExpression(node)) {
-    const [then, otherwise] = [() => evaluate(node.whenTrue, context), () => evaluate(node.whenFalse, context)];
+    const then = () => evaluate(node.whenTrue, context);
+    const otherwise = () => evaluate(node.whenFalse, context);
     return run.fork(evaluate(node.condition, context), node.condition, then, otherwise);
   }
   if (ts.isTemplateExpression(node)) {

@@ -150,7 +150,8 @@ export function mergedItems(value: Value, run?: Run, done = new Map<Value, reado
   if (value.type !== "choice") return [{ value, when: TRUE, many: true }];
   let items = done.get(value);
   if (!items) {
-    const [then, otherwise] = [mergedItems(value.then, run, done), mergedItems(value.otherwise, run, done)];
+    const then = mergedItems(value.then, run, done);
+    const otherwise = mergedItems(value.otherwise, run, done);
     done.set(value, (items = mergeArms(value.test, then, otherwise)));
     run?.spend(items.length);
   }
@@ -160,7 +161,8 @@ export function mergedItems(value: Value, run?: Run, done = new Map<Value, reado
 /** One sequence for two alternatives: what they start and end with once, and the rest of each under its condition. */
 function mergeArms(test: Value, then: readonly Item[], otherwise: readonly Item[]): Item[] {
   const shortest = Math.min(then.length, otherwise.length);
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
   while (start < shortest && isSame(then[start], otherwise[start])) start++;
   while (start + end < shortest && isSame(then.at(-end - 1), otherwise.at(-end - 1))) end++;
   const own = (items: readonly Item[], when: Value) =>

@@ -51,7 +51,8 @@ function conjuncts(value: Value, holds: boolean): [Value, boolean][] | undefined
   const inner = negated(value);
   if (inner) return [[inner, !holds]];
   if (value.type !== "choice") return undefined;
-  const [then, otherwise] = [value.then === value.test || truthOf(value.then), truthOf(value.otherwise)];
+  const then = value.then === value.test || truthOf(value.then);
+  const otherwise = truthOf(value.otherwise);
   const first = otherwise === !holds;
   if (!first && then !== !holds) return undefined;
   return [

@@ -91,15 +91,19 @@ export class Run {
     if (known !== undefined || !this.alive) return (known ? then() : otherwise?.()) ?? UNDEFINED;
 
     this.observer.tests?.(test);
-    const [entry, mark, time] = [this.path, this.#exits.length, this.time];
+    const entry = this.path;
+    const mark = this.#exits.length;
+    const time = this.time;
     this.path = assume(entry, test, node, time);
     const first = { value: then() ?? UNDEFINED, alive: this.alive, path: this.path };
-    [this.path, this.alive] = [assume(entry, not(test), node, time), true];
+    this.path = assume(entry, not(test), node, time);
+    this.alive = true;
     const second = otherwise?.() ?? UNDEFINED;
 
     if (!first.alive) return second;
     if (!this.alive) {
-      [this.path, this.alive] = [first.path, true];
+      this.path = first.path;
+      this.alive = true;
       return first.value;
     }
     this.path = this.#avoid(entry, this.#exits.slice(mark)).path;
@@ -108,12 +112,20 @@ export class Run {
 
   /** Evaluates something that does not depend on the path at hand, such as a constant that is needed early. */
   aside(act: () => unknown): void {
-    const [path, alive, stack, mark] = [this.path, this.alive, this.stack, this.#exits.length];
-    [this.path, this.alive, this.stack] = [rootOf(path), true, []];
+    const path = this.path;
+    const alive = this.alive;
+    const stack = this.stack;
+    const mark = this.#exits.length;
+    this.path = rootOf(path);
+    this.alive = true;
+    this.stack = [];
     try {
       act();
     } finally {
-      [this.path, this.alive, this.stack, this.#exits.length] = [path, alive, stack, mark];
+      this.path = path;
+      this.alive = alive;
+      this.stack = stack;
+      this.#exits.length = mark;
     }
   }
 
@@ -124,19 +136,22 @@ export class Run {
 
   /** Runs a construct. If it always exits, it now does so only unless `test` holds, and the run goes on where that does. */
   unless(test: Value, node: ts.Node, construct: () => void): void {
-    const [entry, mark] = [this.path, this.#exits.length];
+    const entry = this.path;
+    const mark = this.#exits.length;
     construct();
     if (this.alive) return;
     const exits = this.#exits.splice(mark);
     for (const exit of exits) {
       this.#exits.push(exit.kind === "throw" ? exit : { ...exit, path: assume(exit.path, not(test), node, this.time) });
     }
-    [this.path, this.alive] = [assume(entry, test, node, this.time), true];
+    this.path = assume(entry, test, node, this.time);
+    this.alive = true;
   }
 
   /** Runs a construct at whose end the exits of one kind arrive, and gives those. */
   catching(kind: ExitKind, construct: () => void): TakenExit[] {
-    const [entry, mark] = [this.path, this.#exits.length];
+    const entry = this.path;
+    const mark = this.#exits.length;
     construct();
     const exits = this.#exits.slice(mark);
     this.spend(exits.length);
@@ -144,7 +159,8 @@ export class Run {
 
     const onward = exits.filter((exit) => exit.kind !== kind);
     this.#exits.splice(mark, Infinity, ...onward);
-    [this.path, this.alive] = [this.#avoid(entry, onward).path, true];
+    this.path = this.#avoid(entry, onward).path;
+    this.alive = true;
     return this.#avoid(entry, exits).taken.filter((exit) => exit.kind === kind);
   }
 

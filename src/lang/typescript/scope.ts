@@ -60,7 +60,10 @@ export class Scope {
     if (!this.has(name)) return this.parent?.write(name, value, run);
     this.read(name, run);
     const slot = this.#slots.get(name);
-    if (slot) [slot.value, slot.set] = [choice(run.since(this.born), value, slot.value), run.path];
+    if (slot) {
+      slot.value = choice(run.since(this.born), value, slot.value);
+      slot.set = run.path;
+    }
   }
 }
 
@@ -71,7 +74,8 @@ export function nested({ scope, run }: Context, isFunction = false): Context {
 export function readSlot(slot: Slot, name: string, run: Run): Value {
   // Between two runs, any function may have been called.
   if (rootOf(slot.set) !== rootOf(run.path) && mayHaveChanged(slot, name, run.program.scan)) {
-    [slot.value, slot.set] = [blur(slot.value), run.path];
+    slot.value = blur(slot.value);
+    slot.set = run.path;
   }
   return narrow(slot.value, run.path);
 }

@@ -147,9 +147,11 @@ function executeTry({ tryBlock, catchClause, finallyBlock }: ts.TryStatement, co
   if (!finallyBlock) return;
   // It runs however the block was left.
   const after = { path: run.path, alive: run.alive };
-  [run.path, run.alive] = [entry, true];
+  run.path = entry;
+  run.alive = true;
   execute(finallyBlock, context);
-  [run.path, run.alive] = [after.path, after.alive && run.alive];
+  run.path = after.path;
+  run.alive = after.alive && run.alive;
 }
 
 function enumOf(node: ts.EnumDeclaration, context: Context): Value {
