@@ -9,6 +9,7 @@ import type { WranglerService } from "./wrangler.js";
 export default defineRule({
   id: "certs/mixed",
   summary: "wrangler and cert-manager both write one Secret or one caBundle.",
+  gates: true,
 
   check({ certSetups: units }, settings) {
     return gravest(units.flatMap(wranglerServices).flatMap((served) => judge(served, settings) ?? [])).values();

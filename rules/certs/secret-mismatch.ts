@@ -13,6 +13,7 @@ const SECRET_NAME = /^[a-z0-9.-]+$/;
 export default defineRule({
   id: "certs/secret-mismatch",
   summary: "The Secret that wrangler fills is not the one that is served, or two Services fight over it.",
+  gates: true,
 
   check({ certSetups: units }, settings) {
     return unlessMixed(units, settings, (served) =>

@@ -7,6 +7,7 @@ type Split = Extract<Gating, { kind: "split" }>;
 export default defineRule({
   id: "certs/split-gate",
   summary: "Code that converts manifests can add wrangler without removing cert-manager, or the reverse.",
+  gates: true,
 
   *check({ certPatches }) {
     for (const patch of certPatches) {

@@ -3,6 +3,7 @@ import { defineRule } from "../../src/model/index.js";
 export default defineRule({
   id: "ctrlvet/unchecked",
   summary: "A change puts a file that may hold a fault beyond what ctrlvet can read.",
+  gates: true,
   needsBase: true,
 
   *check({ pastLimit }) {

@@ -4,6 +4,7 @@ import { about, clusterSafeguard, guardReading, guardedClusterReconcilers } from
 export default defineRule({
   id: "pause/cluster-ignored",
   summary: "A reconciler stops for a paused object, but not for a paused Cluster.",
+  gates: true,
 
   *check({ reconcilers }) {
     for (const reconciler of guardedClusterReconcilers(reconcilers)) {

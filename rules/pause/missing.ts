@@ -4,6 +4,7 @@ import { about, handlesPause, kindName } from "./reconciler.js";
 export default defineRule({
   id: "pause/missing",
   summary: "A reconciler keeps writing while its object is paused.",
+  gates: true,
 
   *check({ reconcilers }, { pause }) {
     for (const reconciler of reconcilers) {

@@ -5,6 +5,7 @@ import { about, errorOutsideTests, respell } from "./violations.js";
 export default defineRule({
   id: "prune/invalid-allowlist",
   summary: "An allowlist is refused, so nothing is applied.",
+  gates: true,
 
   *check({ pruneSites }) {
     for (const site of pruneSites) {

@@ -5,6 +5,7 @@ import { errorOutsideTests, victims } from "./violations.js";
 export default defineRule({
   id: "prune/no-allowlist",
   summary: "Pruning is on, and nothing lists the kinds that it may delete.",
+  gates: true,
 
   *check({ pruneSites }) {
     for (const site of pruneSites) {

@@ -6,6 +6,7 @@ const FLAGS: Record<ScopeKind, string> = { selector: "-l", all: "--all", applyse
 export default defineRule({
   id: "prune/unscoped",
   summary: "Pruning has no selector, so it either cannot run or reaches what others applied.",
+  gates: true,
 
   *check({ pruneSites }) {
     for (const site of pruneSites) {

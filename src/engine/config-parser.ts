@@ -72,7 +72,7 @@ function describe(issue: z.core.$ZodIssue, route: Route): Mistake[] {
     case "unrecognized_keys":
       return issue.keys.map((key) => ({
         route: [...route, key],
-        text: `unknown key ${key} in ${name}.${didYouMean(key, keysAt(route))}`,
+        text: `unknown key ${key} in ${name}.${didYouMean(key, keysAt(route)) || listKeys(route)}`,
       }));
     case "invalid_value": {
       const values = issue.values.map(String);
@@ -100,6 +100,11 @@ function show(value: unknown): string {
   if (value === null) return "empty";
   if (typeof value === "object") return Array.isArray(value) ? "a list" : "a mapping";
   return JSON.stringify(value).slice(0, 100);
+}
+
+function listKeys(route: Route): string {
+  if (route.at(-1) === "rules") return " `ctrlvet explain` lists the rules.";
+  return ` The keys are ${keysAt(route).join(", ")}.`;
 }
 
 /** The keys that are valid in the mapping at a route. */

@@ -29,10 +29,22 @@ export async function configForChange(files: {
 }): Promise<Config> {
   if (!files.changed) return loadConfig(files.base);
   await loadConfig(files.head);
+  return (await loadValidConfig(files.base)) ?? DEFAULT_CONFIG;
+}
+
+/** Like `loadConfig`, but undefined for a broken file. */
+export async function loadValidConfig(file: SourceFile | undefined): Promise<Config | undefined> {
   try {
-    return await loadConfig(files.base);
+    return await loadConfig(file);
   } catch (error) {
-    if (error instanceof ConfigError) return DEFAULT_CONFIG;
+    if (error instanceof ConfigError) return undefined;
     throw error;
   }
+}
+
+/** The line of a setting, or else of the nearest section around it that the file has. */
+export async function lineOfSetting(file: SourceFile | undefined, route: readonly PropertyKey[]): Promise<number> {
+  const { keyLine, parseYamlFile } = await import("../lang/yaml/index.js");
+  const root = file && parseYamlFile(file).documents[0];
+  return root ? keyLine(root, route) : 1;
 }

@@ -5,31 +5,60 @@ export interface Policy {
   readonly config: Config;
   /** Equal for policies that judge alike. */
   readonly key: string;
+  readonly prefix: string;
   isExcluded(this: void, path: string): boolean;
   isOn(this: void, rule: Rule): boolean;
   severityOf(this: void, rule: Rule, reported: Severity): Severity;
+  /** The policy for the same run under another config. */
+  with(config: Config): Promise<Policy>;
 }
 
-/** @param prefix Where the tree lies below the folder that the config's globs are relative to. */
-export async function policyOf(config: Config, hasBase: boolean, prefix = ""): Promise<Policy> {
-  const matches = await matcher(config.exclude);
-  // `FAMILY/*` turns on no rule that is off by default, or an upgrade would bring rules that nobody chose.
-  const setting = ({ id, offByDefault }: Rule) =>
-    config.rules[id] ?? (offByDefault ? "off" : config.rules[id.replace(/\/.*/, "/*")]);
+/**
+ * @param prefix Where the tree lies below the folder that the config's globs are relative to.
+ * @param only Rule ids and `FAMILY/*`. These run even if the config turns them off, and no others do.
+ */
+export async function policyOf(
+  config: Config,
+  hasBase: boolean,
+  prefix = "",
+  only?: readonly string[],
+): Promise<Policy> {
+  const matches = await globMatcher(config.exclude);
+  const isSelected = (rule: Rule) => {
+    const isConfigured = levelOf(rule, config) !== "off";
+    if (!only) return isConfigured;
+    if (only.includes(rule.id)) return true;
+    // ctrlvet's own rules say when the selected ones could not see everything.
+    if (familyKeyOf(rule) === "ctrlvet/*" && isConfigured) return true;
+    return only.includes(familyKeyOf(rule)) && (isConfigured || !rule.offByDefault);
+  };
   return {
     config,
-    key: JSON.stringify([config, hasBase, prefix]),
+    key: JSON.stringify([config, hasBase, prefix, only]),
+    prefix,
+    with: (other) => policyOf(other, hasBase, prefix, only),
     isExcluded: (path) => matches(prefix + path),
-    isOn: (rule) => setting(rule) !== "off" && (hasBase || !rule.needsBase),
+    isOn: (rule) => isSelected(rule) && (hasBase || !rule.needsBase),
     severityOf(rule, reported) {
-      const chosen = setting(rule);
+      const chosen = levelOf(rule, config);
       // A note has no proof behind it, so no setting may let it gate.
       return reported === "note" || chosen === undefined || chosen === "off" ? reported : chosen;
     },
   };
 }
 
-async function matcher(globs: readonly string[]): Promise<(path: string) => boolean> {
+/** The level that a config gives a rule. Undefined leaves the severity to the rule. */
+export function levelOf(rule: Rule, config: Config): Severity | "off" | undefined {
+  // `FAMILY/*` turns on no rule that is off by default, or an upgrade would bring rules that nobody chose.
+  return config.rules[rule.id] ?? (rule.offByDefault ? "off" : config.rules[familyKeyOf(rule)]);
+}
+
+/** `FAMILY/*`, which stands for the rule and the others of its family. */
+export function familyKeyOf({ id }: Rule): string {
+  return id.replace(/\/.*/, "/*");
+}
+
+export async function globMatcher(globs: readonly string[]): Promise<(path: string) => boolean> {
   if (globs.length === 0) return () => false;
   const { default: picomatch } = await import("picomatch");
   // `legacy`, `legacy/` and `/legacy` all mean that folder, as people expect from .gitignore.

@@ -1,6 +1,7 @@
 import { rules } from "../../rules/index.js";
 import {
   rank,
+  remember,
   type Checked,
   type CheckedSubject,
   type Config,
@@ -13,9 +14,13 @@ import { analyse } from "./analyse.js";
 import { analyseBase } from "./base.js";
 import { byLocation, type Candidate } from "./candidates.js";
 import { Comparison } from "./compare.js";
+import { NO_CONFIG_EDIT, reviewConfigEdit, type ConfigFiles } from "./config-edit.js";
+import { findConfig } from "./config.js";
 import { policyOf } from "./policy.js";
 import { proveFixes } from "./prove-fixes.js";
 import type { Renames } from "./renames.js";
+import { findUnusedExcludes } from "./unused-excludes.js";
+import { findUnusedWaivers } from "./unused-waivers.js";
 
 export interface Change {
   readonly head: Tree;
@@ -25,12 +30,16 @@ export interface Change {
   readonly config: Config;
   /** Where the trees lie below the folder that the config belongs to, ending in `/`. */
   readonly prefix?: string;
+  /** By default, those in the trees. */
+  readonly configFiles?: ConfigFiles;
+  /** Rule ids and `FAMILY/*` to run in place of those that the config turns on. */
+  readonly only?: readonly string[];
 }
 
 /** Judges one tree, or what a change introduces. The CLI, the Action and the App all end here. */
 export async function review(change: Change): Promise<Report> {
   const { base, config } = change;
-  const policy = await policyOf(config, base !== undefined, change.prefix);
+  const policy = await policyOf(config, base !== undefined, change.prefix, change.only);
   const alone = await analyse(change.head, policy);
   const comparison = base && new Comparison(alone, await analyseBase(base, alone, policy), change.renames);
   const head = comparison?.head ?? alone;
@@ -41,6 +50,18 @@ export async function review(change: Change): Promise<Report> {
   const unwaived = head.candidates.filter((candidate) => !acceptedWaiver(candidate));
   const introduced = comparison?.introduced(unwaived) ?? new Set(unwaived);
   const preexisting = unwaived.filter((candidate) => !introduced.has(candidate) && isDebt(candidate));
+
+  const configFiles = change.configFiles ?? { head: findConfig(change.head), base: base && findConfig(base) };
+  const { loosened, hiddenByConfig } = base ? await reviewConfigEdit(configFiles, alone, policy) : NO_CONFIG_EDIT;
+
+  const unusedWaivers = findUnusedWaivers(head, policy, head.tree.files.keys());
+  const rejectedWaivers = [
+    ...rejectedBeside(unwaived),
+    ...(comparison?.newlyUnused(unusedWaivers, policy) ??
+      unusedWaivers.map(({ path, line, why }) => ({ path, line, why }))),
+  ];
+  // From a subfolder, the files that a glob is meant for may be out of sight.
+  const unusedExcludes = change.prefix ? [] : await findUnusedExcludes(configFiles, change.head, base);
 
   const fixes = await proveFixes([...introduced], head, policy);
   const withFix = (candidate: Candidate) =>
@@ -55,19 +76,27 @@ export async function review(change: Change): Promise<Report> {
       if (!waiver) return [];
       return [{ ...candidate.finding, reason: waiver.reason, ...(base && { added: newlyWaived.has(candidate) }) }];
     }),
-    rejectedWaivers: rejectedWaivers(unwaived),
+    rejectedWaivers: [...firstOnEachLine(rejectedWaivers), ...unusedExcludes].sort(byLocation),
     checked: head.subjects.map(toChecked).sort(byLocation),
-    lapsed: comparison?.lapsed().map(toChecked).sort(byLocation) ?? [],
+    lapsed: comparison?.lapsed().sort(byLocation) ?? [],
+    loosened,
+    hiddenByConfig: mostSevereFirst([...hiddenByConfig]),
     skipped: head.skipped.map((skip) => (base ? { ...skip, touched: isTouched(skip.path) } : skip)).sort(byLocation),
   };
 }
 
-function rejectedWaivers(unwaived: readonly Candidate[]): RejectedWaiver[] {
+/** The comments that stand where they could waive these findings, and don't. */
+function rejectedBeside(unwaived: readonly Candidate[]): RejectedWaiver[] {
   const why = "the change itself adds it, and the config says `waivers: base`.";
-  const all = unwaived.flatMap(({ finding, waiver, rejectedWaivers }) =>
-    waiver ? [{ path: finding.path, line: waiver.line, why }] : rejectedWaivers,
+  return unwaived.flatMap(({ finding, waiver, rejectedWaivers }) =>
+    waiver ? [{ path: finding.path, line: waiver.line, why, added: true }] : rejectedWaivers,
   );
-  return [...new Map(all.map((rejected) => [`${rejected.path}:${rejected.line}`, rejected])).values()];
+}
+
+function firstOnEachLine(rejected: readonly RejectedWaiver[]): RejectedWaiver[] {
+  const byLine = new Map<string, RejectedWaiver>();
+  for (const waiver of rejected) remember(byLine, `${waiver.path}:${waiver.line}`, () => waiver);
+  return [...byLine.values()];
 }
 
 /** A rule about changes has nothing to say of what the base had too. */

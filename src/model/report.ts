@@ -26,10 +26,30 @@ interface Waived extends Finding {
   readonly added?: boolean;
 }
 
-/** A `ctrlvet:ignore` comment beside a finding that does not waive it. */
+/** A `ctrlvet:ignore` comment that waives nothing, or an entry of `exclude` that matches nothing. */
 export interface RejectedWaiver {
   readonly path: string;
   readonly line: number;
+  readonly why: string;
+  /** The change adds this well-formed waiver. It would silence a finding that a later change brings. */
+  readonly added?: boolean;
+}
+
+/** A subject that a change takes out of the rules' sight. */
+export interface Lapsed extends Checked {
+  /** Its state at the base. */
+  readonly was: CheckedState;
+  /** The rules that had a finding on it at the base, and have none now. */
+  readonly hides: readonly string[];
+}
+
+/** An edit that makes the config less strict. It takes effect only once the change is merged. */
+export interface Loosening {
+  readonly path: string;
+  readonly line: number;
+  /** Such as `rules.pause/missing`. */
+  readonly setting: string;
+  /** Completes the sentence "This change …". It may quote the repository. */
   readonly why: string;
 }
 
@@ -43,7 +63,10 @@ export interface Report {
   readonly rejectedWaivers: readonly RejectedWaiver[];
   readonly checked: readonly Checked[];
   /** What was understood at the base and is unknown now, and what conformed and is exempt now. */
-  readonly lapsed: readonly Checked[];
+  readonly lapsed: readonly Lapsed[];
+  readonly loosened: readonly Loosening[];
+  /** The head's errors and warnings, new or old, that the edited config would drop or lower. */
+  readonly hiddenByConfig: readonly Finding[];
   readonly skipped: readonly Skipped[];
 }
 

@@ -58,6 +58,8 @@ export interface Regression {
 export interface Rule {
   readonly id: `${string}/${string}`;
   readonly summary: string;
+  /** The rule can give an error with no setting. A new rule never does, so that an upgrade fails no one's build. */
+  readonly gates?: boolean;
   /** The rule reports only what a change introduces, and nothing when a single tree is checked. */
   readonly needsBase?: boolean;
   /** The facts that it reads beyond its family's. They are computed only while the rule is on. */

@@ -3,8 +3,8 @@ import type { Checked, CheckedKind, Finding } from "../model/index.js";
 
 const NOUNS: Readonly<Record<CheckedKind, readonly [string, string]>> = {
   reconciler: ["reconciler", "reconcilers"],
-  unit: ["install unit", "install units"],
-  "prune-site": ["prune site", "prune sites"],
+  unit: ["set of manifests", "sets of manifests"],
+  "prune-site": ["use of prune", "uses of prune"],
   "cert-patch": ["certificate converter", "certificate converters"],
 };
 
@@ -21,19 +21,28 @@ export function tallyFindings(findings: readonly Finding[]): string {
     .join(", ");
 }
 
-/** Such as "3 reconcilers (1 unknown), 2 install units, 0 prune sites". */
+/** Such as "3 reconcilers (1 unknown), 2 sets of manifests". */
 export function tallyChecked(checked: readonly Checked[]): string {
   return Object.entries(NOUNS)
     .flatMap(([kind, nouns]) => {
       const entries = checked.filter((entry) => entry.kind === kind);
-      // Hardly any repository converts certificates in code, so its zero would only be noise.
-      if (entries.length === 0 && kind === "cert-patch") return [];
+      // In a controller's repository, finding no reconciler is news. Finding none of the others is not.
+      if (entries.length === 0 && kind !== "reconciler") return [];
       const unknown = entries.filter(({ state }) => state === "unknown").length;
       return count(entries.length, ...nouns) + (unknown > 0 ? ` (${unknown} unknown)` : "");
     })
     .join(", ");
 }
 
+/** Such as "1 reconciler and 2 uses of prune". */
+export function countSubjects(subjects: readonly Checked[]): string {
+  const counts = Object.entries(NOUNS).flatMap(([kind, nouns]) => {
+    const amount = subjects.filter((subject) => subject.kind === kind).length;
+    return amount === 0 ? [] : [count(amount, ...nouns)];
+  });
+  return counts.join(" and ");
+}
+
 export function describeLapse({ state }: Checked): string {
-  return `${state === "unknown" ? "understood" : "conformed"} before, now ${state}`;
+  return state === "unknown" ? "can no longer be checked" : "is no longer checked";
 }

@@ -1,7 +1,8 @@
 import { styleText } from "node:util";
-import type { Checked, Edit, Finding, Report, Tree } from "../model/index.js";
+import { remember, type Edit, type Finding, type Report, type Skipped, type Tree } from "../model/index.js";
 import { printable, withoutWorkflowCommands } from "./printable.js";
 import { count, describeLapse, tallyChecked, tallyFindings } from "./tally.js";
+import { describeWeakening, explainLapse } from "./weakening.js";
 
 interface TextOptions {
   /** Where source lines are quoted from. */
@@ -9,41 +10,66 @@ interface TextOptions {
   readonly colour: boolean;
   /** Also list all that was checked, waived and already there. */
   readonly verbose: boolean;
+  /** Show notes in full. Otherwise they are only counted. */
+  readonly notes?: boolean;
   /** What `--fix` removed before this report was made. */
   readonly fixed?: readonly Finding[];
 }
 
 type Style = Parameters<typeof styleText>[0];
+type Row = (at: { path: string; line?: number }, label: string, text: string, style?: Style) => string;
 type Paint = (style: Style, text: string) => string;
 
 const SEVERITY_STYLES = { error: ["bold", "red"], warning: ["bold", "yellow"], note: ["bold", "cyan"] } as const;
 const MAX_QUOTED_LINES = 6;
 const MAX_QUOTED_WIDTH = 200;
+const MAX_SKIPPED_FILES = 10;
 
-export function renderText(report: Report, { tree, colour, verbose, fixed = [] }: TextOptions): string {
+export function renderText(
+  report: Report,
+  { tree, colour, verbose, notes = verbose, fixed = [] }: TextOptions,
+): string {
   const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
-  const remark = (at: { path: string; line?: number }, label: string, text: string, style: Style = "yellow") =>
+  const row: Row = (at, label, text, style = "yellow") =>
     `${paint("bold", place(at))}: ${paint(style, label)}: ${printable(text)}`;
-  const account = (entry: Checked, label: string, style?: Style) =>
-    remark(entry, label, `${entry.subject}: ${entry.why}`, style);
 
+  const findings = report.findings.filter(({ severity }) => notes || severity !== "note");
   const waived = report.waived.filter(({ added }) => verbose || added);
   const skipped = report.skipped.filter(({ touched }) => verbose || touched !== false);
   const blocks = [
-    fixed.map((finding) => remark(finding, "fixed", `${finding.rule}: ${finding.fix?.description}`, "green")),
-    ...report.findings.map((finding) => renderFinding(finding, tree, paint)),
+    fixed.map((finding) => row(finding, "fixed", `${finding.rule}: ${finding.fix?.description}`, "green")),
+    ...findings.map((finding) => renderFinding(finding, tree, paint)),
     [
-      ...report.rejectedWaivers.map((waiver) => remark(waiver, "waiver not accepted", waiver.why)),
-      ...waived.map((finding) => remark(finding, "waived", `${finding.rule}: ${finding.reason}`, "cyan")),
-      ...report.lapsed.map((entry) => account(entry, describeLapse(entry))),
-      ...skipped.map((skip) => remark(skip, "skipped", skip.reason)),
+      ...report.rejectedWaivers.map((waiver) => row(waiver, "has no effect", waiver.why)),
+      ...waived.map((finding) => row(finding, "waived", `${finding.rule}: ${finding.reason}`, "cyan")),
+      ...report.lapsed.map((entry) => row(entry, describeLapse(entry), explainLapse(entry))),
+      ...report.loosened.map((loosening) => row(loosening, "config loosened", loosening.why)),
+      ...report.hiddenByConfig.map((finding) =>
+        row(finding, "dropped or lowered once merged", `${finding.severity} ${finding.rule}: ${finding.subject}`),
+      ),
     ],
-    verbose ? report.preexisting.map((old) => remark(old, `old ${old.severity}`, `${old.rule}: ${old.message}`)) : [],
-    verbose ? report.checked.map((entry) => account(entry, entry.state, "cyan")) : [],
-    [lastLine(report, fixed.length, paint)],
+    skippedRows(skipped, verbose, row),
+    verbose ? report.preexisting.map((old) => row(old, `old ${old.severity}`, `${old.rule}: ${old.message}`)) : [],
+    verbose ? report.checked.map((entry) => row(entry, entry.state, `${entry.subject}: ${entry.why}`, "cyan")) : [],
+    summary(report, { fixed: fixed.length, foldedNotes: report.findings.length - findings.length }, paint),
   ];
   const shown = blocks.filter((block) => block.length > 0);
   return withoutWorkflowCommands(`${shown.map((block) => block.join("\n")).join("\n\n")}\n`);
+}
+
+/** One row for each file. Only a verbose report has every file, and every reason below its row. */
+function skippedRows(skipped: readonly Skipped[], verbose: boolean, row: Row): string[] {
+  const reasonsByPath = new Map<string, string[]>();
+  for (const { path, reason } of skipped) remember(reasonsByPath, path, () => []).push(reason);
+
+  const files = [...reasonsByPath].slice(0, verbose ? undefined : MAX_SKIPPED_FILES);
+  const rows = files.flatMap(([path, [first = "", ...others]]) => {
+    if (verbose) return [row({ path }, "skipped", first), ...others.map((reason) => `    also ${printable(reason)}`)];
+    const more = others.length > 0 ? ` (and ${count(others.length, "more reason")})` : "";
+    return [row({ path }, "skipped", first + more)];
+  });
+  const unlisted = reasonsByPath.size - files.length;
+  return unlisted > 0 ? [...rows, `… and ${count(unlisted, "more file")}, which --verbose lists.`] : rows;
 }
 
 function renderFinding(finding: Finding, tree: Tree, paint: Paint): string[] {
@@ -78,21 +104,37 @@ function changedLines({ path, line, endLine, lines }: Edit, tree: Tree): { remov
   return { removed, added };
 }
 
-function lastLine(report: Report, fixed: number, paint: Paint): string {
-  const [gravest] = report.findings;
-  const verdict = gravest
-    ? paint([...SEVERITY_STYLES[gravest.severity]], tallyFindings(report.findings))
-    : paint(["bold", "green"], report.preexisting.length > 0 ? "No new findings" : "No findings");
+function summary(
+  report: Report,
+  { fixed, foldedNotes }: { fixed: number; foldedNotes: number },
+  paint: Paint,
+): string[] {
   const asides: [number, string][] = [
     [fixed, "fixed"],
     [report.findings.filter(({ fix }) => fix).length, "fixable with --fix"],
     [report.waived.length, "waived"],
     [report.preexisting.length, "already in the base"],
   ];
-  const aside = asides.flatMap(([amount, what]) => (amount > 0 ? [`${amount} ${what}`] : [])).join(", ");
+  const counted = asides.flatMap(([amount, what]) => (amount > 0 ? [`${amount} ${what}`] : []));
+  if (foldedNotes > 0) counted.unshift("--verbose shows notes");
+  const aside = counted.length > 0 ? ` (${counted.join(", ")})` : "";
+
   const skippedFiles = new Set(report.skipped.map(({ path }) => path)).size;
   const skipped = skippedFiles > 0 ? `; skipped ${count(skippedFiles, "file")} in whole or part` : "";
-  return `${verdict}${aside && ` (${aside})`}. Checked ${tallyChecked(report.checked)}${skipped}.`;
+  const isEmpty = report.checked.length === 0 && report.findings.length === 0;
+  const lastLine = isEmpty
+    ? `${paint(["bold", "yellow"], "Nothing was checked")}${aside}: no rule that is on found anything that it applies to${skipped}.`
+    : `${verdict(report, paint)}${aside}. Checked ${tallyChecked(report.checked)}${skipped}.`;
+
+  const weakening = describeWeakening(report);
+  if (weakening.length === 0) return [lastLine];
+  return [paint(["bold", "yellow"], `This change ${weakening.join(", ")}.`), lastLine];
+}
+
+function verdict({ findings, preexisting }: Report, paint: Paint): string {
+  const [mostSevere] = findings;
+  if (mostSevere) return paint([...SEVERITY_STYLES[mostSevere.severity]], tallyFindings(findings));
+  return paint(["bold", "green"], preexisting.length > 0 ? "No new findings" : "No findings");
 }
 
 function place({ path, line }: { path: string; line?: number }): string {

@@ -1,6 +1,7 @@
 import type { Report } from "../model/index.js";
 import { printable } from "./printable.js";
 import { describeLapse } from "./tally.js";
+import { explainLapse } from "./weakening.js";
 
 const COMMANDS = { error: "error", warning: "warning", note: "notice" } as const;
 
@@ -29,8 +30,9 @@ export function renderWorkflowCommands(report: Report, prefix: string): string {
     ...report.waived
       .filter(({ added }) => added)
       .map((finding) => annotate("notice", `New waiver of ${finding.rule}`, finding, [finding.reason])),
-    ...report.lapsed.map((entry) =>
-      annotate("notice", `Lapsed: ${describeLapse(entry)}`, entry, [`${entry.subject}: ${entry.why}`]),
+    ...report.lapsed.map((entry) => annotate("notice", `This ${describeLapse(entry)}`, entry, [explainLapse(entry)])),
+    ...report.loosened.map((loosening) =>
+      annotate("warning", "Config loosened", loosening, [`This change ${loosening.why}.`]),
     ),
     ...report.skipped
       .filter(({ touched }) => touched)

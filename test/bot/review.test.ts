@@ -11,7 +11,7 @@ describe("the check and the labels", () => {
   test("a clean pull request passes without a comment", async () => {
     const pull = await bot.reviewed({ ...CLEAN, ...FIXED });
     expect(gate(pull)).toEqual(PASSED);
-    expect(summary(pull)).toContain("1 prune site");
+    expect(summary(pull)).toContain("1 use of prune");
     expect([...pull.reviews, ...pull.comments]).toEqual([]);
   });
 

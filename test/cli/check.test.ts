@@ -11,7 +11,7 @@ describe("check", () => {
     expect({ status, stderr }).toEqual({ status: 1, stderr: "" });
     expect(stdout).toContain(`hack/a.sh:2: error ${RULE}`);
     expect(stdout).toContain(`  2 | ${unlisted()}\n`);
-    expect(stdout).toMatch(/\n1 error\. Checked 0 reconcilers, 0 install units, 1 prune site\.\n$/);
+    expect(stdout).toMatch(/\n1 error\. Checked 0 reconcilers, 1 use of prune\.\n$/);
   });
 
   test("exits 0 on a warning", () => {

@@ -22,6 +22,8 @@ test("a section keeps the defaults that it does not name", async () => {
 
 test.each([
   ["mode: enforce\nexlude: []\n", ":2: unknown key exlude in the config. Did you mean exclude?"],
+  ["extends: base\n", ":1: unknown key extends in the config. The keys are mode, rules,"],
+  ["rules: {style/tabs: off}\n", ":1: unknown key style/tabs in rules. `ctrlvet explain` lists the rules."],
   ["pause:\n  requires: all\n", ":2: unknown key requires in pause. Did you mean require?"],
   ["mode: advisary\n", ':1: mode must be one of enforce, advisory, not "advisary". Did you mean advisory?'],
   ["rules:\n  prune/no-alowlist: off\n", `:2: unknown key prune/no-alowlist in rules. Did you mean ${RULE}?`],

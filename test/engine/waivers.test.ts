@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { findWaiver } from "../../src/engine/waivers.js";
 import { SourceFile } from "../../src/model/index.js";
-import { FAULTY, places, RULE, script, SOUND, unlisted } from "../support/scripts.js";
+import { FAULTY, listed, places, RULE, script, SOUND, unlisted } from "../support/scripts.js";
 import { reportOn } from "../support/trees.js";
 
 const WAIVER = `ctrlvet:ignore ${RULE} the label is ours alone`;
@@ -49,6 +49,68 @@ test.each([
   const report = await reportOn({ "a.sh": script(comment, unlisted()) });
   expect(places(report.findings)).toEqual(["a.sh:3"]);
   expect(report.rejectedWaivers).toEqual([{ path: "a.sh", line: 2, why: expect.stringContaining(why) }]);
+});
+
+describe("a waiver that names several rules", () => {
+  const command = "kubectl apply --prune --all -f config";
+
+  test.each([",", ", "])("waives each, joined by %j", async (comma) => {
+    const report = await reportOn({ "a.sh": script(`# ctrlvet:ignore ${RULE}${comma}prune/unscoped ours`, command) });
+    expect(report).toMatchObject({
+      findings: [],
+      rejectedWaivers: [],
+      waived: [{ reason: "ours" }, { reason: "ours" }],
+    });
+  });
+
+  test("waives none if one is unknown", async () => {
+    const report = await reportOn({ "a.sh": script(`# ctrlvet:ignore ${RULE},prune/unscopd ours`, unlisted()) });
+    expect(report).toMatchObject({
+      waived: [],
+      rejectedWaivers: [{ why: expect.stringContaining("prune/unscoped?") }],
+    });
+  });
+
+  test("is reported for the one that it does not need", async () => {
+    const report = await reportOn({ "a.sh": script(`# ctrlvet:ignore ${RULE},prune/unscoped ours`, unlisted()) });
+    expect(report.findings).toEqual([]);
+    expect(report.rejectedWaivers).toMatchObject([
+      { why: expect.stringContaining("no finding of prune/unscoped here") },
+    ]);
+  });
+
+  test("is not mistaken for a reason that starts with a path", async () => {
+    const report = await reportOn({ "a.sh": script(`# ctrlvet:ignore ${RULE}, hack/a.sh is for tests`, unlisted()) });
+    expect(report.waived).toMatchObject([{ reason: "hack/a.sh is for tests" }]);
+  });
+});
+
+describe("a waiver that is beside no finding", () => {
+  const stale = script(`# ${WAIVER}`, listed());
+
+  test.each([
+    ["is misplaced", script(`# ${WAIVER}`, "", "echo", unlisted()), "The nearest is on line 5"],
+    ["outlived its finding", stale, "it waives nothing"],
+    ["misspells its rule", script("# ctrlvet:ignore no-allowlist ours"), `Did you mean ${RULE}?`],
+  ])("is reported if it %s", async (_, text, why) => {
+    const { rejectedWaivers } = await reportOn({ "a.sh": text });
+    expect(rejectedWaivers).toEqual([{ path: "a.sh", line: 2, why: expect.stringContaining(why) }]);
+  });
+
+  test.each([
+    ["its rule is off", { "a.sh": stale, ".github/ctrlvet.yml": "rules: {prune/*: off}" }],
+    ["its file is excluded", { "a.sh": stale, ".github/ctrlvet.yml": "exclude: [a.sh]" }],
+    ["its subject is unknown", { "a.sh": script(`# ${WAIVER}`, `${unlisted()} $EXTRA`) }],
+    ["it is only prose", { "a.sh": script("# Write ctrlvet:ignore to waive a finding.") }],
+  ])("is not reported if %s", async (_, files) => {
+    expect((await reportOn(files)).rejectedWaivers).toEqual([]);
+  });
+
+  test("is reported for a change only if the change is the cause", async () => {
+    expect((await reportOn({ "a.sh": `${stale}echo\n` }, { "a.sh": stale })).rejectedWaivers).toEqual([]);
+    const { rejectedWaivers } = await reportOn({ "a.sh": stale }, { "a.sh": script(`# ${WAIVER}`, unlisted()) });
+    expect(rejectedWaivers).toEqual([{ path: "a.sh", line: 2, why: expect.stringContaining("it waives nothing") }]);
+  });
 });
 
 describe("with a base", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { repair, review } from "../../src/engine/index.js";
+import { findConfig, repair, review, rules } from "../../src/engine/index.js";
 import { loadCases } from "../support/cases.js";
 import { selectRules, UNCHECKED } from "../support/rule-selection.js";
 
@@ -21,6 +21,12 @@ test.each(loadCases().map((example) => [example.name, example]))("%s", async (_,
   );
   const context = JSON.stringify({ checked: report.checked, skipped: report.skipped }, null, 1);
   expect({ missed, unwanted: unwanted.map(show) }, context).toEqual({ missed: [], unwanted: [] });
+
+  if (!findConfig(change.head) && !(change.base && findConfig(change.base))) {
+    const mayGate = (finding) => rules.some(({ id, gates }) => gates && id === finding.rule);
+    const undeclared = report.findings.filter((finding) => finding.severity === "error" && !mayGate(finding));
+    expect(undeclared.map(show), "A new rule gives at most a warning").toEqual([]);
+  }
 
   const checked = report.checked.flatMap(({ subject, state }) => [subject, `${subject} ${state}`]);
   expect(checked, context).toEqual(expect.arrayContaining(example.checked));
