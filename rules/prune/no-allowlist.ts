@@ -1,5 +1,5 @@
-import { defineRule, type Fix, type PruneSite, type Violation } from "../../src/model/index.js";
-import { isPrunedByDefault, parseEntry, riskOf } from "./kinds.js";
+import { defineRule, type PruneSite, type Violation } from "../../src/model/index.js";
+import { allowlistFix, unprunedKindsAdvice } from "./allowlist-fix.js";
 import { errorOutsideTests, victims } from "./violations.js";
 
 export default defineRule({
@@ -16,7 +16,14 @@ export default defineRule({
 
       // Adding a selector, as prune/unscoped advises, must not make the missing list a new fault.
       const identity = { key, otherKeys, renamable: key !== "", widerKey: scope.selector ? "" : undefined };
-      yield { ...identity, subject, at, ...verdict(site), related: site.evidence, fix: () => listAppliedKinds(site) };
+      yield {
+        ...identity,
+        subject,
+        at,
+        ...verdict(site),
+        related: site.evidence,
+        fix: () => allowlistFix(site, pruneSites),
+      };
     }
   },
 });
@@ -32,7 +39,7 @@ function verdict(site: PruneSite): Pick<Violation, "severity" | "message"> {
   switch (form) {
     case "command":
     case "slice": {
-      const remedy = "Add --prune-allowlist=GROUP/VERSION/KIND for each kind that it should delete";
+      const remedy = `Add --prune-allowlist=GROUP/VERSION/KIND for each kind that it should delete${unprunedKindsAdvice(site)}`;
       if (opaque) return fault("has no allowlist unless the script's caller passes one", remedy, "warning");
       return fault("has no allowlist", remedy);
     }
@@ -52,14 +59,4 @@ function verdict(site: PruneSite): Pick<Violation, "severity" | "message"> {
         message: `${subject} turns pruning on, and nothing in this repository says whether its kind takes an allowlist. If it does, declare the two fields under prune.resources in .github/ctrlvet.yml.`,
       };
   }
-}
-
-function listAppliedKinds({ scope, appliedKinds, addArguments }: PruneSite): Fix | undefined {
-  const kinds = appliedKinds?.()?.filter((text) => {
-    const entry = parseEntry(text);
-    // With --all, a kind beyond the defaults would start deleting other people's objects, such as their ClusterRoles.
-    return entry && !riskOf(entry) && (!scope.by.includes("all") || isPrunedByDefault(entry));
-  });
-  const edit = kinds?.length ? addArguments?.(kinds.map((kind) => `--prune-allowlist=${kind}`)) : undefined;
-  return edit && { description: "List the kinds that the command applies, but for the risky ones", edits: [edit] };
 }
