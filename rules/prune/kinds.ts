@@ -1,6 +1,6 @@
-// What Kubernetes serves, or once served, as far as judging an allowlist entry needs it.
+// What Kubernetes serves, as far as judging an allowlist entry needs it.
 
-interface Entry {
+export interface Entry {
   /** `core` for the core group, however the entry spells it. */
   readonly group: string;
   readonly version: string;
@@ -44,14 +44,6 @@ const CLOSED_GROUPS = new Map([
   ["policy", ["PodSecurityPolicy"]],
 ]);
 
-const REMOVED_VERSIONS = new Map([
-  ["extensions/v1beta1", "1.22"],
-  ["apps/v1beta1", "1.16"],
-  ["apps/v1beta2", "1.16"],
-  ["batch/v1beta1", "1.25"],
-  ["policy/v1beta1", "1.25"],
-]);
-
 const PRUNED_BY_DEFAULT = new Set(
   `ConfigMap CronJob DaemonSet Deployment Endpoints Ingress Job Namespace PersistentVolume PersistentVolumeClaim Pod
   ReplicaSet ReplicationController Secret Service StatefulSet`.split(/\s+/),
@@ -75,7 +67,7 @@ export function formatEntry({ group, version, kind }: Entry): string {
 }
 
 /** kubectl accepts a kind as it is declared, or all in lower case. */
-function spells(written: string, kind: string): boolean {
+export function spells(written: string, kind: string): boolean {
   return written === kind || written === kind.toLowerCase();
 }
 
@@ -92,11 +84,6 @@ export function neverExisted({ group, kind }: Entry): boolean {
   if (!former) return !group.includes(".") && group !== "extensions" && builtInNamed(kind) !== undefined;
   const present = BUILT_IN.filter((known) => known.group === group).map((known) => known.kind);
   return ![...present, ...former].some((known) => spells(kind, known));
-}
-
-/** The Kubernetes release since which nothing is served at the entry's API version. */
-export function removedIn({ group, version }: Entry): string | undefined {
-  return REMOVED_VERSIONS.get(`${group}/${version}`);
 }
 
 /** For a kind whose deletion destroys more than the object, what goes with it. */

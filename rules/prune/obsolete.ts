@@ -1,5 +1,6 @@
 import { defineRule } from "../../src/model/index.js";
-import { builtInNamed, formatEntry, neverExisted, parseEntry, removedIn } from "./kinds.js";
+import { formatEntry, neverExisted, parseEntry } from "./kinds.js";
+import { removedIn, successorOf } from "./removed-versions.js";
 import { about, respell } from "./violations.js";
 
 export default defineRule({
@@ -22,7 +23,7 @@ export default defineRule({
         const entry = parseEntry(written.text);
         const release = entry && !neverExisted(entry) && removedIn(entry);
         if (!entry || !release) continue;
-        const current = builtInNamed(entry.kind);
+        const current = successorOf(entry);
         const successor = current && formatEntry(current);
         yield {
           ...about(site, written),
