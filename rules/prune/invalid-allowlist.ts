@@ -14,7 +14,7 @@ export default defineRule({
       if (list.besideApplySet && list.entries.length > 0) {
         const message = `${subject} has both an allowlist and an ApplySet, which refuses one, so nothing is applied. Remove the list: an ApplySet tracks its own kinds.`;
         const related = list.entries.slice(0, 1).map((entry) => ({ at: entry.at, note: "the list" }));
-        yield { key: `applyset ${key}`, subject, at, severity, message, related };
+        yield { key: `applyset ${key}`, renamable: true, subject, at, severity, message, related };
         continue;
       }
 

@@ -16,6 +16,15 @@ const STAGES: readonly Stage[] = [
   ({ subject }, path) => [subject, path],
   (subject, path, file) => [path, withoutOwnNames(subject, file?.line(subject.line))],
   (subject, path, file) => [path, withoutOwnNames(subject, lineAbove(file, subject.line))],
+  // The new name may be a word that the text around it had all along, as in `for app in …; do … -l app=$app`.
+  (subject, path, file) => [
+    path,
+    file
+      ?.line(subject.line)
+      ?.slice(0, 500)
+      .replace(/\S*=\S*/g, ""),
+  ],
+  (subject, path, file) => [path, lineAbove(file, subject.line)],
 ];
 
 /** Says which of the base's subjects each of the head's was. */
