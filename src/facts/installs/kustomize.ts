@@ -21,6 +21,13 @@ export function kustomizeInstalls(scan: Scan, { markers }: InstallQuery): Render
     .map((file) => remember(builtInstalls(scan), file, () => kustomizeInstall(scan, file)));
 }
 
+/** The kustomizations that somebody would install, and that take a file directly or through their bases. */
+export function rootsThatList(scan: Scan, file: SourceFile): SourceFile[] {
+  const { roots, listedBy } = graphOf(scan);
+  const users = reachable([file], (part) => listedBy.get(part) ?? []);
+  return roots.filter((root) => users.has(root));
+}
+
 export function kustomizeInstall(scan: Scan, file: SourceFile): RenderedInstall {
   const { objects, gaps } = build(scan, file);
   for (const { at, reason, pastLimit } of gaps) {

@@ -5,7 +5,6 @@ import { appliedKinds, type Surroundings } from "./applied-kinds.js";
 import {
   isListFlag,
   kubectlArguments,
-  LIST_FLAG,
   OLD_LIST_FLAG,
   parseArguments,
   PRUNE_FLAG,
@@ -13,6 +12,7 @@ import {
   type CommandLine,
   type Flag,
 } from "./kubectl.js";
+import { withoutPlaceholders } from "./placeholders.js";
 import { argumentAdder, findSourceText } from "./source-text.js";
 
 /** A command, in any language. */
@@ -40,7 +40,8 @@ export function commandSite(scan: Scan, invocation: Invocation): PruneSite | und
   const runs = invocation.lines
     .map((line) => (slice ? line : kubectlArguments(line, invocation.namedKubectl)))
     .flatMap((args) => (args ? parseArguments(args) : []))
-    .filter((run) => prunes(run, slice));
+    .filter((run) => prunes(run, slice))
+    .map((run) => withoutPlaceholders(scan, run, at));
   if (runs.length === 0) return undefined;
 
   const listFlags = runs.flatMap((run) => run.flags.filter((flag) => isListFlag(flag.name)));
@@ -53,7 +54,7 @@ export function commandSite(scan: Scan, invocation: Invocation): PruneSite | und
   if (!runs.every((run) => run.flags.some(isEmptyEntry))) literals.delete("");
   const entries = [...literals].filter(([text]) => isKnown(text)).flatMap(([text, hint]) => written(text, hint)[0]);
   const oldFlags = new Map(listFlags.filter(({ name }) => name === OLD_LIST_FLAG).map((flag) => [flag.at?.line, flag]));
-  const oldSpelling = [...oldFlags.values()].flatMap((flag) => written(OLD_LIST_FLAG, flag.at));
+  const oldSpelling = [...oldFlags.values()].flatMap(({ text, at }) => written(text.split("=")[0] ?? text, at));
   // A file with both spellings chooses between them by kubectl's version.
   const knowsNewSpelling = [at, ...oldSpelling.map((old) => old.at)]
     .flatMap(({ path }) => scan.tree.files.get(path) ?? [])
@@ -87,7 +88,7 @@ export function commandSite(scan: Scan, invocation: Invocation): PruneSite | und
 }
 
 const usesNewSpelling = perFile(({ text }) =>
-  text.split("\n").some((line) => line.includes(LIST_FLAG.slice(2)) && !/^\s*(#|\/\/)/.test(line)),
+  text.split("\n").some((line) => /prune[-_]allowlist/.test(line) && !/^\s*(#|\/\/)/.test(line)),
 );
 
 /** The values that a flag may end up with: the last that is always given, and any conditional one after it. */

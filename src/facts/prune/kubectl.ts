@@ -15,8 +15,10 @@ export interface Argument {
 }
 
 export interface Flag {
-  /** The long name, with its dashes. */
+  /** The long name, with its dashes. kubectl reads an underscore in it as a dash. */
   readonly name: string;
+  /** The whole argument that gives the flag. */
+  readonly text: string;
   readonly value?: string;
   readonly conditional: boolean;
   readonly branch?: object;
@@ -33,8 +35,10 @@ export interface CommandLine {
 }
 
 export const PRUNE_FLAG = "--prune";
-export const LIST_FLAG = "--prune-allowlist";
+const LIST_FLAG = "--prune-allowlist";
 export const OLD_LIST_FLAG = "--prune-whitelist";
+/** Finds any spelling of either list flag in source text. */
+export const ANY_LIST_FLAG = /--prune[-_](allow|white)list/;
 
 const SHORT_NAMES = new Map(
   Object.entries({ f: "filename", k: "kustomize", l: "selector", n: "namespace", o: "output", s: "server", v: "v" }),
@@ -56,11 +60,11 @@ const BUNDLES = /^(microk8s|minikube|k3s|k0s|rancher)$/;
 /** Programs that only show or search the words that they are given. */
 const TEXT_TOOLS = /^(echo|printf|e?grep|rg|sed|awk|cat|test|\[|:|true|(log|print|info|warn|error|debug|die|usage).*)$/;
 
-/** What `sed` or a build step replaces before the command runs. */
+/** Tokens that only a build step would write, and that it replaces before the command runs. */
 const PLACEHOLDER = /@[A-Z][A-Z\d_]*@|__[A-Z][A-Z\d_]{0,60}__/g;
 
 export function isListFlag(word: string): boolean {
-  return [LIST_FLAG, OLD_LIST_FLAG].includes(word.split("=", 1)[0] ?? "");
+  return [LIST_FLAG, OLD_LIST_FLAG].includes(`--${splitFlag(word)?.name}`);
 }
 
 export function isKubectl(program: string): boolean {
@@ -115,15 +119,18 @@ function addedByXargs(words: readonly string[], start: number): Argument[] {
 }
 
 export function parseArguments(args: readonly Argument[]): CommandLine {
-  const [operands, flags, opaque]: [string[], Flag[], string[]] = [[], [], []];
+  const operands: string[] = [];
+  const flags: Flag[] = [];
+  const opaque: string[] = [];
   const remaining = args.map((word) => ({ ...word, text: word.text.replace(PLACEHOLDER, unknown) })).values();
   for (const { text, conditional = false, branch, at } of remaining) {
     if (isOverride(text)) continue;
-    if (/^-R[a-z]/.test(text)) flags.push({ name: "--recursive", conditional });
+    if (/^-R[a-z]/.test(text)) flags.push({ name: "--recursive", text, conditional });
     const flag = splitFlag(text);
     const next = flag && flag.value === undefined && TAKES_VALUE.has(flag.name) ? remaining.next().value : undefined;
     const value = flag?.value ?? next?.text;
-    if (flag) flags.push({ name: `--${flag.name}`, value, conditional, branch, at, valueAt: (next ?? { at }).at });
+    if (flag)
+      flags.push({ name: `--${flag.name}`, text, value, conditional, branch, at, valueAt: (next ?? { at }).at });
     else if (isKnown(text) || /^[^-]/.test(knownPrefix(text))) operands.push(text);
     else opaque.push(text);
     // A list gives the flag its first word only.
@@ -134,7 +141,7 @@ export function parseArguments(args: readonly Argument[]): CommandLine {
 
 function splitFlag(word: string): { name: string; value?: string } | undefined {
   const long = /^--([\w-]+)(?:=(.*))?$/s.exec(word);
-  if (long) return { name: long[1] ?? "", value: long[2] };
+  if (long) return { name: (long[1] ?? "").replaceAll("_", "-"), value: long[2] };
   // -R takes no value, so it may lead a cluster such as -Rf.
   const [, letter, equals, value] = /^-R?([a-zA-Z])(=?)(.*)$/s.exec(word) ?? [];
   if (letter === undefined) return undefined;

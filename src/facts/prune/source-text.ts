@@ -76,7 +76,7 @@ function withArguments(line: string, words: readonly string[]): string[] | undef
 function withReplaced(line: string, pattern: RegExp, [first = "", ...more]: readonly string[]): string[] | undefined {
   if (more.length === 0) return [line.replace(pattern, () => first)];
   // Each further entry needs a flag of its own, so the flag must be in sight.
-  const found = new RegExp(`(--prune-\\w+list[= ])(["']?)${pattern.source}\\2`).exec(line);
+  const found = new RegExp(`(--prune[-_]\\w+list[= ])(["']?)${pattern.source}\\2`).exec(line);
   const [, flag = "", quote = ""] = found ?? [];
   const words = [first, ...more].map((text) => flag + quote + text + quote);
   return found ? withWords(line, found, words) : undefined;

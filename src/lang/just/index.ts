@@ -14,8 +14,15 @@ const RECIPE = /^@?[\w-]+((?:\s(?:"[^"]*"|'[^']*'|[^:"'])*)?):(?!=)/;
 const PARAMETER = /([*+]?)\$?([\w-]+)(?:=("[^"]*"|'[^']*'|\S+))?/g;
 const TERM = /"(?:[^"\\]|\\.)*"|'[^']*'|[^\s"']+/g;
 
-/** For each recipe, the scripts that it may expand to. */
-export function* justRecipes(file: SourceFile, budget: Budget): Iterable<Script[]> {
+/**
+ * For each recipe, the scripts that it may expand to.
+ * @param isGivenByCaller Asked of a variable that is set to "". If the command line is meant to replace that, it is unknown.
+ */
+export function* justRecipes(
+  file: SourceFile,
+  budget: Budget,
+  isGivenByCaller: (name: string) => boolean,
+): Iterable<Script[]> {
   const folder = folderOf(file.path);
   const variables = new Map([["justfile_directory()", scalar(rooted(folder))]]);
   const environment = new Map<string, Values>();
@@ -33,7 +40,9 @@ export function* justRecipes(file: SourceFile, budget: Budget): Iterable<Script[
     body = parameters === undefined ? undefined : [];
     if (body) recipes.push({ parameters: parameters ?? "", body });
     if (name === undefined) continue;
-    const values = evaluate(expression, (other) => variables.get(other), budget) ?? scalar(unknown(`{{${name}}}`));
+    const isOpen = /^(""|'')\s*(#|$)/.test(expression) && isGivenByCaller(name);
+    const known = isOpen ? undefined : evaluate(expression, (other) => variables.get(other), budget);
+    const values = known ?? scalar(unknown(`{{${name}}}`));
     variables.set(name, values);
     if (exported) environment.set(name, values);
   }

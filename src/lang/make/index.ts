@@ -10,8 +10,17 @@ import { Expansion } from "./expand.js";
 import { wordsOf } from "./functions.js";
 import { parseMakefile, type Assignment, type MakeRule, type Statement } from "./parse.js";
 
+export interface MakeOptions {
+  readonly budget: Budget;
+  /** The files read so far. Those that the Makefile includes are added. */
+  readonly included: Set<string>;
+  /** Asked of a variable that is set to nothing. If the command line is meant to replace that, it is unknown. */
+  readonly isGivenByCaller: (name: string) => boolean;
+}
+
 export class Makefile {
   readonly #variables = new Variables();
+  readonly #budget: Budget;
   readonly #expansion: Expansion;
   readonly #rules: MakeRule[] = [];
   readonly #exported = new Set<string>();
@@ -20,11 +29,10 @@ export class Makefile {
   constructor(
     private readonly scan: Scan,
     private readonly file: SourceFile,
-    private readonly budget: Budget,
-    /** The files read so far. Those that it includes are added. */
-    private readonly included: Set<string>,
+    private readonly options: MakeOptions,
   ) {
-    this.#expansion = new Expansion(this.#variables, budget);
+    this.#budget = options.budget;
+    this.#expansion = new Expansion(this.#variables, options.budget);
     const home = folderOf(file.path);
     // A fragment is usually included from the root.
     this.#folders = file.path.endsWith(".mk") ? ["", home] : [home];
@@ -55,7 +63,7 @@ export class Makefile {
 
   #run(statements: readonly Statement[]): void {
     for (const statement of statements) {
-      this.budget.nested(() => {
+      this.#budget.nested(() => {
         if (statement.kind === "assignment") this.#assign(statement);
         else if (statement.kind === "rule") this.#rules.push(statement);
         else if (statement.kind === "conditional") {
@@ -70,23 +78,25 @@ export class Makefile {
 
   #include(word: string): void {
     const paths = treePaths(word, this.#folders).flatMap((pattern) => filesMatching(this.scan.tree, pattern));
-    if (paths.length === 0) this.#variables.forgetEmpty(this.budget);
+    if (paths.length === 0) this.#variables.forgetEmpty(this.#budget);
     for (const path of paths) {
-      const file = this.included.has(path) ? undefined : this.scan.read(path);
+      const file = this.options.included.has(path) ? undefined : this.scan.read(path);
       if (!file) continue;
-      this.included.add(path);
+      this.options.included.add(path);
       this.#read(file);
     }
   }
 
-  #assign({ name, operator, value, exported }: Assignment): void {
+  #assign({ name, operator, value, exported, overrides }: Assignment): void {
     const before = this.#variables.get(name);
     if (exported) this.#exported.add(name);
-    if (operator.startsWith(":")) this.#expansion.setExpanded(name, this.#expansion.expand(value));
-    else if (operator === "!=") this.#variables.set(name, scalar(unknown(`$(${name})`)));
+    const isEmpty = /^(|""|'')$/.test(value) && operator !== "+=" && operator !== "?=";
+    const isUnknown = operator === "!=" || (isEmpty && !overrides && this.options.isGivenByCaller(name));
+    if (isUnknown) this.#variables.set(name, scalar(unknown(`$(${name})`)));
+    else if (operator.startsWith(":")) this.#expansion.setExpanded(name, this.#expansion.expand(value));
     else if (operator === "?=") this.#variables.set(name, before ?? overridable(`$(${name})`, scalar(value)));
     else if (operator !== "+=" || !before) this.#variables.set(name, scalar(value));
-    else this.#variables.set(name, joinTexts(before, scalar(` ${value}`), this.budget));
+    else this.#variables.set(name, joinTexts(before, scalar(` ${value}`), this.#budget));
   }
 
   /** A target's own variables hold for its recipe. Those of the targets that need it hold on some runs. */
@@ -94,7 +104,7 @@ export class Makefile {
     const own = new Set(wordsOf(rule.targets));
     const reaching = new Set(own);
     for (const target of reaching) for (const dependant of dependants.get(target) ?? []) reaching.add(dependant);
-    this.budget.spend(reaching.size + specific.length);
+    this.#budget.spend(reaching.size + specific.length);
     for (const { targets, variable } of specific) {
       const names = wordsOf(targets);
       if (!variable) continue;
@@ -110,7 +120,7 @@ export class Makefile {
       const names = wordsOf(targets);
       for (const needed of wordsOf(prerequisites)) {
         const known = dependants.get(needed) ?? [];
-        this.budget.spend(known.length + names.length);
+        this.#budget.spend(known.length + names.length);
         dependants.set(needed, known.concat(names));
       }
     }

@@ -8,6 +8,8 @@ export interface Assignment {
   readonly operator: string;
   readonly value: string;
   readonly exported: boolean;
+  /** It has the `override` directive, so the command line can't replace it. */
+  readonly overrides: boolean;
 }
 
 export interface MakeRule {
@@ -96,7 +98,11 @@ function bodyOfDefinition(lines: Iterator<LogicalLine, undefined>): LogicalLine[
 function definitionOf(text: string, body: readonly LogicalLine[]): Assignment {
   const [, modifiers = "", name = "", operator] = DEFINE.exec(text) ?? [];
   const value = body.map((line) => unfolded(line.text)).join("\n");
-  return { kind: "assignment", name, operator: operator || "=", value, exported: modifiers.includes("export") };
+  return { kind: "assignment", name, operator: operator || "=", value, ...modifiersOf(modifiers) };
+}
+
+function modifiersOf(text: string): Pick<Assignment, "exported" | "overrides"> {
+  return { exported: text.includes("export"), overrides: text.includes("override") };
 }
 
 /** The recipes in a `define` that `$(eval …)` makes rules of. They are expanded twice, and their arguments stay unknown. */
@@ -109,8 +115,7 @@ function templateRule(body: readonly LogicalLine[]): MakeRule {
 
 function assignmentOf(text: string): Assignment | undefined {
   const [, modifiers = "", name, operator = "", value = ""] = ASSIGNMENT.exec(text) ?? [];
-  const exported = modifiers.includes("export");
-  return name === undefined ? undefined : { kind: "assignment", name, operator, value, exported };
+  return name === undefined ? undefined : { kind: "assignment", name, operator, value, ...modifiersOf(modifiers) };
 }
 
 function statementOf(text: string, line: LogicalLine): Statement | undefined {

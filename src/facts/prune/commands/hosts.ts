@@ -1,18 +1,22 @@
 // Gets the shell scripts out of each kind of file that holds them.
 import { dockerStages } from "../../../lang/dockerfile/index.js";
 import { justRecipes } from "../../../lang/just/index.js";
-import { Makefile } from "../../../lang/make/index.js";
+import { Makefile, type MakeOptions } from "../../../lang/make/index.js";
 import { SCRIPT_LIMITS } from "../../../lang/shell/limits.js";
 import { execForm, snippetAt, wholeFile, type Script } from "../../../lang/shell/snippet.js";
 import { SCRIPT_ARGUMENTS } from "../../../lang/shell/unknown.js";
 import { Budget, withinLimits, type PruneSite, type Scan, type SourceFile } from "../../../model/index.js";
 import { isKubectlImage } from "../kubectl.js";
+import { hostOf } from "../script-files.js";
 import { distinctSites, evaluateSites, type Renderings, type SiteEvaluation } from "../shell-sites.js";
-import { hostOf } from "./index.js";
+import { isLeftForCaller } from "./caller-variables.js";
+
+/** Searching text costs far less than expanding it. */
+const SEARCH_DISCOUNT = 10;
 
 export async function sitesIn(scan: Scan, entries: readonly SourceFile[]): Promise<PruneSite[]> {
   const readings = [];
-  for (const file of entries) readings.push(await read(scan, file));
+  for (const file of entries) readings.push(await read(scan, file, entries));
 
   // On its own, an included file lacks the variables that its includer sets.
   const byPath = new Map(readings.map((reading) => [reading.path, reading]));
@@ -26,28 +30,30 @@ export async function sitesIn(scan: Scan, entries: readonly SourceFile[]): Promi
   );
 }
 
-async function read(scan: Scan, file: SourceFile) {
+async function read(scan: Scan, file: SourceFile, entries: readonly SourceFile[]) {
   const budget = new Budget(SCRIPT_LIMITS);
   const sources = new Set([file.path]);
   const seen: SiteEvaluation[] = [];
-  const scripts = await scriptsOf(scan, file, budget, sources);
+  const isGivenByCaller = (name: string) => {
+    const included = [...sources].flatMap((path) => scan.tree.files.get(path) ?? []);
+    const files = [...new Set([...included, ...entries.filter((entry) => hostOf(entry) === hostOf(file))])];
+    for (const { text } of files) budget.spendOnText(text.length / SEARCH_DISCOUNT);
+    return isLeftForCaller(scan, files, name);
+  };
+  const scripts = await scriptsOf(scan, file, { budget, included: sources, isGivenByCaller });
   withinLimits(scan, file.path, () => {
     for (const renderings of scripts) seen.push(...evaluateSites(scan, renderings, { budget, sources }));
   });
   return { path: file.path, seen, sources };
 }
 
-async function scriptsOf(
-  scan: Scan,
-  file: SourceFile,
-  budget: Budget,
-  sources: Set<string>,
-): Promise<Iterable<Renderings>> {
+async function scriptsOf(scan: Scan, file: SourceFile, options: MakeOptions): Promise<Iterable<Renderings>> {
+  const { budget, isGivenByCaller } = options;
   switch (hostOf(file)) {
     case "make":
-      return eachAlone(new Makefile(scan, file, budget, sources).recipes());
+      return eachAlone(new Makefile(scan, file, options).recipes());
     case "just":
-      return eachAlone(justRecipes(file, budget));
+      return eachAlone(justRecipes(file, budget, isGivenByCaller));
     case "docker":
       return eachAlone(dockerScripts(file, budget));
     case "yaml":

@@ -1,5 +1,4 @@
 // Finds the files that may run a pruning command, without parsing any.
-import { hasShellShebang } from "../../../lang/shell/wrappers.js";
 import {
   fileNameOf,
   isYamlOrJsonSource,
@@ -9,34 +8,10 @@ import {
   type Scan,
   type SourceFile,
 } from "../../../model/index.js";
-import { mayHoldSites } from "../files.js";
 import { PRUNE_FLAG } from "../kubectl.js";
+import { hostNamed, hostOf, mayHoldScripts, scriptFilesWith } from "../script-files.js";
 
-type Host = "script" | "make" | "just" | "docker" | "yaml";
-
-/** In order: the first that matches a path decides. A name without an extension is a script if its first line says so. */
-const HOSTS: readonly (readonly [Host, RegExp])[] = [
-  ["script", /\.(sh|bash|zsh|ksh|bats|envrc)(\.in)?$/i],
-  ["make", /(^|[/.])(GNU)?makefile([.-][\w.-]+)?$|\.(mk|mak|make)$/i],
-  ["just", /(^|[/.])justfile$|\.just$/i],
-  ["docker", /(^|[/.])(docker|container)file([.-][\w.-]+)?$/i],
-];
-/** What holds variables for others to include, though it runs nothing itself. */
-const FRAGMENT = /\.(env|inc|conf|cfg|rc|vars)$|(^|\/)\.?[^./]+$/;
-const PROSE = /\.(md|txt|rst|go)$/;
 const MAX_INCLUDE_DEPTH = 5;
-
-export function hostOf(file: SourceFile): Host | undefined {
-  return hostNamed(file.path) ?? (hasShellShebang(file.text) ? "script" : undefined);
-}
-
-function hostNamed(path: string): Host | undefined {
-  return isYamlOrJsonSource(path) ? "yaml" : HOSTS.find(([, pattern]) => pattern.test(path))?.[0];
-}
-
-function isCandidate(path: string): boolean {
-  return !PROSE.test(path) && (hostNamed(path) !== undefined || FRAGMENT.test(path)) && mayHoldSites(path);
-}
 
 /** Most repositories that mention the flag give it only to git. */
 const mayPrune = perFile(({ text }) =>
@@ -46,7 +21,7 @@ const mayPrune = perFile(({ text }) =>
 export async function commandSites(scan: Scan): Promise<PruneSite[]> {
   // A link without an extension is far more often a folder than a script, and not worth a mention.
   const isLink = (path: string) => scan.tree.files.get(path)?.problem?.reason === SYMLINK_REASON;
-  const isWanted = (path: string) => isCandidate(path) && (hostNamed(path) !== undefined || !isLink(path));
+  const isWanted = (path: string) => mayHoldScripts(path) && (hostNamed(path) !== undefined || !isLink(path));
   const marked = scan.find(isWanted, [PRUNE_FLAG]).filter(mayPrune);
   const entries = [...withIncluders(scan, marked)].filter(hostOf);
   if (entries.length === 0) return [];
@@ -56,14 +31,12 @@ export async function commandSites(scan: Scan): Promise<PruneSite[]> {
 
 /** A command's flags and the command itself may stand in different files, one of which includes the other. */
 function withIncluders(scan: Scan, marked: readonly SourceFile[]): Set<SourceFile> {
-  // These markers are in nearly every file, so they are no reason to list a huge one as unchecked.
-  const isReadable = (path: string) => isCandidate(path) && !scan.tree.files.get(path)?.problem;
   const found = new Set(marked);
   let latest = marked.filter(({ path }) => !isYamlOrJsonSource(path));
   for (let depth = 0; depth < MAX_INCLUDE_DEPTH && latest.length > 0; depth++) {
     const names = new Set(latest.map(({ path }) => fileNameOf(path)));
     if (latest.some(({ path }) => path.endsWith(".mk"))) names.add("*.mk");
-    const includers = scan.find(isReadable, ["source ", "include ", ". "]);
+    const includers = scriptFilesWith(scan, ["source ", "include ", ". "]);
     latest = includers.filter((file) => !found.has(file) && includedNames(file).some((name) => names.has(name)));
     for (const file of latest) found.add(file);
   }

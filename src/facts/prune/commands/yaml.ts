@@ -37,7 +37,7 @@ export function* yamlScripts(scan: Scan, file: SourceFile, budget: Budget): Iter
       const isPatched =
         nodeAt(document, "kind") !== undefined &&
         !isPatch(scan, path) &&
-        isPatchedWith(scan, idOf(document), "--prune-");
+        ["--prune-", "--prune_"].some((flag) => isPatchedWith(scan, idOf(document), flag));
       return [...scriptsUnder(document, { ...context, isPatched })];
     });
   });

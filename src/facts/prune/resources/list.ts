@@ -1,6 +1,7 @@
 import { isKnown } from "../../../lang/shell/unknown.js";
 import { entriesAt, nodeAt, idOf, itemsAt, locationOf, textAt, type YamlNode } from "../../../lang/yaml/index.js";
 import type { PruneList, Scan } from "../../../model/index.js";
+import { holdsPlaceholder } from "../placeholders.js";
 import { findSourceText } from "../source-text.js";
 import { isPatchedWith } from "./patches.js";
 
@@ -33,7 +34,8 @@ export function isGiven(scan: Scan, object: YamlNode, route: readonly string[]):
 export function literalEntries(scan: Scan, object: YamlNode, route: readonly string[]): PruneList["entries"] {
   return itemsAt(object, ...route).flatMap((item) => {
     const text = textAt(item);
-    const isLiteral = text !== undefined && isKnown(text) && !text.includes("$");
-    return isLiteral ? findSourceText(scan, text, { at: locationOf(item) })[0] : [];
+    const at = locationOf(item);
+    if (text === undefined || !isKnown(text) || text.includes("$") || holdsPlaceholder(scan, text, at)) return [];
+    return findSourceText(scan, text, { at })[0];
   });
 }

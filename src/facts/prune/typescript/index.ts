@@ -3,7 +3,7 @@ import type { FrontEnd, PruneSite } from "../../../model/index.js";
 
 /** The flag, on a line that is no comment. */
 const PRUNE_WORD = /^(?![ \t]*(\/\/|\/?\*)).*--prune(?![\w-])/m;
-const KUBECTL = /kubectl|["'`]oc[ "'`]|--prune-(allow|white)list/i;
+const KUBECTL = /kubectl|["'`]oc[ "'`]|--prune[-_](allow|white)list/i;
 /** Something that runs a command or builds its arguments, which a page that only shows one lacks. */
 const RUNS =
   /\b(child_process|execa|zx|pulumi\/command|exec|exec[A-Z]\w*|spawn\w*)\b|\$`|kubectl[(.`]|["'](kubectl|--prune)["']/;

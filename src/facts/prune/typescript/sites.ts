@@ -15,13 +15,12 @@ import {
 import type { PruneSite, Scan, SourceFile } from "../../../model/index.js";
 import { LIBRARIES } from "../../typescript/libraries.js";
 import { commandSite } from "../command-site.js";
-import { isListFlag, parseArguments } from "../kubectl.js";
+import { ANY_LIST_FLAG, isListFlag, parseArguments } from "../kubectl.js";
 import { distinctSites } from "../shell-sites.js";
 import { type Command, commandsOf, kubectlFunctionCommands } from "./commands.js";
 import { linesOf } from "./words.js";
 
 const PRUNE_WORD = /--prune(?![\w-])/;
-const LIST_FLAG_WORD = /--prune-(allow|white)list/;
 
 /** One view of a command. */
 interface View {
@@ -85,7 +84,7 @@ function pruneFlagIn(items: readonly Item[]): ts.Node | undefined {
 
 /** A function named kubectl whose file mentions a list may add one to what it is given. */
 function asWrapped(command: Command, source: ts.Node): Command {
-  if (!fileOf(source).mentions(LIST_FLAG_WORD)) return command;
+  if (!fileOf(source).mentions(ANY_LIST_FLAG)) return command;
   const added = { text: unknownList("what kubectl() may add") };
   return command.map((line) => (line.some(({ text }) => isListFlag(text)) ? line : [...line, added]));
 }
