@@ -1,26 +1,32 @@
 import { rules } from "../../rules/index.js";
-import { didYouMean } from "../engine/spelling.js";
 import { CONFIG_PATHS, type Rule } from "../model/index.js";
 import { rulePage } from "../report/rule-page.js";
+import { renderForTerminal } from "../report/terminal-page.js";
+import { print, wantsColour } from "./output.js";
+import { ruleSelector } from "./rule-names.js";
+
+const DEFAULT_WIDTH = 80;
+const MAX_WIDTH = 100;
 
 /** Prints one rule's page, or lists a family's rules or all of them. */
-export function explain(name?: string): void {
-  const rule = rules.find(({ id }) => id === name);
-  process.stdout.write(rule ? rulePage(rule) + howToTurnOn(rule) : listRules(name));
+export async function explain(name?: string): Promise<void> {
+  const width = Math.min(process.stdout.columns || DEFAULT_WIDTH, MAX_WIDTH);
+  await print(explanation(name, { width, colour: wantsColour() }));
+}
+
+export function explanation(name: string | undefined, layout: { width: number; colour: boolean }): string {
+  const selector = name === undefined ? "" : ruleSelector(name);
+  const rule = rules.find(({ id }) => id === selector);
+  if (rule) return renderForTerminal(rulePage(rule) + howToTurnOn(rule), layout);
+  return listRules(rules.filter(({ id }) => id.startsWith(selector.replace(/\*$/, ""))));
 }
 
 function howToTurnOn({ id, offByDefault }: Rule): string {
   if (!offByDefault) return "";
-  return `\nThis rule is off by default. Turn it on in ${CONFIG_PATHS[0]} with \`rules: { ${id}: warning }\`.\n`;
+  return `\nThis rule is off by default. Turn it on in ${CONFIG_PATHS[0]}:\n\n    rules: { ${id}: warning }\n`;
 }
 
-function listRules(family?: string): string {
-  const prefix = family === undefined ? "" : `${family.replace(/\/\*?$/, "")}/`;
-  const listed = rules.filter(({ id }) => id.startsWith(prefix));
-  if (listed.length === 0) {
-    const ids = rules.map(({ id }) => id);
-    throw new Error(`${family} is not a rule.${didYouMean(family ?? "", ids)}`);
-  }
+function listRules(listed: readonly Rule[]): string {
   const width = Math.max(...listed.map(({ id }) => id.length));
   const rows = listed.map(
     ({ id, summary, offByDefault }) => `${id.padEnd(width)}  ${summary}${offByDefault ? " (off by default)" : ""}\n`,

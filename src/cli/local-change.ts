@@ -1,10 +1,19 @@
-import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { statSync } from "node:fs";
+import { posix } from "node:path";
 import { configForChange, findConfig, loadConfig, type Change } from "../engine/index.js";
-import { CONFIG_PATHS } from "../model/index.js";
-import type { Config, SourceFile, Tree } from "../model/index.js";
-import { findRepository, mergeBaseOf, readFolder, SourceError, sourceFileAt } from "../source/index.js";
-import type { Base, Repository } from "../source/index.js";
+import { findConfigFile, SourceFile, type Tree } from "../model/index.js";
+import {
+  findBaseCommits,
+  findRepository,
+  readBase,
+  readCommittedFile,
+  readFolder,
+  readWorkTreeFile,
+  SourceError,
+  type BaseCommits,
+  type Repository,
+} from "../source/index.js";
+import { warn } from "./output.js";
 
 interface LocalChange {
   readonly change: Change;
@@ -12,48 +21,75 @@ interface LocalChange {
   readonly prefix: string;
 }
 
-type ChosenConfig = Pick<Change, "config" | "prefix">;
+interface LocalOptions {
+  /** The git ref to compare with. */
+  readonly ref?: string;
+  readonly configFile?: SourceFile;
+  /** Whether to read files that git does not track. */
+  readonly untracked?: boolean;
+}
+
+type ChosenConfig = Pick<Change, "config" | "prefix" | "configFiles">;
 
 /** Reads a folder, its base if a ref is given, and the config that judges them. */
-export async function readLocalChange(folder: string, ref?: string, config?: Config): Promise<LocalChange> {
+export async function readLocalChange(
+  folder: string,
+  { ref, configFile, untracked }: LocalOptions,
+): Promise<LocalChange> {
+  const given = configFile && {
+    config: await loadConfig(configFile),
+    configFiles: { head: configFile, base: configFile },
+  };
+  const repository = openRepository(folder, ref !== undefined);
+  const head = readFolder(folder, repository, { untracked });
+  const prefix = repository?.prefix ?? "";
+  const commits = repository && ref !== undefined ? findBaseCommits(repository, ref) : undefined;
+  if (!repository || !commits) {
+    return { change: { head, ...(given ?? (await workTreeConfig(head, repository))) }, prefix };
+  }
+
+  const { tree: base, renames } = readBase(repository, commits.mergeBase, head);
+  const otherBases = commits.others.map((commit) => readBase(repository, commit, head));
+  return { change: { head, base, renames, otherBases, ...(given ?? (await baseConfig(repository, commits))) }, prefix };
+}
+
+export function openRepository(folder: string, isRequired = false): Repository | undefined {
   const stats = statSync(folder, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) throw new SourceError(`${folder} ${stats ? "is not a folder" : "does not exist"}.`);
 
   const found = findRepository(folder);
-  if ("whyNot" in found && ref !== undefined) {
-    throw new SourceError(`--base needs a git repository, and ${folder} is not part of one: ${found.whyNot}`);
+  if (!("whyNot" in found)) return found;
+  const { whyNot, isUnreadable } = found;
+  if (isRequired) {
+    const problem = isUnreadable ? `git can't read the one at ${folder}` : `${folder} is not part of one`;
+    throw new SourceError(`--base needs a git repository, and ${problem}: ${whyNot}`);
   }
-  const repository = "whyNot" in found ? undefined : found;
-  const head = readFolder(folder, repository);
-  const prefix = repository?.prefix ?? "";
-
-  if (!repository || ref === undefined) {
-    return { change: { head, ...(config ? { config } : await workTreeConfig(head, repository)) }, prefix };
-  }
-  const base = mergeBaseOf(repository, ref, head);
-  const chosen = config ? { config } : await baseConfig(repository, base);
-  return { change: { head, base: base.tree, renames: base.renames, ...chosen }, prefix };
+  if (isUnreadable)
+    warn(`git can't read the repository at ${folder}, so files that it ignores are checked too: ${whyNot}`);
+  return undefined;
 }
 
 /** The folder's own config, or else that of the repository around it. */
 async function workTreeConfig(head: Tree, repository?: Repository): Promise<ChosenConfig> {
   const own = findConfig(head);
   if (own || !repository?.prefix) return { config: await loadConfig(own) };
-  return { config: await loadConfig(configOnDisk(repository.root, "")), prefix: repository.prefix };
+  const outer = findConfigFile((path) => readWorkTreeFile(repository, path));
+  return { config: await loadConfig(outer), prefix: repository.prefix };
 }
 
-async function baseConfig({ root, prefix }: Repository, base: Base): Promise<ChosenConfig> {
-  const committed = (commit: "tip" | "merge-base", home: string) =>
-    CONFIG_PATHS.map((path) => base.fileAt(commit, home + path)).find((file) => file !== undefined);
+async function baseConfig(repository: Repository, { tip, mergeBase }: BaseCommits): Promise<ChosenConfig> {
+  const { prefix } = repository;
+  const configAt = (commit: string, folder: string) =>
+    findConfigFile((path) => readCommittedFile(repository, commit, folder + path));
 
-  const home = prefix !== "" && committed("tip", prefix) ? prefix : "";
-  const head = configOnDisk(root, home);
-  const changed = head?.text !== committed("merge-base", home)?.text;
-  const config = await configForChange({ base: committed("tip", home), head, changed });
-  return { config, prefix: prefix.slice(home.length) };
-}
+  const configFolder = prefix !== "" && configAt(tip, prefix) ? prefix : "";
+  const head = findConfigFile((path) => readWorkTreeFile(repository, configFolder + path));
+  const base = configAt(mergeBase, configFolder);
+  const config = await configForChange({ base: configAt(tip, configFolder), head, changed: head?.text !== base?.text });
 
-function configOnDisk(root: string, home: string): SourceFile | undefined {
-  const path = CONFIG_PATHS.map((name) => home + name).find((candidate) => existsSync(join(root, candidate)));
-  return path === undefined ? undefined : sourceFileAt(join(root, path), path);
+  // A report's paths are relative to the checked folder.
+  const fromFolder = (file?: SourceFile) =>
+    file && new SourceFile(posix.relative(`/${prefix}`, `/${file.path}`), file.load);
+  const configFiles = { head: fromFolder(head), base: fromFolder(base) };
+  return { config, configFiles, prefix: prefix.slice(configFolder.length) };
 }

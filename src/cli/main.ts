@@ -1,17 +1,22 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from "commander";
-import { printable, withoutWorkflowCommands } from "../report/printable.js";
+import { SEVERITIES } from "../model/finding.js";
 import type { CheckOptions } from "./check.js";
+import { print, tell } from "./output.js";
 import type { SetupOptions } from "./setup.js";
 import { tuneForShortRun } from "./v8-flags.js";
 import { version } from "./version.js";
 
 const COULD_NOT_RUN = 2;
 
+/** Help and the version, which commander writes without waiting. */
+const pendingOutput: string[] = [];
+
 // Each command is loaded when it is run, so that `check` never pays for loading the App.
 const program = new Command("ctrlvet")
   .description("Reviews Kubernetes controllers for ignored pause, mixed certificate issuers and unbounded pruning.")
   .version(version())
+  .configureOutput({ writeOut: (text) => pendingOutput.push(text) })
   .exitOverride();
 
 program
@@ -25,18 +30,45 @@ program
       "fix",
     ]),
   )
+  .option("--head <sha>", "with --pr, check this commit of it and not its newest")
+  .option("--no-untracked", "leave out files that git does not track")
   .option("--config <file>", "use this config instead of .github/ctrlvet.yml")
   .addOption(
     new Option("--format <format>", "the report's format").choices(["text", "json", "sarif", "github"]).default("text"),
   )
-  .option("--fix", "apply the fixes that are proven to work, and report what is left")
-  .option("-v, --verbose", "also list all that was checked, waived or already in the base")
-  .addHelpText("after", "\nExit status: 0 for no error, 1 for at least one, 2 if ctrlvet could not run.")
+  .option("--sarif-file <file>", "also write the report to this file, as SARIF")
+  .option("--rule <rule>", "run only this rule or FAMILY/*; can be repeated", (name, names: string[] = []) => [
+    ...names,
+    name,
+  ])
+  .addOption(
+    new Option("--fail-on <level>", "the least severity that exits with 1")
+      .choices([...SEVERITIES].reverse())
+      .default("error"),
+  )
+  .option("--fix", "apply the fixes that are on offer, and report what is left")
+  .addOption(new Option("--diff", "with --fix, print a patch and change nothing").conflicts(["format", "sarifFile"]))
+  .option("-v, --verbose", "also show notes, and all that was checked, skipped, waived or already in the base")
+  .addHelpText(
+    "after",
+    "\nExit status: 0 for no finding at the --fail-on level, 1 for one or more, 2 if it could not run.",
+  )
   .action(async (dir: string | undefined, options: CheckOptions) => {
     tuneForShortRun();
+    // Node's own status for a crash is 1, which here would mean a finding.
+    process.on("uncaughtException", (error) => {
+      tell(describe(error));
+      process.exit(COULD_NOT_RUN);
+    });
     const { check } = await import("./check.js");
     process.exitCode = await check(dir, options);
   });
+
+program
+  .command("init")
+  .description("write a .github/ctrlvet.yml that suits the repository; never overwrites one")
+  .argument("[dir]", "the folder to write it in (default: the top of the current repository)")
+  .action(async (dir?: string) => (await import("./init.js")).init(dir));
 
 program
   .command("explain")
@@ -59,21 +91,35 @@ program
   .addOption(new Option("--port <port>", "the local port of the page that starts the flow").env("PORT").default("3000"))
   .action(async (options: SetupOptions) => (await import("./setup.js")).setup(options));
 
-// A reader that has had enough, such as `head`, is no failure.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+// `print` reports a failed write. A stream without a listener would also end the process, with status 1.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 try {
-  await program.parseAsync();
+  await run();
 } catch (error) {
-  if (!(error instanceof CommanderError)) process.stderr.write(describe(error));
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+  tell(describe(error));
+  process.exitCode = COULD_NOT_RUN;
+}
+
+async function run(): Promise<void> {
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+    await print(pendingOutput.join(""));
+  }
 }
 
 function describe(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  if (/WebAssembly.*(could not allocate|Out of memory)/.test(error.message)) {
+    return (
+      "there is too little virtual memory for WebAssembly, which reserves about 10 GB of addresses. " +
+      "Raise `ulimit -v`, or set NODE_OPTIONS=--disable-wasm-trap-handler."
+    );
+  }
   // These come from a fault in ctrlvet itself, where whoever reports it needs the stack.
   const isBug = error instanceof TypeError || error instanceof RangeError || error instanceof ReferenceError;
-  const text = isBug ? `internal error: ${error.stack}` : error instanceof Error ? error.message : String(error);
-  return withoutWorkflowCommands(`ctrlvet: ${text.split("\n").map(printable).join("\n")}\n`);
+  return isBug ? `internal error: ${error.stack}` : error.message;
 }

@@ -16,7 +16,11 @@ const SHORT_FORM = /^(?<owner>[\w-]+)\/(?<repo>[\w.-]+)#(?<number>\d+)$/;
 const URL_PATH = /^\/(?<owner>[\w-]+)\/(?<repo>[\w.-]+)\/pull\/(?<number>\d+)(\/|$)/;
 
 /** The App's verdict on a pull request, read through the API. Nothing is posted. */
-export async function checkPullRequest(target: string, config?: Config): Promise<{ report: Report; head: Tree }> {
+export async function checkPullRequest(
+  target: string,
+  config?: Config,
+  { headSha, only }: { headSha?: string; only?: readonly string[] } = {},
+): Promise<{ report: Report; head: Tree }> {
   const apiUrl = readApiUrl(process.env.GITHUB_API_URL || GITHUB_API);
   const { name, number } = parseTarget(target, apiUrl);
   const token = process.env.GITHUB_TOKEN || undefined;
@@ -24,13 +28,15 @@ export async function checkPullRequest(target: string, config?: Config): Promise
   const repository = { api: connect(apiUrl, token), name };
 
   const store = new Store();
-  const { change, blobs } = await withRetries(() => download(repository, store, number)).catch((error: unknown) => {
-    const cause = explain(error, token !== undefined);
-    throw cause ? new Error(`cannot read ${name.owner}/${name.repo}#${number} from ${apiUrl.host}: ${cause}`) : error;
-  });
+  const { change, blobs } = await withRetries(() => download(repository, store, number, headSha)).catch(
+    (error: unknown) => {
+      const cause = explain(error, token !== undefined);
+      throw cause ? new Error(`cannot read ${name.owner}/${name.repo}#${number} from ${apiUrl.host}: ${cause}`) : error;
+    },
+  );
   const { base, head } = treesOf(change, (entry) => sourceFileOf(entry, blobs.get(entry.sha)));
   const judgedBy = config ?? (await configForChange(change.configFiles));
-  return { report: await review({ head, base, renames: change.renames, config: judgedBy }), head };
+  return { report: await review({ head, base, renames: change.renames, config: judgedBy, only }), head };
 }
 
 /** The token only ever goes to GITHUB_API_URL. A URL's host is compared with it, never contacted. */
@@ -81,11 +87,14 @@ async function withRetries<Result>(read: () => Promise<Result>): Promise<Result>
   }
 }
 
-async function download(repository: Repository, store: Store, number: number) {
+async function download(repository: Repository, store: Store, number: number, headSha?: string) {
   const pull = await readPull(repository, number);
   // Once it is merged, the tip holds the head, and the change would look empty.
   const tip = pull.isOpen ? await readTip(repository, pull.baseRef) : pull.baseSha;
-  const change = await readChange(repository, store, { tip, head: pull.headSha, pullNumber: number });
+  const head = headSha ?? pull.headSha;
+  // The pull request's own list of files describes only its newest commit.
+  const pullNumber = head === pull.headSha ? number : undefined;
+  const change = await readChange(repository, store, { tip, head, pullNumber });
   return { change, blobs: await store.blobs(repository, change.base, change.head) };
 }
 

@@ -79,3 +79,7 @@ export function byLocation(a: { path: string; line?: number }, b: { path: string
   if (a.path === b.path) return (a.line ?? 0) - (b.line ?? 0);
   return a.path < b.path ? -1 : 1;
 }
+
+export function mostSevereFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => rank(b.severity) - rank(a.severity) || byLocation(a, b));
+}

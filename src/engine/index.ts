@@ -1,4 +1,4 @@
-export { rules } from "../../rules/index.js";
+export { families, rules } from "../../rules/index.js";
 export { ConfigError, configForChange, findConfig, loadConfig } from "./config.js";
 export { applyEdits } from "./edits.js";
 export { policyOf } from "./policy.js";

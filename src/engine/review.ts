@@ -1,21 +1,20 @@
 import { rules } from "../../rules/index.js";
 import {
-  rank,
   remember,
   type Checked,
   type CheckedSubject,
   type Config,
-  type Finding,
   type RejectedWaiver,
   type Report,
   type Tree,
 } from "../model/index.js";
 import { analyse } from "./analyse.js";
 import { analyseBase } from "./base.js";
-import { byLocation, type Candidate } from "./candidates.js";
+import { byLocation, mostSevereFirst, type Candidate } from "./candidates.js";
 import { Comparison } from "./compare.js";
 import { NO_CONFIG_EDIT, reviewConfigEdit, type ConfigFiles } from "./config-edit.js";
 import { findConfig } from "./config.js";
+import { newToBoth } from "./merge.js";
 import { policyOf } from "./policy.js";
 import { proveFixes } from "./prove-fixes.js";
 import type { Renames } from "./renames.js";
@@ -27,6 +26,8 @@ export interface Change {
   /** The merge-base. A file that the change leaves alone must be the same `SourceFile` in both trees. */
   readonly base?: Tree;
   readonly renames?: Renames;
+  /** For a merge commit, its other parents. What any of them has is not the change's own. */
+  readonly otherBases?: readonly { readonly tree: Tree; readonly renames: Renames }[];
   readonly config: Config;
   /** Where the trees lie below the folder that the config belongs to, ending in `/`. */
   readonly prefix?: string;
@@ -38,6 +39,15 @@ export interface Change {
 
 /** Judges one tree, or what a change introduces. The CLI, the Action and the App all end here. */
 export async function review(change: Change): Promise<Report> {
+  let report = await reviewAgainstBase(change);
+  for (const { tree, renames } of change.otherBases ?? []) {
+    const other = await reviewAgainstBase({ ...change, base: tree, renames, configFiles: undefined });
+    report = newToBoth(report, other);
+  }
+  return report;
+}
+
+async function reviewAgainstBase(change: Change): Promise<Report> {
   const { base, config } = change;
   const policy = await policyOf(config, base !== undefined, change.prefix, change.only);
   const alone = await analyse(change.head, policy);
@@ -80,7 +90,7 @@ export async function review(change: Change): Promise<Report> {
     checked: head.subjects.map(toChecked).sort(byLocation),
     lapsed: comparison?.lapsed().sort(byLocation) ?? [],
     loosened,
-    hiddenByConfig: mostSevereFirst([...hiddenByConfig]),
+    hiddenByConfig: mostSevereFirst(hiddenByConfig),
     skipped: head.skipped.map((skip) => (base ? { ...skip, touched: isTouched(skip.path) } : skip)).sort(byLocation),
   };
 }
@@ -102,10 +112,6 @@ function firstOnEachLine(rejected: readonly RejectedWaiver[]): RejectedWaiver[] 
 /** A rule about changes has nothing to say of what the base had too. */
 function isDebt({ finding }: Candidate): boolean {
   return !rules.some((rule) => rule.id === finding.rule && rule.needsBase);
-}
-
-function mostSevereFirst(findings: Finding[]): Finding[] {
-  return findings.sort((a, b) => rank(b.severity) - rank(a.severity) || byLocation(a, b));
 }
 
 function toChecked({ kind, subject, path, line, state, why }: CheckedSubject): Checked {

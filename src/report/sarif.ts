@@ -1,3 +1,4 @@
+import type * as Sarif from "sarif";
 import type { Edit, Finding, Report, Rule, Tree } from "../model/index.js";
 import { renderJson } from "./json.js";
 import { printable } from "./printable.js";
@@ -13,18 +14,20 @@ interface SarifOptions {
 
 /** SARIF 2.1.0. Its results are the report's findings and no others, so they agree with the exit status. */
 export function renderSarif(report: Report, { rules, version, tree, prefix }: SarifOptions): string {
-  const artifact = (path: string) => ({
+  const artifact = (path: string): Sarif.ArtifactLocation => ({
     uri: (prefix + path).split("/").map(encodeURIComponent).join("/"),
     uriBaseId: "%SRCROOT%",
   });
-  const location = (path: string, startLine?: number, endLine?: number) => ({
-    physicalLocation: { artifactLocation: artifact(path), region: startLine && { startLine, endLine } },
+  const location = (path: string, startLine?: number, endLine?: number): Sarif.Location => ({
+    physicalLocation: { artifactLocation: artifact(path), region: startLine ? { startLine, endLine } : undefined },
   });
-  const change = (edits: readonly Edit[]) => (path: string) => ({
-    artifactLocation: artifact(path),
-    replacements: edits.filter((edit) => edit.path === path).map((edit) => replacement(edit, tree)),
-  });
-  const result = ({ rule, severity, path, line, endLine, related, fix, ...finding }: Finding) => ({
+  const change =
+    (edits: readonly Edit[]) =>
+    (path: string): Sarif.ArtifactChange => ({
+      artifactLocation: artifact(path),
+      replacements: edits.filter((edit) => edit.path === path).map((edit) => replacement(edit, tree)),
+    });
+  const result = ({ rule, severity, path, line, endLine, related, fix, ...finding }: Finding): Sarif.Result => ({
     ruleId: rule,
     ruleIndex: rules.findIndex(({ id }) => id === rule),
     level: severity,
@@ -40,7 +43,7 @@ export function renderSarif(report: Report, { rules, version, tree, prefix }: Sa
     ],
   });
 
-  const notifications = report.skipped.map(({ path, reason }) => ({
+  const notifications = report.skipped.map(({ path, reason }): Sarif.Notification => ({
     level: "note",
     message: message(`Skipped: this file ${reason}`),
     locations: [location(path)],
@@ -55,10 +58,10 @@ export function renderSarif(report: Report, { rules, version, tree, prefix }: Sa
         results: report.findings.map(result),
       },
     ],
-  });
+  } satisfies Sarif.Log);
 }
 
-function describeRule(rule: Rule) {
+function describeRule(rule: Rule): Sarif.ReportingDescriptor {
   const page = rulePage(rule);
   return {
     id: rule.id,
@@ -69,7 +72,7 @@ function describeRule(rule: Rule) {
 }
 
 /** Whole lines with their ends: from the first column of one line to the first column after the last. */
-function replacement({ path, line, endLine, lines }: Edit, tree: Tree) {
+function replacement({ path, line, endLine, lines }: Edit, tree: Tree): Sarif.Replacement {
   const lineEnd = tree.files.get(path)?.mentions("\r\n") ? "\r\n" : "\n";
   return {
     deletedRegion: { startLine: line, startColumn: 1, endLine: endLine + 1, endColumn: 1 },
@@ -78,7 +81,7 @@ function replacement({ path, line, endLine, lines }: Edit, tree: Tree) {
 }
 
 /** In a SARIF message, square brackets make links and braces make placeholders. */
-function message(text: string): { text: string } {
+function message(text: string): Sarif.Message {
   const withoutLinks = printable(text).replace(/[\\[\]]/g, "\\$&");
   return { text: withoutLinks.replace(/[{}]/g, "$&$&") };
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Report } from "../model/index.js";
 import { printable } from "./printable.js";
 import { describeLapse } from "./tally.js";
@@ -11,7 +12,7 @@ const COMMANDS = { error: "error", warning: "warning", note: "notice" } as const
  */
 export function renderWorkflowCommands(report: Report, prefix: string): string {
   const annotate = (command: string, title: string, at: Place, lines: string[]) => {
-    const properties = { file: prefix + at.path, line: at.line, endLine: at.endLine, title };
+    const properties = { file: posix.normalize(prefix + at.path), line: at.line, endLine: at.endLine, title };
     const written = Object.entries(properties).flatMap(([name, value]) =>
       value === undefined ? [] : [`${name}=${escapeProperty(String(value))}`],
     );

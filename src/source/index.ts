@@ -1,5 +1,5 @@
-export { mergeBaseOf, type Base } from "./base.js";
-export { readFolder, sourceFileAt } from "./folder.js";
-export { findRepository, type Repository } from "./git.js";
+export { findBaseCommits, readBase, readCommittedFile, type BaseCommits } from "./base.js";
+export { readFolder, readWorkTreeFile, sourceFileAt } from "./folder.js";
+export { findRepository, type Repository } from "./repository.js";
 export { saveAll } from "./save.js";
-export { SourceError } from "./source-error.js";
+export { causeOf, SourceError } from "./source-error.js";

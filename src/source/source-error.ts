@@ -9,6 +9,8 @@ const CAUSES: Readonly<Record<string, string>> = {
   EPERM: "permission is denied",
   EROFS: "the file system is read-only",
   ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "the limit on a file's size is reached",
 };
 
 /** Why a file system call failed, in words. */

@@ -1,7 +1,10 @@
-import { afterEach, describe, expect, test, vi } from "vitest";
-import { explain } from "../../src/cli/explain.js";
+import { describe, expect, test, vi } from "vitest";
+import { explanation } from "../../src/cli/explain.js";
+import { families, loadConfig, review } from "../../src/engine/index.js";
+import { SourceFile } from "../../src/model/index.js";
+import { renderStarterConfig } from "../../src/report/starter-config.js";
 import { FAULTY, RULE } from "../support/scripts.js";
-import { reportOn } from "../support/trees.js";
+import { changeOf, reportOn } from "../support/trees.js";
 
 // A made-up family beside the real prune family, which needs the same fact.
 vi.mock("../../rules/index.js", async () => {
@@ -51,20 +54,30 @@ describe("facts", () => {
 });
 
 describe("a rule that is off by default", () => {
-  afterEach(() => vi.restoreAllMocks());
-
   test("is turned on by its own id, and not by its family's", async () => {
     expect(await raisedUnder("")).toEqual(["extra/sites"]);
     expect(await raisedUnder("extra/*: warning")).toEqual(["extra/sites"]);
     expect(await raisedUnder("extra/certs: warning")).toEqual(["extra/sites", "extra/certs"]);
   });
 
+  test("is selected by its own id, and not by its family's", async () => {
+    const change = await changeOf({ "a.sh": FAULTY, "deploy/a.yaml": SERVICE });
+    expect((await review({ ...change, only: ["extra/*"] })).findings).toMatchObject([{ rule: "extra/sites" }]);
+    expect((await review({ ...change, only: ["extra/certs"] })).findings).toMatchObject([{ rule: "extra/certs" }]);
+  });
+
   test("is marked by explain, which says how to turn it on", () => {
-    const write = vi.spyOn(process.stdout, "write").mockReturnValue(true);
-    for (const name of ["extra", "extra/certs", "extra/sites"]) explain(name);
-    const [list, offPage, onPage] = write.mock.calls.map(([text]) => text);
+    const explain = (name) => explanation(name, { width: 80, colour: false });
+    const [list, offPage, onPage] = ["extra", "extra/certs", "extra/sites"].map(explain);
     expect(list).toMatch(/Sees sites\.\n.*Sees certs\. \(off by default\)\n/);
     expect(offPage).toContain("rules: { extra/certs: warning }");
     expect(onPage).toBe("# extra/sites\n");
   });
+});
+
+test("a starter config raises the families that only warn, and no others", async () => {
+  const change = await changeOf({ "a.sh": FAULTY });
+  const text = renderStarterConfig(await review(change), change.head, families);
+  expect(text).toContain("extra/*: error # 1 finding when");
+  expect((await loadConfig(SourceFile.of("ctrlvet.yml", text))).rules).toEqual({ "extra/*": "error" });
 });

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { checkPullRequest, parseTarget } from "../../src/cli/pull-request.js";
 import { DEFAULT_CONFIG } from "../../src/model/index.js";
-import { CONFIG, FAULTY, RULE, RULE_OFF, unavailable } from "../bot/fixtures.js";
+import { CONFIG, FAULTY, FIXED, RULE, RULE_OFF, unavailable } from "../bot/fixtures.js";
 import { serveBehindNock } from "../fake-github/behind-nock.js";
 import { Reply } from "../fake-github/wire.js";
 
@@ -31,6 +31,17 @@ test("a site's URL belongs to the API on its api. host", () => {
 test("a merged pull request is judged against the base that it had", async () => {
   repo.open(FAULTY).merge();
   expect(await rulesFound()).toEqual([RULE]);
+});
+
+test("an earlier commit of it can be judged, and under a single rule", async () => {
+  const pull = repo.open(FAULTY);
+  const headSha = pull.head;
+  pull.push(FIXED);
+  const findingsWith = async (options) =>
+    (await checkPullRequest("example/widgets#1", undefined, options)).report.findings;
+  expect(await findingsWith({})).toEqual([]);
+  expect(await findingsWith({ headSha })).toMatchObject([{ rule: RULE }]);
+  expect(await findingsWith({ headSha, only: ["pause/*"] })).toEqual([]);
 });
 
 test("the base's config applies, unless another is given", async () => {

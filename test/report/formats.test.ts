@@ -3,8 +3,10 @@ import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { describe, expect, test } from "vitest";
 import { review, rules } from "../../src/engine/index.js";
+import { SourceFile } from "../../src/model/index.js";
 import { renderJson } from "../../src/report/json.js";
 import { code, fenced, plain } from "../../src/report/markdown-text.js";
+import { renderPatch } from "../../src/report/patch.js";
 import { renderSarif } from "../../src/report/sarif.js";
 import { renderText } from "../../src/report/text.js";
 import { renderWorkflowCommands } from "../../src/report/workflow-commands.js";
@@ -59,6 +61,18 @@ describe("SARIF", () => {
   });
 });
 
+test("skipped files get one row each, and only the first few unless verbose", async () => {
+  const { report, tree } = await reviewed({});
+  const paths = Array.from({ length: 12 }, (_, index) => `${index}.go`);
+  const skipped = paths.flatMap((path) => ["is odd", "is long"].map((reason) => ({ path, reason })));
+  const linesOf = (verbose) => renderText({ ...report, skipped }, { tree, colour: false, verbose }).split("\n");
+  expect(linesOf(false).slice(9, 11)).toEqual([
+    "9.go: skipped: is odd (and 1 more reason)",
+    "… and 2 more files, which --verbose lists.",
+  ]);
+  expect(linesOf(true).slice(22, 24)).toEqual(["11.go: skipped: is odd", "    also is long"]);
+});
+
 describe("a repository's text stays text", () => {
   const LIVE = /(?!\n)[\p{Cc}\u202e]|##\[/u;
 
@@ -68,6 +82,14 @@ describe("a repository's text stays text", () => {
     expect(text).toContain(RULE);
     expect(text).not.toMatch(LIVE);
     expect(text).not.toMatch(/^\s*::/m);
+  });
+
+  test("in a patch that goes to a terminal", async () => {
+    const { tree } = await reviewed(HOSTILE);
+    const edited = [...tree.files.keys()].map((path) => SourceFile.of(path, ""));
+    const patch = renderPatch(tree, edited, { forTerminal: true }).toString();
+    expect(patch).toContain("-kubectl apply");
+    expect(patch).not.toMatch(/(?!\n)[\p{Cc}\u202e]/u);
   });
 
   test("in JSON, which still holds the exact path", async () => {

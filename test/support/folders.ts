@@ -58,3 +58,10 @@ export function checkJson(folder: string, ...flags: string[]) {
   if (status === 2) throw new Error(stderr);
   return { status, ...JSON.parse(stdout) };
 }
+
+/** Runs a shell script in which `ctrlvet` is the built CLI. */
+export function inShell(cwd: string, script: string) {
+  const prelude = `ctrlvet() { "$NODE" "$CLI" "$@"; }`;
+  const env = { PATH: process.env.PATH, NODE: process.execPath, CLI: packageFile("dist/ctrlvet.js") };
+  return spawnSync("sh", ["-c", `${prelude}\n${script}`], { cwd, env, encoding: "utf8" });
+}

@@ -1,0 +1,12 @@
+import { families, rules } from "../../rules/index.js";
+import { didYouMean } from "../engine/spelling.js";
+
+/** A rule's id or `FAMILY/*`, from what the user typed. A family's bare name needs no quotes in a shell. */
+export function ruleSelector(typed: string): string {
+  if (rules.some(({ id }) => id === typed)) return typed;
+  const family = typed.replace(/\/\*?$/, "");
+  if (families.some(({ name }) => name === family)) return `${family}/*`;
+
+  const names = [...rules.map(({ id }) => id), ...families.map(({ name }) => name)];
+  throw new Error(`${typed} is not a rule.${didYouMean(family, names) || " `ctrlvet explain` lists the rules."}`);
+}
