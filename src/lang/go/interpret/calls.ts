@@ -44,7 +44,7 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
   const candidates = candidatesFor(run.frame.file, callee);
   const library = candidates.find(({ id }) => observer.isLibrary?.(id));
   const symbol = library ?? candidates[0];
-  if (symbol?.path === "") return callBuiltIn(run, symbol.name, call);
+  if (symbol?.path === "" && !symbol.declaration) return callBuiltIn(run, symbol.name, call);
   const invoke = (targets: readonly Choice<Target>[]) =>
     callOneOf(run, targets, { args: argumentsOf(run, call), call, isTail, resultCount });
 

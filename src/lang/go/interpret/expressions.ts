@@ -83,7 +83,7 @@ function resultsOf(run: Run, expression: Expression, resultCount: number, isTail
     case "assertion": {
       const value = evaluate(run, expression.operand);
       const type = frame.typeOf(expression.type)();
-      return [asType(value, type), valueOf(hasType(value, type))];
+      return [asType(value, type), valueOf(hasType(run, value, type))];
     }
     default:
       return [];
@@ -134,7 +134,9 @@ function evaluateIndex(run: Run, expression: Expression & { kind: "index" }): Va
 }
 
 /** Sure only of what the code itself built, such as an error of its own type. */
-export function hasType(value: Value, type: GoType | undefined): Truth {
+export function hasType(run: Run, value: Value, type: GoType | undefined): Truth {
+  const known = run.observer.hasType?.(value, type);
+  if (known) return known;
   return test(value, ({ atom }) =>
     atom instanceof ObjectValue && atom.origin.isSet && type?.kind === "named" && atom.typeId === type.id
       ? true

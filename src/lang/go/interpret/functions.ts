@@ -46,7 +46,7 @@ export function enter(run: Run, { target }: FunctionValue, { args, call, isTail 
   const receiver = isMethodExpression ? args[0]?.value : target.receiver;
   const given = isMethodExpression ? args.slice(1) : args;
   const values = given.map(({ value }) => value);
-  if (run.observer.shouldEnter?.(func, values) === false)
+  if (run.observer.shouldEnter?.(func, values, receiver) === false)
     return resultsByType(new Frame(func.file), () => func.signature);
 
   const { syntax } = func;
@@ -63,7 +63,8 @@ export function enter(run: Run, { target }: FunctionValue, { args, call, isTail 
 function parametersOf({ parameters, variadic }: Func, args: readonly Item[], call: Call | undefined): Value[] {
   const fixed = parameters.length - 1;
   const values = args.map(({ value }) => value);
-  if (!variadic || call?.spread || args.length < fixed) return values;
+  const areArgumentsUnknown = !call && args.length === 0;
+  if (!variadic || call?.spread || args.length < fixed || areArgumentsUnknown) return values;
   return [...values.slice(0, fixed), only(new ListValue(spreadItems(args.slice(fixed), false)))];
 }
 

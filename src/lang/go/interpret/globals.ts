@@ -18,9 +18,9 @@ import {
 } from "./values.js";
 
 export function globalValue(run: Run, symbol: GoSymbol): Value {
-  const { id, path, name } = symbol;
-  if (path === "") return predeclared(run, name);
-  const { declaration } = symbol;
+  const { id, path, name, declaration } = symbol;
+  // Without a go.mod, the root package has no path either.
+  if (path === "" && !declaration) return predeclared(run, name);
   if (declaration?.kind === "func" && !run.observer.isLibrary?.(id)) {
     return only(new FunctionValue({ func: declaration, typeArgs: [] }));
   }

@@ -11,7 +11,7 @@ export { callFunction, callValue, externalResults, followCallbacks } from "./cal
 export { evaluate } from "./expressions.js";
 export { Frame } from "./frame.js";
 export { valuesGivenToField } from "./indirect.js";
-export { listsIn, valuesIn } from "./lists.js";
+export { listsIn, spreadItems, valuesIn } from "./lists.js";
 export type { Observer } from "./observer.js";
 export { dereference } from "./operators.js";
 export type { Path } from "./path.js";
@@ -26,6 +26,7 @@ export {
   wrappingError,
   type Model,
 } from "./standard-library.js";
+export { execute } from "./statements.js";
 export { partsOf } from "./strings.js";
 export { Switches } from "./switches.js";
 export { not, test, truthOf, valueOf, type Truth } from "./truth.js";

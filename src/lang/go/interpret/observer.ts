@@ -1,5 +1,5 @@
 import type { Scenarios } from "../../../model/index.js";
-import type { Expression, GoFunction, GoSymbol, Statement } from "../index.js";
+import type { Expression, GoFunction, GoSymbol, GoType, Statement } from "../index.js";
 import type { Path } from "./path.js";
 import type { Truth } from "./truth.js";
 import type { ExternalCall, ObjectValue, UnresolvedTest, Value } from "./values.js";
@@ -24,6 +24,8 @@ export interface Observer {
   /** `map[key]`, and its `ok`. */
   index?(map: Value, key: Value): Value | undefined;
   equal?(left: Value, right: Value): Truth | undefined;
+  /** The `ok` of a type assertion, or a case of a type switch. */
+  hasType?(value: Value, type: GoType | undefined): Truth | undefined;
 
   // What happens.
 
@@ -46,7 +48,7 @@ export interface Observer {
   /** Whether a call of this name can be left out, arguments and all. */
   skipsCall?(name: string): boolean;
   /** Whether a function could change the outcome, judged before it is parsed. */
-  shouldEnter?(func: GoFunction, args: readonly Value[]): boolean;
+  shouldEnter?(func: GoFunction, args: readonly Value[], receiver: Value | undefined): boolean;
   /** Whether an argument matters so much that every call which gets it is followed. */
   affectsResult?(arg: Value): boolean;
   /** What, besides its type, makes a function treat this object differently from another. */

@@ -157,7 +157,7 @@ function executeSwitch(run: Run, statement: Switch): void {
 }
 
 function matches(run: Run, { on }: Switch, subject: Value | undefined, written: Expression): Truth {
-  if (on === "type") return hasType(subject ?? [], run.frame.typeOf(written)());
+  if (on === "type") return hasType(run, subject ?? [], run.frame.typeOf(written)());
   const value = evaluate(run, written);
   return subject ? equal(run, subject, value) : truthOf(value);
 }
