@@ -1,27 +1,29 @@
 // The calls that create Kubernetes objects: a client's writes, cdk8s constructs and Pulumi resources.
 import {
-  type Call,
   calleeName,
   choice,
   copyOf,
   declaredName,
   fieldOf,
   fileOf,
+  mapOutcomes,
   mergedItems,
   originOf,
-  type Path,
-  stepNamed,
+  outcomesOf,
   stringOf,
   ts,
   UNDEFINED,
   unknown,
+  type Call,
+  type Path,
   type Value,
 } from "../../../lang/typescript/index.js";
 import type { Kind } from "../../../model/index.js";
 import { builtInKind, type KindSource } from "../../typescript/kinds.js";
 import { CDK8S, PULUMI } from "../../typescript/libraries.js";
 import { requestOf } from "../../typescript/requests.js";
-import { type Cluster, clusterOf } from "./clusters.js";
+import { Clusters, type Cluster } from "./clusters.js";
+import { placementOf } from "./pulumi.js";
 
 export interface Creation {
   readonly node: ts.Node;
@@ -36,7 +38,7 @@ export interface Creation {
   readonly namespace?: Value;
   /** The cdk8s chart or Pulumi provider that it goes to. Different ones are never applied together. */
   readonly target?: Value;
-  /** Where its client writes. */
+  /** Where its client writes, or what decides on a Pulumi provider that the code does not name. */
   readonly cluster?: Cluster;
   /** The cdk8s construct that stands for it, through which it can still be changed. */
   readonly construct?: Value;
@@ -60,12 +62,16 @@ const CERT_MANAGER_KIND = /^(Certificate|Issuer|ClusterIssuer)$/;
 /** Collects what calls create. It remembers cdk8s's tree of constructs, which gives an object its chart. */
 export class Creations {
   readonly all: Creation[] = [];
+  readonly #clusters = new Clusters();
   readonly #charts = new Map<Value, { readonly chart: Value; readonly namespace?: Value }>();
 
   /** Takes note of a call, and says whether it creates objects. */
   observe(call: Call, result: Value): boolean {
+    this.#clusters.observe(call, result);
     const found =
-      fromClient(call) ?? fromPulumi(call) ?? this.#fromCdk8s(call, call.self?.type === "struct" ? call.self : result);
+      fromClient(call, this.#clusters) ??
+      fromPulumi(call) ??
+      this.#fromCdk8s(call, call.self?.type === "struct" ? call.self : result);
     for (const each of found ?? [])
       this.all.push({
         ...each,
@@ -150,14 +156,21 @@ function generatedKind(name: string, module: string): Kind | undefined {
   return builtIn && /(^|\/)(imports|k8s)\b|^cdk8s-plus/.test(module) ? builtInKind(builtIn) : undefined;
 }
 
-function fromClient(call: Call): Found[] | undefined {
+function fromClient(call: Call, clusters: Clusters): Found[] | undefined {
   const { verb, body, kind, name, namespace, isBookkeeping } = requestOf(call) ?? {};
   // A patch shows only a part of its object, which proves nothing but the annotations that it sets.
   const isWhole = verb === "create" || verb === "apply" || verb === "replace";
   const annotates = verb === "patch" && fieldOf(fieldOf(body, "metadata"), "annotations") !== undefined;
-  return body && !isBookkeeping && (isWhole || annotates)
-    ? [{ body, kind, name, namespace, cluster: clusterOf(call) }]
-    : undefined;
+  if (!body || isBookkeeping || !(isWhole || annotates)) return undefined;
+  return [{ body: unlessDryRun(body, call), kind, name, namespace, cluster: clusters.of(call) }];
+}
+
+/** A request with `dryRun: "All"` stores nothing. Older clients take that by position, somewhere after the body. */
+function unlessDryRun(body: Value, { args }: Call): Value {
+  const options = args.includes(body) ? args.slice(args.indexOf(body) + 1) : [fieldOf(args[0], "dryRun") ?? UNDEFINED];
+  const isAll = (value: Value) => stringOf(value) === "All";
+  const dryRun = options.find((option) => outcomesOf(option).some(isAll));
+  return dryRun ? mapOutcomes(dryRun, (outcome) => (isAll(outcome) ? UNDEFINED : body)) : body;
 }
 
 function fromPulumi(call: Call): Found[] | undefined {
@@ -165,12 +178,8 @@ function fromPulumi(call: Call): Found[] | undefined {
   const name = calleeName(call);
   const [, body = unknown(), options] = call.args;
   const origin = originOf(call.callee, PULUMI);
-  const provider = fieldOf(options, "provider");
-  const place = {
-    target: provider,
-    namespace: provider && fieldOf(stepNamed(originOf(provider, PULUMI), "Provider")?.args?.[1], "namespace"),
-  };
   if (!origin || name === "Provider") return origin && [];
+  const place = placementOf(options);
   const route = [origin.module, ...origin.steps.map((step) => step.name)].join("/");
   if (name === "CustomResource") return [{ body, ...place }];
   if (!/\/(helm|yaml|kustomize)\//.test(route))
