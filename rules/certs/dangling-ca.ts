@@ -22,7 +22,8 @@ function judge(unit: CertSetup): Violation[] {
     .filter(({ calls }) => calls.some((call) => servicesAt(call).length > 0))
     .flatMap((reference) =>
       reference.injections
-        .filter((injection) => injection.from === "certificate" && sourceOf(unit, injection) === "absent")
+        .filter(({ from, isShadowed }) => from === "certificate" && !isShadowed)
+        .filter((injection) => sourceOf(unit, injection) === "absent")
         .map((injection) => violation(unit, reference, injection)),
     );
 }

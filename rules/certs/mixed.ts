@@ -51,7 +51,7 @@ function bundleWriters({ unit, service, references }: WranglerService): Evidence
   return references.flatMap(({ object: reference, certain }) =>
     reference.injections.flatMap((injection) => {
       const source = injection.from === "apiserver" ? { certain: true } : sourceOf(unit, injection);
-      if (typeof source === "string") return [];
+      if (typeof source === "string" || injection.isShadowed) return [];
       return {
         certain: certain && source.certain,
         fault:

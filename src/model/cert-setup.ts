@@ -20,7 +20,7 @@ export interface CertSetup extends InstallOrigin {
   readonly services: readonly Service[];
   readonly webhookReferences: readonly WebhookReference[];
   readonly workloads: readonly Workload[];
-  /** Those that an Ingress or Gateway implies too. */
+  /** Those that an Ingress, a Gateway or a ListenerSet implies too. */
   readonly certificates: readonly Certificate[];
   /** Issuers and ClusterIssuers. */
   readonly issuers: readonly Issuer[];
@@ -50,6 +50,8 @@ export interface ObjectSummary extends ObjectReference {
 export interface CaInjection extends LocatedText {
   readonly annotation: string;
   readonly from: "certificate" | "secret" | "apiserver";
+  /** cainjector reads another annotation of the object first, and never this one. */
+  readonly isShadowed: boolean;
   /** Deletes the annotation from its file, if it is written out there. */
   readonly removal: () => Edit | undefined;
 }
@@ -94,7 +96,7 @@ export interface Issuer extends ObjectSummary {
 export interface Certificate extends ObjectSummary {
   readonly secretName: LocatedText;
   readonly dnsNames: readonly LocatedText[];
-  /** The name of the Ingress or Gateway. */
+  /** The name of the Ingress, Gateway or ListenerSet. */
   readonly impliedBy?: string;
   /** Its `usages` let it identify a client, and no server. */
   readonly forClientsOnly?: boolean;

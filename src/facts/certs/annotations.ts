@@ -14,6 +14,9 @@ const INJECT_ANNOTATIONS = new Map<string, CaInjection["from"]>(
   ]),
 );
 
+/** cainjector uses the first of these that an object has, even if its source is missing. */
+const PRECEDENCE: readonly CaInjection["from"][] = ["secret", "certificate", "apiserver"];
+
 export function annotationsOf(object: YamlNode): ReadonlyMap<string, YamlEntry> {
   return entriesAt(object, "metadata", "annotations");
 }
@@ -25,13 +28,21 @@ export function certManagerAnnotation(metadata: YamlNode | undefined, name: stri
 }
 
 export function injectionsOf(tree: Tree, object: YamlNode): CaInjection[] {
-  return [...annotationsOf(object)].flatMap(([annotation, entry]) => {
-    const [from, text] = [INJECT_ANNOTATIONS.get(annotation), textAt(entry.value)];
+  const injections = [...annotationsOf(object)].flatMap(([annotation, entry]) => {
+    const from = INJECT_ANNOTATIONS.get(annotation);
+    const text = textAt(entry.value);
     if (!from || !text || (from === "apiserver" && text !== "true")) return [];
     const file = tree.files.get(entry.path);
     const removal = () => file && removalOf(file, entry.line, [...INJECT_ANNOTATIONS.keys()]);
     return { annotation, from, text, at: placeOf(entry, object), removal };
   });
+  return injections.map((own) => ({ ...own, isShadowed: injections.some((other) => shadows(other, own)) }));
+}
+
+/** Each prefix is read by other versions of cainjector, so only annotations of one prefix compete. */
+function shadows(first: Omit<CaInjection, "isShadowed">, second: Omit<CaInjection, "isShadowed">): boolean {
+  const hasSamePrefix = first.annotation.split("/")[0] === second.annotation.split("/")[0];
+  return hasSamePrefix && PRECEDENCE.indexOf(first.from) < PRECEDENCE.indexOf(second.from);
 }
 
 /** Where an annotation is written. A waiver may also stand above its JSON patch operation, or its item of a `List`. */

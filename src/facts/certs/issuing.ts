@@ -1,9 +1,8 @@
 // What cert-manager is asked to issue, and by which Issuers.
-import { nodeAt, itemsAt, scalarsIn, textAt } from "../../lang/yaml/index.js";
+import { scalarsIn, textAt } from "../../lang/yaml/index.js";
 import type { YamlNode } from "../../lang/yaml/index.js";
 import { UNKNOWN } from "../../model/index.js";
-import type { Certificate, LocatedText, Issuer, ObjectSummary } from "../../model/index.js";
-import { certManagerAnnotation } from "./annotations.js";
+import type { Certificate, Issuer, ObjectSummary } from "../../model/index.js";
 import { fieldAt, fieldsAt } from "./field.js";
 
 /** An object's YAML, and what all kinds have in common. */
@@ -23,35 +22,6 @@ export function certificateOf({ node, object }: Read): Certificate {
     dnsNames: fieldsAt(node, "spec", "dnsNames"),
     forClientsOnly: usages.includes("client auth") && !usages.includes("server auth"),
   };
-}
-
-export function namesIssuer({ node }: Read): boolean {
-  return ["issuer", "cluster-issuer"].some((name) => certManagerAnnotation(nodeAt(node, "metadata"), name));
-}
-
-export function impliedByIngress({ node, object }: Read): Certificate[] {
-  return itemsAt(node, "spec", "tls").flatMap((tls) => {
-    const secretName = fieldAt(tls, "secretName");
-    return secretName ? implied(object, secretName, fieldsAt(tls, "hosts")) : [];
-  });
-}
-
-export function impliedByGateway({ node, object }: Read): Certificate[] {
-  return itemsAt(node, "spec", "listeners")
-    .filter((listener) => textAt(listener, "tls", "mode") !== "Passthrough")
-    .flatMap((listener) =>
-      itemsAt(listener, "tls", "certificateRefs").flatMap((reference) => {
-        const [secretName, hostname] = [fieldAt(reference, "name"), fieldAt(listener, "hostname")];
-        // cert-manager issues nothing across namespaces.
-        const elsewhere = object.namespace !== (textAt(reference, "namespace") ?? object.namespace);
-        if (!secretName || elsewhere || (textAt(reference, "kind") ?? "Secret") !== "Secret") return [];
-        return implied(object, secretName, hostname ? [hostname] : []);
-      }),
-    );
-}
-
-function implied(object: ObjectSummary, secretName: LocatedText, dnsNames: readonly LocatedText[]): Certificate {
-  return { ...object, name: secretName.text, impliedBy: object.name, secretName, dnsNames };
 }
 
 /** Few units need to know who names an Issuer, so the search waits until a rule asks. */

@@ -20,16 +20,18 @@ import type {
 } from "../../model/index.js";
 import { CERT_MANAGER_GROUPS, annotationsOf, certManagerAnnotation, injectionsOf, placeOf } from "./annotations.js";
 import { fieldAt, textsByKey } from "./field.js";
-import { certificateOf, impliedByGateway, impliedByIngress, issuersOf, namesIssuer } from "./issuing.js";
+import { impliedByGateway, impliedByIngress, impliedByListenerSet } from "./implied-certificates.js";
+import { certificateOf, issuersOf } from "./issuing.js";
 import type { Read } from "./issuing.js";
 import { workloadOf } from "./workload.js";
 
 const WRANGLER_DNS_NAME = "need-a-cert.cattle.io/dns-name";
+const GATEWAY_GROUPS = ["gateway.networking.k8s.io"];
 const WEBHOOK_KINDS = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"];
 const ISSUER_GROUPS = CERT_MANAGER_GROUPS.flatMap((group) => [group, `acme.${group}`]);
 
 /** The kinds that make cert-manager issue a certificate. */
-const ISSUING_KINDS = ["Certificate", "Ingress", "Gateway"];
+const ISSUING_KINDS = ["Certificate", "Ingress", "Gateway", "ListenerSet"];
 
 /** Reduces an install to what the certs rules read. `tree` holds its sources. */
 export function certSetupOf(tree: Tree, { name, at, values, condition, objects }: RenderedInstall): CertSetup {
@@ -37,6 +39,7 @@ export function certSetupOf(tree: Tree, { name, at, values, condition, objects }
   const ofKind = (groups: readonly string[], ...kinds: string[]) =>
     all.filter(({ group, object }) => groups.includes(group) && kinds.includes(object.kind));
   const certificates = ofKind(CERT_MANAGER_GROUPS, "Certificate");
+  const gateways = ofKind(GATEWAY_GROUPS, "Gateway");
 
   return {
     name,
@@ -51,8 +54,9 @@ export function certSetupOf(tree: Tree, { name, at, values, condition, objects }
     workloads: all.flatMap(({ node, object }) => workloadOf(node, object) ?? []),
     certificates: [
       ...certificates.map(certificateOf),
-      ...ofKind(["networking.k8s.io", "extensions"], "Ingress").filter(namesIssuer).flatMap(impliedByIngress),
-      ...ofKind(["gateway.networking.k8s.io"], "Gateway").filter(namesIssuer).flatMap(impliedByGateway),
+      ...ofKind(["networking.k8s.io", "extensions"], "Ingress").flatMap(impliedByIngress),
+      ...gateways.flatMap(impliedByGateway),
+      ...ofKind(GATEWAY_GROUPS, "ListenerSet").flatMap((set) => impliedByListenerSet(set, gateways)),
     ],
     issuers: issuersOf(ofKind(CERT_MANAGER_GROUPS, "Issuer", "ClusterIssuer"), all),
     injectableSecrets: [
