@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { UNKNOWN, type Tree } from "../../model/index.js";
-import type { Budget } from "./budget.js";
+import { UNKNOWN, type Budget, type Tree } from "../../model/index.js";
 import { pathIn } from "./chart.js";
 import { valueFromYaml } from "./from-yaml.js";
 import type { InputLog } from "./inputs.js";
@@ -21,14 +20,15 @@ const BUILT_IN_API =
 const CHART_TEXTS = ["Version", "AppVersion", "Description", "Home", "Icon", "KubeVersion", "Type", "APIVersion"];
 const NOT_IN_FILES = /^(templates\/|(Chart\.(yaml|lock)|values\.(yaml|schema\.json))$)/;
 
-interface Context {
+export interface RenderContext {
   readonly tree: Tree;
   readonly inputs: InputLog;
-  readonly budget: Budget;
+  /** That of the template being run. The built-in objects outlive it, so they must not keep it. */
+  budget: Budget;
 }
 
 /** The `.` that a chart's templates start with, but for `.Template` and `.Subcharts`. */
-export function builtinsOf(scope: Scope, isRoot: boolean, context: Context): Dict {
+export function builtinsOf(scope: Scope, isRoot: boolean, context: RenderContext): Dict {
   const files = scope.chart.files.filter((path) => !NOT_IN_FILES.test(path));
   return Dict.of({
     Values: scope.values,
@@ -87,18 +87,17 @@ function capabilities(inputs: InputLog): Dict {
   return Dict.of({ KubeVersion: kubeVersion, APIVersions: apiVersions, HelmVersion });
 }
 
-function filesObject(folder: string, paths: readonly string[], context: Context): Struct {
-  const { tree, budget } = context;
-  budget.spend(paths.length >> 2);
+function filesObject(folder: string, paths: readonly string[], context: RenderContext): Struct {
+  context.budget.spend(paths.length >> 2);
   // Ranging over the files gives their bytes, which we leave unknown: charts call `Get` with the key.
   const files = new Struct().fill(paths.map((path) => [path, new Unknown(`the bytes of ${path}`, true)]));
 
   function content(value: Value = null): TracedText | Unknown | "" {
     const name = textOf(value) ?? UNKNOWN;
     if (!files.has(name) && !name.includes(UNKNOWN)) return "";
-    const file = tree.files.get(pathIn(folder, name));
+    const file = context.tree.files.get(pathIn(folder, name));
     if (!file || file.problem) return new Unknown(`the content of ${name}`);
-    budget.spendOnText(file.text.length);
+    context.budget.spendOnText(file.text.length);
     return TracedText.copiedFrom({ path: file.path, line: 1 }, file.text);
   }
 
@@ -121,7 +120,7 @@ function filesObject(folder: string, paths: readonly string[], context: Context)
     })
     .set("Glob", (pattern = null) => {
       const matches = globMatcher(textOf(pattern) ?? UNKNOWN);
-      budget.spend(100 + paths.length);
+      context.budget.spend(100 + paths.length);
       return matches ? filesObject(folder, paths.filter(matches), context) : new Unknown("the files of a glob");
     });
   return files;

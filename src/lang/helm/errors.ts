@@ -1,4 +1,4 @@
-import type { Location } from "../../model/index.js";
+import { PastLimit, type Location } from "../../model/index.js";
 
 /**
  * Why a template gave no output:
@@ -18,6 +18,13 @@ export class TemplateError extends Error {
   ) {
     super(message);
   }
+}
+
+/** Gives a limit the form of every other failure. Any error that is neither is thrown on. */
+export function asTemplateError(error: unknown): TemplateError {
+  if (error instanceof TemplateError) return error;
+  if (error instanceof PastLimit) return new TemplateError("limit", `it ${error.message}`);
+  throw error;
 }
 
 export function broken(message: string): never {

@@ -1,5 +1,4 @@
-import { UNKNOWN } from "../../model/index.js";
-import type { Budget } from "./budget.js";
+import { UNKNOWN, type Budget } from "../../model/index.js";
 import type { Branch, Block } from "./template/syntax.js";
 import { Dict, isList, textOf, truthOf, Unknown, type Value, type ValuePath } from "./value.js";
 
@@ -56,11 +55,12 @@ export class InputLog {
 
   /** @param answers Assumptions to make in place of the usual ones. */
   constructor(
-    private readonly budget: Budget,
+    private budget: Budget,
     private readonly answers: ReadonlyMap<string, boolean>,
   ) {}
 
-  startTemplate(): void {
+  startTemplate(budget: Budget): void {
+    this.budget = budget;
     this.#current = new Set();
     this.enclosing.length = 0;
     this.changedInDoubt = false;

@@ -1,8 +1,7 @@
-import { perFile, type Location, type Scan } from "../../model/index.js";
-import type { Budget } from "./budget.js";
-import { builtinsOf } from "./builtins.js";
+import { perFile, type BudgetPool, type Location, type Scan } from "../../model/index.js";
+import { builtinsOf, type RenderContext } from "./builtins.js";
 import { chartsOf, pathIn, type Chart } from "./chart.js";
-import { TemplateError, type Cause } from "./errors.js";
+import { asTemplateError, TemplateError, type Cause } from "./errors.js";
 import { InputLog, type Input } from "./inputs.js";
 import { Evaluator } from "./template/evaluator.js";
 import { parseTemplate } from "./template/parser.js";
@@ -56,8 +55,7 @@ const parseFile = perFile((file): Template | TemplateError => {
   try {
     return parseTemplate(file.text, file.path);
   } catch (error) {
-    if (error instanceof TemplateError) return error;
-    throw error;
+    return asTemplateError(error);
   }
 });
 
@@ -69,11 +67,13 @@ export function renderChart(
   scan: Scan,
   chart: Chart,
   settings: readonly Setting[],
-  budget: Budget,
+  budgets: BudgetPool,
   knownFailures: readonly Failure[] = [],
 ): Render {
   const answers = settings.filter((setting) => "question" in setting);
+  const budget = budgets.next();
   const inputs = new InputLog(budget, new Map(answers.map(({ question, holds }) => [question, holds])));
+  const context: RenderContext = { tree: scan.tree, inputs, budget };
   const defines = new Map<string, Define>();
   const outputs: Render["outputs"][number][] = [];
   const failures = [...knownFailures];
@@ -83,8 +83,7 @@ export function renderChart(
     try {
       return work();
     } catch (error) {
-      if (!(error instanceof TemplateError)) throw error;
-      const { cause, message, at = { path, line: 1 } } = error;
+      const { cause, message, at = { path, line: 1 } } = asTemplateError(error);
       failures.push({ path, cause, message, at, guardedBy: inputs.enclosing.toReversed().flat() });
       return undefined;
     }
@@ -94,16 +93,18 @@ export function renderChart(
     attempt(pathIn(chart.folder, "Chart.yaml"), () => {
       const values = settings.filter((setting) => "path" in setting);
       const release = planRelease(chart, values, chartsOf(scan), budget);
-      return { release, files: templateFiles(release.root, { tree: scan.tree, inputs, budget }) };
+      return { release, files: templateFiles(release.root, context) };
     }) ?? {};
 
   const parsed = files.flatMap((file) => {
     const template = attempt(file.path, () => loadTemplate(scan, file, defines));
     return template ? { ...file, template } : [];
   });
-  const evaluator = new Evaluator(defines, inputs, budget);
   for (const { path, data, template } of parsed) {
-    const text = data && !omit.has(path) ? attempt(path, () => evaluator.render(template.body, data)) : undefined;
+    if (!data || omit.has(path)) continue;
+    context.budget = budgets.next();
+    const evaluator = new Evaluator(defines, inputs, context.budget);
+    const text = attempt(path, () => evaluator.render(template.body, data));
     // The notes can refuse an install, but they are no manifest.
     if (text && !path.endsWith("/NOTES.txt")) outputs.push({ path, text });
   }
@@ -134,7 +135,7 @@ function loadTemplate(scan: Scan, { path, name }: TemplateFile, defines: Map<str
 }
 
 /** In Helm's order, deepest first, so that a parent's definition replaces its subchart's. */
-function templateFiles(root: Scope, context: Parameters<typeof builtinsOf>[2]): TemplateFile[] {
+function templateFiles(root: Scope, context: RenderContext): TemplateFile[] {
   const files: TemplateFile[] = [];
 
   function visit(scope: Scope, prefix: string): Dict {

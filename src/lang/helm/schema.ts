@@ -1,13 +1,12 @@
 // Enough of JSON Schema to tell that values.schema.json forbids a combination of switches.
 // A validator library would compile a pull request's schema to code, and has no notion of unknown.
-import { isResolved, type Tree } from "../../model/index.js";
+import { Budget, isResolved, PastLimit, type Tree } from "../../model/index.js";
 import { entriesAt, nodeAt, itemsAt, parseYamlFile, scalarsIn, textAt, type YamlNode } from "../yaml/index.js";
 import { pathIn } from "./chart.js";
 import { Dict, isList, print, textOf, Unknown, type Value } from "./value.js";
 import type { Scope } from "./values.js";
 
-const MAX_STEPS = 20_000;
-const MAX_DEPTH = 50;
+const LIMITS = { steps: 20_000, depth: 50 };
 /** Keywords that demand nothing by themselves. */
 const INERT = /^(\$(schema|id|comment|defs)|definitions|title|description|default|examples|then|else)$/;
 
@@ -23,39 +22,47 @@ interface Demand {
 
 /** The parts of these charts' schemas that their values provably break. A missing value is the user's to give. */
 export function brokenDemands(tree: Tree, scopes: readonly Scope[]): YamlNode[] {
-  const walk = { steps: 0 };
+  const budget = new Budget(LIMITS);
   return scopes.flatMap(({ chart, values }) => {
     const file = tree.files.get(pathIn(chart.folder, "values.schema.json"));
     const [root] = file ? parseYamlFile(file).documents : [];
-    const demands = root ? demandsOf(root, values, { root, walk, depth: 0 }) : [];
+    const demands = root ? demandsOf(root, values, { root, budget }) : [];
     return demands.flatMap(({ keyword, node, met }) =>
       met === false && !/^(required|type)$/.test(keyword) ? node : [],
     );
   });
 }
 
-interface Place {
+interface Context {
+  /** The whole schema, from which a `$ref` starts. */
   readonly root: YamlNode;
-  readonly walk: { steps: number };
-  readonly depth: number;
+  readonly budget: Budget;
 }
 
-function demandsOf(schema: YamlNode, value: Value, outer: Place): Demand[] {
-  const isTooMuch = outer.walk.steps > MAX_STEPS || outer.depth > MAX_DEPTH;
-  if (isTooMuch || value instanceof Unknown) return [{ keyword: "", node: schema, met: undefined }];
+/** Past a limit, as in a `$ref` that leads to itself, the schema proves nothing. */
+function demandsOf(schema: YamlNode, value: Value, context: Context): Demand[] {
+  const undecided = [{ keyword: "", node: schema, met: undefined }];
+  if (value instanceof Unknown) return undecided;
   if (schema.kind !== "map") return [{ keyword: "", node: schema, met: textAt(schema) !== "false" }];
+  try {
+    return context.budget.nested(() => keywordDemandsOf(schema, value, context));
+  } catch (error) {
+    if (!(error instanceof PastLimit)) throw error;
+    return undecided;
+  }
+}
 
-  const place = { ...outer, depth: outer.depth + 1 };
-  return [...schema.entries].flatMap(([keyword, { value: node }]) => {
-    place.walk.steps += 1 + itemsAt(node).length + entriesAt(node).size;
-    const parts = INERT.test(keyword) ? [] : partsOf(keyword, schema, value, place);
-    if (!parts) return { keyword, node, met: answerTo(keyword, node, value, place) };
-    return parts.flatMap(([part, held]) => demandsOf(part, held, place));
+function keywordDemandsOf(schema: YamlNode, value: Value, context: Context): Demand[] {
+  return [...entriesAt(schema)].flatMap(([keyword, { value: node }]) => {
+    context.budget.spend(1 + itemsAt(node).length + entriesAt(node).size);
+    const parts = INERT.test(keyword) ? [] : partsOf(keyword, schema, value, context);
+    if (!parts) return { keyword, node, met: answerTo(keyword, node, value, context) };
+    return parts.flatMap(([part, held]) => demandsOf(part, held, context));
   });
 }
 
 /** The schemas that a keyword passes on, each with its value. All of them must hold. */
-function partsOf(keyword: string, schema: YamlNode, value: Value, place: Place): [YamlNode, Value][] | undefined {
+function partsOf(keyword: string, schema: YamlNode, value: Value, context: Context): [YamlNode, Value][] | undefined {
   const only = (part: YamlNode | undefined): [YamlNode, Value][] => (part ? [[part, value]] : []);
   switch (keyword) {
     case "allOf":
@@ -67,11 +74,11 @@ function partsOf(keyword: string, schema: YamlNode, value: Value, place: Place):
       });
     case "$ref": {
       const [home, ...route] = (textAt(schema, keyword) ?? "").split("/");
-      const target = home === "#" ? nodeAt(place.root, ...route) : undefined;
+      const target = home === "#" ? nodeAt(context.root, ...route) : undefined;
       return target && only(target);
     }
     case "if": {
-      const test = holds(nodeAt(schema, keyword) ?? schema, value, place);
+      const test = holds(nodeAt(schema, keyword) ?? schema, value, context);
       return test === undefined ? undefined : only(nodeAt(schema, test ? "then" : "else"));
     }
     default:
@@ -79,7 +86,7 @@ function partsOf(keyword: string, schema: YamlNode, value: Value, place: Place):
   }
 }
 
-function answerTo(keyword: string, node: YamlNode, value: Value, place: Place): Answer {
+function answerTo(keyword: string, node: YamlNode, value: Value, context: Context): Answer {
   const isPlain = !(value instanceof Dict) && !isList(value);
   switch (keyword) {
     case "const":
@@ -91,12 +98,12 @@ function answerTo(keyword: string, node: YamlNode, value: Value, place: Place): 
     case "required":
       return !(value instanceof Dict) || itemsAt(node).every((key) => value.has(textAt(key) ?? ""));
     case "not": {
-      const inner = holds(node, value, place);
+      const inner = holds(node, value, context);
       return inner === undefined ? undefined : !inner;
     }
     case "anyOf":
     case "oneOf": {
-      const answers = itemsAt(node).map((option) => holds(option, value, place));
+      const answers = itemsAt(node).map((option) => holds(option, value, context));
       const count = answers.filter(Boolean).length;
       if (count > (keyword === "anyOf" ? 0 : 1)) return keyword === "anyOf";
       return answers.includes(undefined) ? undefined : count === 1;
@@ -106,8 +113,8 @@ function answerTo(keyword: string, node: YamlNode, value: Value, place: Place): 
   }
 }
 
-function holds(schema: YamlNode, value: Value, place: Place): Answer {
-  const answers = demandsOf(schema, value, place).map(({ met }) => met);
+function holds(schema: YamlNode, value: Value, context: Context): Answer {
+  const answers = demandsOf(schema, value, context).map(({ met }) => met);
   if (answers.includes(false)) return false;
   return answers.includes(undefined) ? undefined : true;
 }

@@ -1,5 +1,5 @@
-import { UNKNOWN, type Location } from "../../model/index.js";
-import { checkDepth, type Budget } from "./budget.js";
+import { UNKNOWN, type Budget, type Location } from "../../model/index.js";
+import { checkDepth } from "./limits.js";
 import { TracedText } from "./traced-text.js";
 
 /** What a template computes with. As in Go, integers (`bigint`) differ from the floats that YAML yields. */

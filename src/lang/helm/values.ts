@@ -1,7 +1,5 @@
-import { UNKNOWN } from "../../model/index.js";
-import type { Budget } from "./budget.js";
+import { PastLimit, UNKNOWN, type Budget } from "../../model/index.js";
 import type { Chart, Charts, Dependency } from "./chart.js";
-import { TemplateError } from "./errors.js";
 import { valueFromYaml } from "./from-yaml.js";
 import { copyDict, deepCopy, Dict, Unknown, weighed, type Value, type ValuePath } from "./value.js";
 
@@ -39,7 +37,7 @@ export function planRelease(top: Chart, settings: readonly ValueSetting[], chart
   let count = 0;
 
   function scopeOf(chart: Chart, name: string, values: Dict, path: ValuePath): Scope {
-    if (++count > MAX_SUBCHARTS) throw new TemplateError("limit", `it has more than ${MAX_SUBCHARTS} subcharts`);
+    if (++count > MAX_SUBCHARTS) throw new PastLimit(`has more than ${MAX_SUBCHARTS} subcharts`);
     values.path = path;
     fillIn(values, defaultsOf(chart, path, budget));
     const subcharts = chart.dependencies.flatMap((dependency) => subchartOf(chart, dependency, values, path) ?? []);
@@ -77,7 +75,6 @@ export function planRelease(top: Chart, settings: readonly ValueSetting[], chart
     return scope;
   }
 
-  budget.startTemplate();
   for (const { path, value } of settings) fillIn(topValues, nested(path, value));
   label(topValues, []);
   const root = scopeOf(top, top.name, topValues, []);

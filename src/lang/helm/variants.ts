@@ -1,7 +1,7 @@
-import type { Scan } from "../../model/index.js";
-import { Budget } from "./budget.js";
+import type { BudgetPool, Scan } from "../../model/index.js";
 import { chartsOf, pathIn, type Chart } from "./chart.js";
 import type { Input } from "./inputs.js";
+import { chartBudgets } from "./limits.js";
 import { renderChart, type Render, type Setting, type Failure } from "./render.js";
 import { brokenDemands } from "./schema.js";
 import { TextSources } from "./text-sources.js";
@@ -29,13 +29,13 @@ interface Switch {
 export class ChartRenderer {
   /** With the defaults, and with whatever more the chart insists on being given. It may still have been refused. */
   readonly baseline: Render;
-  readonly budget = new Budget();
+  readonly budgets = chartBudgets();
 
   constructor(
     readonly scan: Scan,
     readonly chart: Chart,
   ) {
-    this.baseline = renderBaseline(scan, chart, this.budget);
+    this.baseline = renderBaseline(scan, chart, this.budgets);
   }
 
   /**
@@ -50,7 +50,7 @@ export class ChartRenderer {
 }
 
 function renderVariants(
-  { scan, chart, budget, baseline }: ChartRenderer,
+  { scan, chart, budgets, baseline }: ChartRenderer,
   patterns: readonly RegExp[],
   inventsStrings: boolean,
 ): Variants {
@@ -68,7 +68,7 @@ function renderVariants(
   const tried = new Set<string>();
   const others: Render[] = [];
 
-  while (tried.size < MAX_VARIANTS && !budget.exhausted) {
+  while (tried.size < MAX_VARIANTS && !budgets.isExhausted) {
     const { switches } = queue.sort((a, b) => a.order - b.order).shift() ?? {};
     if (!switches) break;
     const settings = switches.map(({ setting }) => setting);
@@ -76,7 +76,7 @@ function renderVariants(
     if (tried.has(id)) continue;
     tried.add(id);
 
-    const render = renderChart(scan, chart, [...settings, ...baseline.settings], budget, pastLimit);
+    const render = renderChart(scan, chart, [...settings, ...baseline.settings], budgets, pastLimit);
     const fatal = render.failures.find(isFatal);
     // `required` on a value that doesn't exist is another way to `fail`.
     const demandsMore = [...render.inputs.undeclaredDemands].some(
@@ -96,7 +96,7 @@ function renderVariants(
       queue.push({ switches: [first, partner], order });
     }
   }
-  return { renders: others, isCutShort: budget.exhausted && queue.length > 0 && tried.size < MAX_VARIANTS };
+  return { renders: others, isCutShort: budgets.isExhausted && queue.length > 0 && tried.size < MAX_VARIANTS };
 }
 
 function breaksSchema({ tree }: Scan, render: Render, baseline: Render): boolean {
@@ -106,15 +106,15 @@ function breaksSchema({ tree }: Scan, render: Render, baseline: Render): boolean
 }
 
 /** Many charts `fail` until they are given some value, or find some API. Every real install has seen to that. */
-function renderBaseline(scan: Scan, chart: Chart, budget: Budget): Render {
-  const defaults = renderChart(scan, chart, [], budget);
-  for (let render = defaults; render.settings.length < MAX_SUPPLIED && !budget.exhausted;) {
+function renderBaseline(scan: Scan, chart: Chart, budgets: BudgetPool): Render {
+  const defaults = renderChart(scan, chart, [], budgets);
+  for (let render = defaults; render.settings.length < MAX_SUPPLIED && !budgets.isExhausted;) {
     const refusal = render.failures.find(({ cause }) => cause === "refused");
     if (!refusal) return render;
     const supplied = new Set(render.settings.map(subjectOf));
     const remedy = refusal.guardedBy.flatMap(supply).find((setting) => !supplied.has(subjectOf(setting)));
     if (!remedy) break;
-    render = renderChart(scan, chart, [...render.settings, remedy], budget);
+    render = renderChart(scan, chart, [...render.settings, remedy], budgets);
   }
   return defaults;
 }

@@ -1,13 +1,14 @@
 import { PastLimit, UNKNOWN, folderOf, perScan, resolvePath } from "../../model/index.js";
-import type { Scan, SourceFile } from "../../model/index.js";
+import type { Budget, Scan, SourceFile } from "../../model/index.js";
 import { nodeAt, itemsAt, objectsIn, textAt } from "../yaml/index.js";
 import type { YamlNode } from "../yaml/index.js";
-import { Budget, Context, StepFailed } from "./context.js";
+import { Context, StepFailed } from "./context.js";
 import type { Gap } from "./context.js";
 import { DEFAULT_CONFIGURATION, configurationOf, mergeConfigurations } from "./field-specs.js";
 import type { Configuration } from "./field-specs.js";
 import { generate, withHash } from "./generators.js";
 import { kustomizationIn, parseKustomization } from "./kustomization.js";
+import { buildBudgets } from "./limits.js";
 import { followRenames } from "./references.js";
 import { idText, originalId, resourceOf } from "./resource.js";
 import type { Resource } from "./resource.js";
@@ -54,7 +55,7 @@ const layersOf = perScan(() => new Map<SourceFile, Layer>());
 
 /** What `kustomize build` would give, with source lines. It reads only the tree, and never throws. */
 export function build(scan: Scan, kustomization: SourceFile): Build {
-  const budget = new Budget(scan);
+  const budget = buildBudgets(scan).next();
   try {
     const { resources, configuration, varNames, gaps } = accumulate(EMPTY, kustomization, { scan, budget, within: [] });
     const hashed = resources.map((resource) => withHash(resource, budget));

@@ -1,15 +1,10 @@
-import { lineStarts, PastLimit, perScan, resolvePath } from "../../model/index.js";
-import type { Location, Scan } from "../../model/index.js";
+import { lineStarts, resolvePath } from "../../model/index.js";
+import type { Budget, Location, Scan } from "../../model/index.js";
 import { locationOf, parseManifestFile, parseYaml, sourceLines, textAt } from "../yaml/index.js";
 import type { ParsedYaml, YamlNode } from "../yaml/index.js";
+import { spendOnValue } from "./limits.js";
 
-/** Visits of a resource or a node, for one build. */
-const MAX_STEPS = 2_000_000;
-/** Once all builds of a tree have taken this many, each further one gets only enough for an ordinary overlay. */
-const MAX_STEPS_OF_TREE = 4_000_000;
-const STEPS_OF_LATE_BUILD = 10_000;
 const STEPS_PER_GAP = 500;
-const MAX_TEXT_LENGTH = 1_000_000;
 
 /** A way in which our objects may fall short of what kustomize would build. */
 export interface Gap {
@@ -23,32 +18,6 @@ export interface Gap {
 
 /** Ends one patch or replacement, where kustomize would end the build. */
 export class StepFailed extends Error {}
-
-const totalOf = perScan(() => ({ spent: 0 }));
-
-/** The steps of one build. */
-export class Budget {
-  readonly #total: { spent: number };
-  readonly #limit: number;
-  #spent = 0;
-
-  constructor(scan: Scan) {
-    this.#total = totalOf(scan);
-    this.#limit = this.#total.spent < MAX_STEPS_OF_TREE ? MAX_STEPS : STEPS_OF_LATE_BUILD;
-  }
-
-  spend(steps = 1): void {
-    this.#spent += steps;
-    this.#total.spent += steps;
-    if (this.#spent > this.#limit) throw new PastLimit(`takes more than its ${this.#limit} steps to build`);
-  }
-
-  /** Pays for a text that is about to be built. */
-  spendOnText(length: number): void {
-    if (length > MAX_TEXT_LENGTH) throw new PastLimit(`builds a value of more than ${MAX_TEXT_LENGTH} characters`);
-    this.spend(length / 20);
-  }
-}
 
 /** What the steps of one kustomization share. */
 export class Context {
@@ -107,7 +76,7 @@ export class Context {
     if (entry.kind !== "scalar") return [entry];
     const lines = lineStarts(entry.text).map(sourceLines(entry));
     const locate = (line: number) => ({ path: entry.path, line: lines[line - 1] ?? entry.line });
-    this.budget.spendOnText(entry.text.length);
+    spendOnValue(this.budget, entry.text.length);
     return this.documentsOf(parseYaml(entry.text, locate), "field");
   }
 

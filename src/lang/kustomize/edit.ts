@@ -1,8 +1,7 @@
-import type { Location } from "../../model/index.js";
+import type { Budget, Location } from "../../model/index.js";
 import { entryOf, listNode, mapNode, scalarNode, textAt, unknownNode } from "../yaml/index.js";
 import type { YamlList, YamlMap, YamlNode } from "../yaml/index.js";
 import { StepFailed } from "./context.js";
-import type { Budget } from "./context.js";
 import { matchesPattern } from "./select.js";
 
 export const MAX_PATH_STEPS = 100;

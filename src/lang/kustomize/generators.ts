@@ -1,8 +1,8 @@
 import { fileNameOf, UNKNOWN, resolvePath } from "../../model/index.js";
-import type { Location } from "../../model/index.js";
+import type { Budget, Location } from "../../model/index.js";
 import { entriesAt, entryOf, nodeAt, itemsAt, mapNode, scalarNode, textAt, unknownNode } from "../yaml/index.js";
 import type { YamlEntry, YamlNode } from "../yaml/index.js";
-import type { Budget, Context } from "./context.js";
+import type { Context } from "./context.js";
 import { edit } from "./edit.js";
 import { everyId, idText, rememberingId, resourceOf, withNode } from "./resource.js";
 import type { Resource } from "./resource.js";

@@ -1,9 +1,8 @@
 // JSON Patch over located nodes. The libraries work on plain values, which would lose every source line.
-import type { Location } from "../../model/index.js";
+import type { Budget, Location } from "../../model/index.js";
 import { nodeAt, listNode, locationOf, mapNode, textAt } from "../yaml/index.js";
 import type { YamlList, YamlNode } from "../yaml/index.js";
 import { StepFailed } from "./context.js";
-import type { Budget } from "./context.js";
 import { MAX_PATH_STEPS } from "./edit.js";
 
 type Change = { op: "add" | "replace"; value: YamlNode; at: Location } | { op: "remove" };

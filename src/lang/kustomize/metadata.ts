@@ -1,11 +1,12 @@
 // The transformers that set namespaces, names, labels and annotations.
+import type { Budget } from "../../model/index.js";
 import { entriesAt, mapNode, scalarNode, textAt } from "../yaml/index.js";
 import type { YamlNode } from "../yaml/index.js";
-import type { Budget } from "./context.js";
 import { edit } from "./edit.js";
 import type { Editor } from "./edit.js";
 import { isOfKind } from "./field-specs.js";
 import type { FieldSpec } from "./field-specs.js";
+import { spendOnValue } from "./limits.js";
 import { isClusterScoped, rememberingId, withNode } from "./resource.js";
 import type { Resource } from "./resource.js";
 
@@ -62,7 +63,7 @@ export function addAffix(
   if (!affix || !text) return resources;
   const change = (old: YamlNode) => {
     const name = textAt(old) ?? "";
-    budget.spendOnText(name.length + text.length);
+    spendOnValue(budget, name.length + text.length);
     return scalarNode(side === "prefixes" ? text + name : name + text, old);
   };
   return resources.map((resource) => {

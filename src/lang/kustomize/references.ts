@@ -1,7 +1,7 @@
 // Carries the renames of a whole build into the fields that refer to the renamed objects.
+import type { Budget } from "../../model/index.js";
 import { entryOf, itemsAt, listNode, mapNode, scalarNode, textAt } from "../yaml/index.js";
 import type { YamlMap, YamlNode } from "../yaml/index.js";
-import type { Budget } from "./context.js";
 import { edit } from "./edit.js";
 import { isOfKind } from "./field-specs.js";
 import type { ReferenceSpec } from "./field-specs.js";

@@ -1,9 +1,10 @@
-import { UNKNOWN } from "../../model/index.js";
+import { UNKNOWN, type Budget } from "../../model/index.js";
 import { nodeAt, itemsAt, scalarNode, textAt, unknownNode } from "../yaml/index.js";
 import type { YamlNode } from "../yaml/index.js";
 import { StepFailed } from "./context.js";
-import type { Budget, Context } from "./context.js";
+import type { Context } from "./context.js";
 import { edit, read, splitFieldPath } from "./edit.js";
+import { spendOnValue } from "./limits.js";
 import { everyId, withNode } from "./resource.js";
 import type { Resource } from "./resource.js";
 import { matchesId, matchesMetadata, namesId, namesMetadata } from "./select.js";
@@ -87,7 +88,7 @@ function replaced(old: YamlNode, target: YamlNode, value: YamlNode, budget: Budg
   if (!delimiter) return scalarNode(text, old);
 
   const oldText = textAt(old) ?? "";
-  budget.spendOnText(oldText.length + text.length);
+  spendOnValue(budget, oldText.length + text.length);
   const [parts, index] = [oldText.split(delimiter), indexOf(target)];
   return scalarNode(parts.toSpliced(Math.max(index, 0), index < 0 ? 0 : 1, text).join(delimiter), old);
 }

@@ -1,6 +1,6 @@
+import type { Budget } from "../../model/index.js";
 import { entryOf, listNode, mapNode, textAt } from "../yaml/index.js";
 import type { YamlList, YamlMap, YamlNode } from "../yaml/index.js";
-import type { Budget } from "./context.js";
 
 /** The lists of built-in kinds whose items merge, and the fields that may identify an item. */
 const MERGE_KEYS = new Map([

@@ -1,9 +1,10 @@
-import { UNKNOWN } from "../../model/index.js";
+import { UNKNOWN, type Budget } from "../../model/index.js";
 import { entryOf, nodeAt, listNode, mapNode, scalarNode, splitApiVersion, textAt } from "../yaml/index.js";
 import type { YamlNode } from "../yaml/index.js";
-import type { Budget, Context } from "./context.js";
+import type { Context } from "./context.js";
 import { read, splitFieldPath } from "./edit.js";
 import type { FieldSpec } from "./field-specs.js";
+import { spendOnValue } from "./limits.js";
 import { editFields } from "./metadata.js";
 import { effectiveNamespace, everyId } from "./resource.js";
 import type { Resource } from "./resource.js";
@@ -54,7 +55,7 @@ export function resolveVars(
     const text = node.text.replace(/\$\$|\$\(([^()$]*)\)/g, (whole, name?: string) => {
       const value = name === undefined ? "$" : (values.get(name) ?? whole);
       length += value.length;
-      budget.spendOnText(length);
+      spendOnValue(budget, length);
       return value;
     });
     return scalarNode(text, node);

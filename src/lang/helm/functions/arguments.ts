@@ -1,5 +1,4 @@
-import { UNKNOWN, type Location } from "../../../model/index.js";
-import type { Budget } from "../budget.js";
+import { UNKNOWN, type Budget, type Location } from "../../../model/index.js";
 import { broken } from "../errors.js";
 import type { InputLog } from "../inputs.js";
 import type { TracedText } from "../traced-text.js";

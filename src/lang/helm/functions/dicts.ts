@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../../model/index.js";
-import { checkDepth } from "../budget.js";
+import { checkDepth } from "../limits.js";
 import { deepCopy, Dict, truthOf, Unknown, weighed, type Value } from "../value.js";
 import { asDict, asPartialString, asString, notKnown, printed } from "./arguments.js";
 import type { Argument, Call, Functions } from "./arguments.js";

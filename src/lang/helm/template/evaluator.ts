@@ -1,8 +1,8 @@
-import { UNKNOWN, type Location } from "../../../model/index.js";
-import { checkDepth, type Budget } from "../budget.js";
-import { broken, TemplateError } from "../errors.js";
+import { UNKNOWN, type Budget, type Location } from "../../../model/index.js";
+import { asTemplateError, broken, TemplateError } from "../errors.js";
 import { callFunction, unknownResult } from "../functions/index.js";
 import { isAssumed, type Input, type InputLog, type Tracked } from "../inputs.js";
+import { checkDepth } from "../limits.js";
 import { TracedText, Writer } from "../traced-text.js";
 import { Dict, isList, print, Struct, typeOf, Unknown, weighed, type Value } from "../value.js";
 import { parseTemplate } from "./parser.js";
@@ -27,7 +27,7 @@ interface Frame {
 
 type Jump = "break" | "continue" | undefined;
 
-/** Runs the templates of one render. */
+/** Runs one template file, with the helpers that it includes. */
 export class Evaluator {
   /** The action being run. */
   at: Location = { path: "", line: 1 };
@@ -43,17 +43,15 @@ export class Evaluator {
 
   /** Runs a template file, or throws a `TemplateError` that says where it stopped. */
   render(body: readonly Node[], data: Value): TracedText {
-    this.budget.startTemplate();
-    this.inputs.startTemplate();
-    this.#depth = 0;
-    this.#localDefines = new Map();
+    this.inputs.startTemplate(this.budget);
     try {
       const output = this.#run(body, data);
       return output.edited(output.text.replaceAll(NO_VALUE, ""));
     } catch (error) {
       // Limits on depth are per kind of nesting, and together they can still fill the stack.
-      const stop = error instanceof RangeError ? new TemplateError("limit", "it nests too deeply") : error;
-      if (stop instanceof TemplateError) stop.at ??= this.at;
+      const stop =
+        error instanceof RangeError ? new TemplateError("limit", "it nests too deeply") : asTemplateError(error);
+      stop.at ??= this.at;
       throw stop;
     }
   }

@@ -1,6 +1,6 @@
 import type { Location } from "../../../model/index.js";
-import { checkDepth } from "../budget.js";
 import { TemplateError } from "../errors.js";
+import { checkDepth } from "../limits.js";
 import { unquote, type Token } from "./lexer.js";
 import type { Command, Operand, Pipeline } from "./syntax.js";
 

@@ -1,6 +1,6 @@
 import type { Location } from "../../../model/index.js";
-import { checkDepth } from "../budget.js";
 import { TemplateError } from "../errors.js";
+import { checkDepth } from "../limits.js";
 import { TracedText } from "../traced-text.js";
 import { lex, unquote, type Token } from "./lexer.js";
 import { parsePipeline } from "./parse-pipeline.js";
