@@ -28,7 +28,8 @@ export function compareNamespaces(a: string | undefined, b: string | undefined):
 }
 
 export function compare(a: Named, b: Named): Likeness {
-  const [names, namespaces] = [compareTexts(a.name, b.name), compareNamespaces(a.namespace, b.namespace)];
+  const names = compareTexts(a.name, b.name);
+  const namespaces = compareNamespaces(a.namespace, b.namespace);
   return names === "same" || namespaces === "different" ? namespaces : names;
 }
 

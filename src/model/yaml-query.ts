@@ -39,12 +39,14 @@ export function entriesAt(node: YamlNode | undefined, ...path: FieldPath): Reado
 
 /** The line of the key or item at the end of a path, or of the last one on the way that exists. */
 export function keyLine(root: YamlNode, path: readonly PropertyKey[]): number {
-  let [node, line] = [root, root.line];
+  let node = root;
+  let line = root.line;
   for (const step of path) {
     const entry = node.kind === "map" ? node.entries.get(String(step)) : undefined;
     const next = entry?.value ?? (node.kind === "list" ? node.items[Number(step)] : undefined);
     if (!next) break;
-    [node, line] = [next, (entry ?? next).line];
+    node = next;
+    line = (entry ?? next).line;
   }
   return line;
 }

@@ -19,11 +19,13 @@ export function removalOf(file: SourceFile, line: number, keys: readonly string[
 function fromBlock(file: SourceFile, line: number, opensLine: (number: number) => boolean): Edit {
   const indentAt = (number: number) => file.line(number)?.search(/\S/) ?? -1;
   const continues = (number: number) => indentAt(number) > indentAt(line) && !/^\s*\{\{/.test(file.line(number) ?? "");
-  let [first, last] = [line, line];
+  let first = line;
+  let last = line;
   while (opensLine(first - 1)) first--;
   while (opensLine(last + 1) || continues(last + 1)) last++;
 
-  const [above, below] = [contentBeside(file, first, -1), contentBeside(file, last, 1)];
+  const above = contentBeside(file, first, -1);
+  const below = contentBeside(file, last, 1);
   const hasSibling = indentAt(below) >= indentAt(line) || /^\s*\{\{(?!-? *end\b)/.test(file.line(below) ?? "");
   if (hasSibling || !PARENT_KEY.test(file.line(above) ?? ""))
     return { path: file.path, line: first, endLine: last, lines: [] };

@@ -14,6 +14,6 @@ export interface InstallQuery {
 export interface ChartSwitches {
   /** A value is varied if it decides on text like this. The most important comes first. */
   readonly patterns: readonly RegExp[];
-  /** Also tries strings that the chart names nowhere, such as one in place of an empty value. */
+  /** Where a string is compared only with its default, also tries one that the chart names nowhere. */
   readonly inventsStrings: boolean;
 }

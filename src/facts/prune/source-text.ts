@@ -86,7 +86,8 @@ function withReplaced(line: string, pattern: RegExp, [first = "", ...more]: read
 function withWords(line: string, { index, 0: old }: RegExpExecArray, words: readonly string[]): string[] | undefined {
   const end = index + old.length;
   const quote = /["']/.test(line.charAt(end)) && line[index - 1] === line[end] ? line.charAt(end) : "";
-  const [before, after] = [line.slice(0, index - quote.length), line.slice(end + quote.length)];
+  const before = line.slice(0, index - quote.length);
+  const after = line.slice(end + quote.length);
   const quoted = words.map((word) => quote + word + quote);
 
   // A variable's value must stay one word, or the shell would run the second as a command.

@@ -35,16 +35,19 @@ const MAX_DEPTH = 100;
  */
 export function* renderings(template: string, marker: string): Iterable<Rendering> {
   const { pieces, otherArms } = split(template);
-  const [first, last] = [template.indexOf(marker), template.lastIndexOf(marker)];
+  const first = template.indexOf(marker);
+  const last = template.lastIndexOf(marker);
   const distance = ({ offset }: Arm) => Math.min(Math.abs(offset - first), Math.abs(offset - last));
   const nearest = otherArms.sort((a, b) => distance(a) - distance(b)).slice(0, MAX_RENDERINGS);
   for (const arm of [undefined, ...nearest]) yield render(pieces, arm);
 }
 
 function split(template: string): { pieces: Piece[]; otherArms: Arm[] } {
-  const [pieces, otherArms]: [Piece[], Arm[]] = [[], []];
+  const pieces: Piece[] = [];
+  const otherArms: Arm[] = [];
   let arm: Arm | undefined;
-  let [offset, depth] = [0, 0];
+  let offset = 0;
+  let depth = 0;
   for (const [index, text] of template.split(ACTION).entries()) {
     const keyword = index % 2 === 1 ? KEYWORD.exec(text)?.[1] : undefined;
     if (keyword === undefined) {

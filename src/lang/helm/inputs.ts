@@ -29,6 +29,15 @@ export interface Tracked {
   readonly inputs: readonly Input[];
 }
 
+/** The part of a template's output that one action or block printed, as offsets. */
+export interface PrintedPart {
+  readonly start: number;
+  readonly end: number;
+  /** Absent for an action. */
+  readonly block?: Block;
+  readonly inputs: readonly Input[];
+}
+
 export function isAssumed(inputs: readonly Input[]): boolean {
   return inputs.some((input) => input.kind === "assumption");
 }
@@ -40,6 +49,10 @@ export function isAssumed(inputs: readonly Input[]): boolean {
 export class InputLog {
   /** For each block that was reached, what its tests depended on. */
   readonly guards = new Map<Block, Set<Input>>();
+  /** Each call of `ternary`: the values that it chose between, and what the call depended on. */
+  readonly ternaries: { readonly options: readonly Value[]; readonly inputs: readonly Input[] }[] = [];
+  /** The output of each template and helper, with the parts of it that depend on an input. */
+  readonly outputs: { readonly text: string; readonly parts: readonly PrintedPart[] }[] = [];
   /** The branches that were not run, where that rests on an assumption. */
   readonly assumedAway = new Set<Branch>();
   /** What the blocks that are running depend on, outermost first. After an error, those that led to it. */
@@ -88,12 +101,12 @@ export class InputLog {
     for (const input of inputs) this.#current.add(input);
   }
 
-  /** An entry of a map. If it is one of the chart's plain values, or could be, that is noted. */
+  /** An entry of a map. If it is one of the chart's scalars or empty collections, or could be, that is noted. */
   read(dict: Dict, key: string): Value {
     if (!dict.has(key) && dict.has(UNKNOWN)) return new Unknown([...(dict.path ?? []), key].join("."));
     this.replay(this.#entryInputs.get(dict)?.get(key) ?? []);
     const value = dict.get(key) ?? null;
-    if (value instanceof Dict || isList(value)) return value;
+    if ((value instanceof Dict || isList(value)) && truthOf(value)) return value;
     const path = dict.has(key) ? dict.sources.get(key)?.path : dict.path && [...dict.path, key];
     if (!path) return value;
     const id = path.join("\n");
@@ -160,6 +173,11 @@ export class InputLog {
   /** Go's truth. What is unknown counts as empty, as it does under `helm template`. */
   isTrue(value: Value): boolean {
     return truthOf(value) ?? this.assume(`${value instanceof Unknown ? value.name : "an unknown text"} holds`, false);
+  }
+
+  noteTernary(options: readonly Value[]): void {
+    const inputs = this.soFar();
+    if (inputs.length > 0) this.ternaries.push({ options, inputs });
   }
 
   noteGuard(block: Block, chosen: Branch | undefined, inputs: readonly Input[]): void {

@@ -2,6 +2,7 @@ import type { Render } from "./render.js";
 import type { Branch } from "./template/syntax.js";
 import { Dict, isList, textOf, type Value } from "./value.js";
 
+const MAX_SEARCHED_COLLECTIONS = 200;
 const INCLUDED = /\b(?:include|template)\s+"([^"\n]+)"/g;
 const VALUE_PATH = /\.Values((?:\.\w+)+)/g;
 
@@ -43,6 +44,14 @@ export class TextSources {
       this.#branches.set(branch, found);
     }
     return found;
+  }
+
+  /** Whether printing a value would write the text. */
+  isIn(value: Value, seen = new Set<Value>()): boolean {
+    if (!(value instanceof Dict) && !isList(value)) return this.pattern.test(textOf(value) ?? "");
+    if (seen.has(value) || seen.size > MAX_SEARCHED_COLLECTIONS) return false;
+    seen.add(value);
+    return [...value.entries()].some(([key, item]) => this.pattern.test(String(key)) || this.isIn(item, seen));
   }
 
   #writes(source: string): boolean {

@@ -42,13 +42,15 @@ export class TracedText {
 
   /** Where the first word of a line, counted from 0, was written. */
   origin(line: number): Location | undefined {
-    const span = this.spans[lineOf((this.#spanStarts ??= this.spans.map(({ from }) => from)), line) - 1];
+    this.#spanStarts ??= this.spans.map(({ from }) => from);
+    const span = this.spans[lineOf(this.#spanStarts, line) - 1];
     if (!span?.copied) return span?.at;
     return { path: span.at.path, line: span.at.line + Math.max(0, line - span.from) };
   }
 
   isInDoubt([first, last]: LineRange): boolean {
-    const uncertain = (this.#linesInDoubt ??= new Set(this.doubts.flatMap(linesOf)));
+    this.#linesInDoubt ??= new Set(this.doubts.flatMap(linesOf));
+    const uncertain = this.#linesInDoubt;
     return uncertain.size > 0 && linesOf([first, last]).some((line) => uncertain.has(line));
   }
 
@@ -75,6 +77,11 @@ export class Writer {
   #lastFilledLine = 0;
   readonly #spans: Span[] = [];
   readonly #doubts: LineRange[] = [];
+
+  /** The number of characters written so far. */
+  get length(): number {
+    return this.#text.length;
+  }
 
   write(piece: TracedText, uncertain: boolean): void {
     const { text } = piece;

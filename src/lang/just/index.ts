@@ -83,7 +83,8 @@ function evaluate(expression: string, lookUp: Lookup, budget: Budget): Values | 
   const text = expression.replaceAll("\\\n", " ").trim();
   const [, then, otherwise = ""] = /^if [^{}]*\{([^{}]*)\} *else *\{([^{}]*)\}$/.exec(text) ?? [];
   if (then !== undefined) {
-    const [first, second] = [evaluate(then, lookUp, budget), evaluate(otherwise, lookUp, budget)];
+    const first = evaluate(then, lookUp, budget);
+    const second = evaluate(otherwise, lookUp, budget);
     return first && second && either(first, second);
   }
   const [, name, fallback] = /^env(?:_var_or_default)?\(["'](\w+)["'], *["']([^"']*)["']\)$/.exec(text) ?? [];

@@ -13,7 +13,8 @@ export function applyJsonPatch(node: YamlNode, operations: readonly YamlNode[], 
 
 function applyOperation(node: YamlNode, operation: YamlNode, budget: Budget): YamlNode {
   const op = textAt(operation, "op");
-  const [path, from] = [textAt(operation, "path") ?? "", textAt(operation, "from") ?? ""];
+  const path = textAt(operation, "path") ?? "";
+  const from = textAt(operation, "from") ?? "";
   const at = { ...locationOf(nodeAt(operation, "path") ?? operation), statementLine: operation.line };
   const fail = (why: string): never => {
     throw new StepFailed(`${op ?? "an operation on"} ${path} ${why}`);

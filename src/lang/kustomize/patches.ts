@@ -11,11 +11,9 @@ import { strategicMerge } from "./strategic-merge.js";
 
 /** An entry of `patches` or `patchesJson6902`: a file or a text, of either kind, with or without a target. */
 export function applyPatch(resources: readonly Resource[], entry: YamlNode, context: Context): readonly Resource[] {
-  const [path, text, target] = [
-    nodeAt(entry, "path"),
-    nodeAt(entry, "patch") ?? nodeAt(entry, "jsonOp"),
-    nodeAt(entry, "target"),
-  ];
+  const path = nodeAt(entry, "path");
+  const text = nodeAt(entry, "patch") ?? nodeAt(entry, "jsonOp");
+  const target = nodeAt(entry, "target");
   const documents = path ? context.load(path, "field") : text ? context.inline(text) : [];
   const [first] = documents;
 

@@ -48,7 +48,8 @@ function sourceValue(resources: readonly Resource[], source: YamlNode, context: 
   const path = textAt(source, "fieldPath") ?? DEFAULT_PATH;
   const value = read(resource.node, splitFieldPath(path), context.budget);
   if (!value) throw new StepFailed(`its source has no ${path}`);
-  const [delimiter, text] = [textAt(source, "options", "delimiter"), textAt(value) ?? ""];
+  const delimiter = textAt(source, "options", "delimiter");
+  const text = textAt(value) ?? "";
   if (!delimiter) return value;
   if (text.includes(UNKNOWN)) return unknownNode(value);
   const part = text.split(delimiter)[indexOf(source)];
@@ -83,13 +84,15 @@ function write(resource: Resource, target: YamlNode, value: YamlNode, budget: Bu
 
 /** A text stays located where its placeholder was. */
 function replaced(old: YamlNode, target: YamlNode, value: YamlNode, budget: Budget): YamlNode {
-  const [delimiter, text] = [textAt(target, "options", "delimiter"), textAt(value)];
+  const delimiter = textAt(target, "options", "delimiter");
+  const text = textAt(value);
   if (text === undefined) return value;
   if (!delimiter) return scalarNode(text, old);
 
   const oldText = textAt(old) ?? "";
   spendOnValue(budget, oldText.length + text.length);
-  const [parts, index] = [oldText.split(delimiter), indexOf(target)];
+  const parts = oldText.split(delimiter);
+  const index = indexOf(target);
   return scalarNode(parts.toSpliced(Math.max(index, 0), index < 0 ? 0 : 1, text).join(delimiter), old);
 }
 

@@ -15,7 +15,7 @@ export interface Resource {
   readonly vars?: readonly { readonly name: string; readonly path: string }[];
 }
 
-/** Kustomize takes every kind that it does not know, such as ClusterIssuer, to have a namespace. */
+/** Kustomize takes every kind that it does not know, such as a custom one, to have a namespace. */
 const CLUSTER_SCOPED = new Set(
   [
     "APIService CSIDriver CSINode CertificateSigningRequest ClusterRole ClusterRoleBinding ComponentStatus",

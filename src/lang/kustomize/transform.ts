@@ -67,7 +67,8 @@ export function applyTransformer(
   context: Context,
 ): readonly Resource[] {
   const { budget } = context;
-  const [kind, specs] = [textAt(config, "kind"), fieldSpecsAt(config, "fieldSpecs")];
+  const kind = textAt(config, "kind");
+  const specs = fieldSpecsAt(config, "fieldSpecs");
   switch (textAt(config, "apiVersion") === "builtin" && kind) {
     case "PatchTransformer":
     case "PatchJson6902Transformer":

@@ -186,16 +186,21 @@ export class Interpreter implements Walker {
   }
 
   #call(definition: Definition, args: Values, callers: readonly Location[], { upstream }: Setting = {}): void {
-    const [snippet, outerCallers] = [this.#snippet, this.#callers];
+    const snippet = this.#snippet;
+    const outerCallers = this.#callers;
     const hidden = new Map([[POSITIONAL, this.variables.get(POSITIONAL)]]);
     this.#hidden.push(hidden);
     this.variables.set(POSITIONAL, args);
-    [this.#snippet, this.#callers, definition.running] = [definition.snippet, callers, true];
+    this.#snippet = definition.snippet;
+    this.#callers = callers;
+    definition.running = true;
     definition.calls++;
     const { decided } = this.conditions;
     this.conditions.binding(hidden, () => walk(definition.body, this, { upstream }));
     definition.covered ||= this.conditions.decided === decided;
-    [this.#snippet, this.#callers, definition.running] = [snippet, outerCallers, false];
+    this.#snippet = snippet;
+    this.#callers = outerCallers;
+    definition.running = false;
     for (const [name, values] of hidden) this.variables.set(name, values);
     this.#hidden.pop();
   }

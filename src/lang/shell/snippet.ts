@@ -68,6 +68,7 @@ export function execForm(path: string, words: readonly Snippet[]): Script {
 
 export function locate(snippet: Snippet, { pos, end }: { readonly pos: number; readonly end: number }): Location {
   // A container may give its `args` above its `command`.
-  const [first, last] = [snippet.lineAt(pos), snippet.lineAt(Math.max(pos, end - 1))];
+  const first = snippet.lineAt(pos);
+  const last = snippet.lineAt(Math.max(pos, end - 1));
   return { path: snippet.path, line: first, endLine: Math.max(first, last) };
 }

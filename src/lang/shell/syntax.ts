@@ -14,7 +14,8 @@ export function parseScript(text: string): ParsedScript {
 }
 
 function deepestOpening(text: string): number {
-  let [open, deepest] = [0, 0];
+  let open = 0;
+  let deepest = 0;
   for (const [bracket] of text.matchAll(/[(){}[\]]/g)) {
     open = "({[".includes(bracket) ? open + 1 : Math.max(0, open - 1);
     deepest = Math.max(deepest, open);

@@ -3,7 +3,9 @@
 
 import { UNKNOWN } from "../../model/index.js";
 
-const [VALUE, LIST, OVERRIDE] = [UNKNOWN, "\uE001", "\uE002"];
+const VALUE = UNKNOWN;
+const LIST = "\uE001";
+const OVERRIDE = "\uE002";
 const NAME_BASE = 0xe100;
 const MAX_NAME_LENGTH = 60;
 /** The source of a pattern for one hole. */

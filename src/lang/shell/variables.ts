@@ -49,7 +49,8 @@ export class Variables {
     }
     for (const [name, outcomes] of assigned) {
       if (outcomes.length === 0) continue;
-      const [before, after] = [this.get(name), either(...outcomes)];
+      const before = this.get(name);
+      const after = either(...outcomes);
       if (outcomes.length === layers.length) this.set(name, after);
       else this.set(name, before ? either(before, after) : overridable(`$${name}`, after));
     }

@@ -111,7 +111,8 @@ export class Composer {
   }
 
   #alias({ anchorStart, anchorEnd }: AliasEvent, depth: number): YamlNode {
-    const [name, at] = [this.text.slice(anchorStart, anchorEnd), this.#at(anchorStart)];
+    const name = this.text.slice(anchorStart, anchorEnd);
+    const at = this.#at(anchorStart);
     const anchored = this.file.anchors.get(name);
     if (!anchored) throw new UnknownAlias(name, at);
     if (this.file.aliasedNodes + anchored.size > MAX_ALIASED_NODES || depth + anchored.height > MAX_DEPTH) {

@@ -55,7 +55,8 @@ export function parseYaml(text: string, source: string | Locate, substitute = (p
   const excess = excessOf(text);
   if (excess) return { documents, problems: [pastLimit(excess, locate(1))], duplicateKeys: [] };
 
-  let [linesAbove, previous] = [0, ""];
+  let linesAbove = 0;
+  let previous = "";
   // Each document is parsed alone, so that a bad one hides no other.
   for (const part of splitDocuments(text)) {
     linesAbove += countNewlines(previous);

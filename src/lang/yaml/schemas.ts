@@ -20,7 +20,10 @@ interface CutSchema {
  */
 export function cutSchemas(document: string): { rest: string; schemas: CutSchema[] } {
   const schemas: CutSchema[] = [];
-  let [rest, done, lineInRest, linesCut] = ["", 0, 0, 0];
+  let rest = "";
+  let done = 0;
+  let lineInRest = 0;
+  let linesCut = 0;
   let key = document.indexOf(SCHEMA_KEY);
   if (key !== -1 && !IS_CRD.test(document)) key = -1;
   for (; key !== -1; key = document.indexOf(SCHEMA_KEY, Math.max(done, key + 1))) {
@@ -31,7 +34,8 @@ export function cutSchemas(document: string): { rest: string; schemas: CutSchema
     const outdent = new RegExp(`\\n {0,${indent.length}}[^\\s#]`, "g");
     outdent.lastIndex = start - 1;
     const end = (outdent.exec(document)?.index ?? document.length - 1) + 1;
-    const [kept, text] = [document.slice(done, start), document.slice(start, end)];
+    const kept = document.slice(done, start);
+    const text = document.slice(start, end);
     lineInRest += countNewlines(kept);
     const line = lineInRest + linesCut;
     linesCut += countNewlines(text);

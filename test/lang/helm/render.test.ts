@@ -135,7 +135,7 @@ describe("variants", () => {
 
   test("only what guards the topic is varied, singles first", () => {
     const template =
-      '{{ if .Values.a }}topic{{ end }}{{ if .Values.b }}other{{ end }}{{ if eq .Values.c "y" }}topic{{ end }}';
+      'a: {{ if .Values.a }}topic{{ end }}\nb: {{ if .Values.b }}other{{ end }}\nc: {{ if eq .Values.c "y" }}topic{{ end }}';
     expect(tried(template, "{a: true, b: true, c: x}")).toEqual(["a=false", "c=y", "a=false c=y"]);
   });
 

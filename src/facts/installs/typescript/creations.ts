@@ -120,7 +120,8 @@ export class Creations {
     );
     const creation = this.all[index];
     if (!creation) return;
-    const [key, value] = [stringOf(call.args[0]), call.args[1]];
+    const key = stringOf(call.args[0]);
+    const value = call.args[1];
     if (method === "addJsonPatch" && call.args.some(mayPatchAnnotations))
       this.all[index] = { ...creation, isPatched: true, hasUnknownAnnotations: true };
     else if (key !== undefined && value)

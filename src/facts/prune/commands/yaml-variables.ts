@@ -56,7 +56,8 @@ function isSetByEarlierStep(name: string, file: SourceFile): boolean {
 
 /** A text with the runner's references replaced, and for an offset into it, the offset in the original. */
 export function substituted(original: string, { environment }: Scope) {
-  const [starts, shifts] = [[0], [0]];
+  const starts = [0];
+  const shifts = [0];
   const text = original.replace(RUNNER_REFERENCE, (reference, offset: number) => {
     const value = reference.startsWith("$")
       ? holeFor(reference)

@@ -110,7 +110,8 @@ function isListLike(value: Value): boolean {
 function argumentVectorsIn(value: Value, path: Path, depth: number): Command[] {
   if (depth > MAX_NESTING) return [];
   if (value.type === "struct" && !value.class) {
-    const [command, args] = [fieldOf(value, "command"), fieldOf(value, "args")];
+    const command = fieldOf(value, "command");
+    const args = fieldOf(value, "args");
     if (command && isListLike(command))
       return [linesOf([...mergedItems(command), ...(args ? mergedItems(args) : [])], path)];
     return [...value.slots.values()].flatMap((slot) => argumentVectorsIn(slot.value, path, depth + 1));

@@ -57,7 +57,8 @@ export const DICT_FUNCTIONS: Functions = {
 };
 
 function read(value: Argument, key: Argument, { inputs }: Call): Value {
-  const [dict, name] = [asDict(value), asString(key)];
+  const dict = asDict(value);
+  const name = asString(key);
   return !dict.has(name) && dict.has(UNKNOWN) ? notKnown() : inputs.read(dict, name);
 }
 
@@ -67,7 +68,8 @@ function entries(dict: Argument, { budget }: Call): [string, Value][] {
 }
 
 function filtered(dict: Argument, keys: readonly Value[], keep: boolean, call: Call): Dict {
-  const [named, result] = [new Set(keys.map(asString)), new Dict()];
+  const named = new Set(keys.map(asString));
+  const result = new Dict();
   for (const [key, value] of entries(dict, call)) {
     if (named.has(key) === keep) result.put(key, value, asDict(dict).sources.get(key));
   }

@@ -22,7 +22,8 @@ export const LIST_FUNCTIONS: Functions = {
   sortAlpha: ([list], call) => strings(list, call).map(asString).sort(),
 
   join([separator, list], call) {
-    const [glue, items] = [asString(separator), strings(list, call)];
+    const glue = asString(separator);
+    const items = strings(list, call);
     call.budget.spendOnText(glue.length * items.length);
     return items.join(glue);
   },

@@ -9,7 +9,11 @@ export const LOGIC_FUNCTIONS: Functions = {
   any: (values, { inputs }) => values.some((value) => inputs.isTrue(value)),
   default: ([fallback = null, value = null]) => (isSet(value) ? value : fallback),
   coalesce: (values) => values.find(isSet) ?? null,
-  ternary: ([yes = null, no = null, test = null]) => (isSet(test) ? yes : no),
+
+  ternary([yes = null, no = null, test = null], { inputs }) {
+    inputs.noteTernary([yes, no]);
+    return isSet(test) ? yes : no;
+  },
 
   eq: equalsAny,
   ne: (args, call) => !equalsAny(args, call),
@@ -57,7 +61,8 @@ export function deepEqual(a: Value, b: Value): boolean {
 }
 
 function order(a: Argument, b: Argument): number {
-  const [left, right] = [comparable(a), comparable(b)];
+  const left = comparable(a);
+  const right = comparable(b);
   if (isNumber(left) !== isNumber(right)) broken("a number is compared with a string");
   return left < right ? -1 : Number(left > right);
 }

@@ -23,7 +23,8 @@ export const PATTERN_FUNCTIONS: Functions = {
   },
 
   regexSplit([pattern, value, count], call) {
-    const [text, parts] = [asString(value), [] as Value[]];
+    const text = asString(value);
+    const parts = [] as Value[];
     let done = 0;
     for (const match of matches(pattern, text, call)) {
       if (parts.length === asCount(count) - 1) break;
@@ -40,7 +41,9 @@ export const PATTERN_FUNCTIONS: Functions = {
 
   semver([text]) {
     const [original, major = "0", minor = "0", patch = "0", Prerelease = "", Metadata = ""] = parseVersion(text);
-    const [Major, Minor, Patch] = [BigInt(major), BigInt(minor), BigInt(patch)];
+    const Major = BigInt(major);
+    const Minor = BigInt(minor);
+    const Patch = BigInt(patch);
     const version = new Struct().fill(
       Object.entries({ Major, Minor, Patch, Prerelease, Metadata, Original: original }),
     );
@@ -53,7 +56,8 @@ export const PATTERN_FUNCTIONS: Functions = {
   },
 
   semverCompare([constraint, text], { budget }) {
-    const [wanted, version] = [asString(constraint), fullVersion(text)];
+    const wanted = asString(constraint);
+    const version = fullVersion(text);
     if (wanted.length > MAX_PATTERN_LENGTH) notKnown();
     budget.spend(wanted.length);
     return wanted.split("||").some((alternative) => {
@@ -69,7 +73,8 @@ type Match = ReturnType<RE2JS["matcher"]>;
 
 /** Yields one object again and again, moved on to the next match. */
 function* matches(pattern: Argument, value: Argument, { budget }: Call): Generator<Match, undefined> {
-  const [source, text] = [asString(pattern), asString(value)];
+  const source = asString(pattern);
+  const text = asString(value);
   const compiled = compile(source);
   const match = compiled.matcher(text);
   // A search is linear in the text, for each instruction of the compiled pattern.
@@ -94,7 +99,8 @@ function compile(source: string): RE2JS {
 
 function replaceAll(pattern: Argument, value: Argument, call: Call, replacement: (match: Match) => string): string {
   const text = asString(value);
-  let [result, done] = ["", 0];
+  let result = "";
+  let done = 0;
   for (const match of matches(pattern, text, call)) {
     const piece = replacement(match);
     call.budget.spendOnText(piece.length);

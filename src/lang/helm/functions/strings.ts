@@ -16,25 +16,29 @@ export const STRING_FUNCTIONS: Functions = {
   },
 
   trimPrefix([prefix, value]) {
-    const [cut, text] = [asString(prefix), asPartialString(value)];
+    const cut = asString(prefix);
+    const text = asPartialString(value);
     return text.startsWith(cut)
       ? withTrace(value, text.slice(cut.length), -countNewlines(cut))
       : withTrace(value, text);
   },
 
   trimSuffix([suffix, value]) {
-    const [cut, text] = [asString(suffix), asPartialString(value)];
+    const cut = asString(suffix);
+    const text = asPartialString(value);
     return withTrace(value, text.endsWith(cut) ? text.slice(0, text.length - cut.length) : text);
   },
 
   trimAll([characters, value]) {
-    const [cut, text] = [new Set(asString(characters)), [...asPartialString(value)]];
+    const cut = new Set(asString(characters));
+    const text = [...asPartialString(value)];
     const isKept = (character: string) => !cut.has(character);
     return text.slice(text.findIndex(isKept), text.findLastIndex(isKept) + 1).join("");
   },
 
   replace([old, replacement, value], { budget }) {
-    const [from, to] = [asString(old), asPartialString(replacement)];
+    const from = asString(old);
+    const to = asPartialString(replacement);
     const parts = asPartialString(value).split(from);
     budget.spendOnText(parts.length * (to.length + 8));
     const text = from === "" ? ["", ...parts, ""].join(to) : parts.join(to);
@@ -42,13 +46,15 @@ export const STRING_FUNCTIONS: Functions = {
   },
 
   repeat([count, value], { budget }) {
-    const [times, text] = [notNegative(asCount(count)), asString(value)];
+    const times = notNegative(asCount(count));
+    const text = asString(value);
     budget.spendOnText(times * text.length);
     return text.repeat(times);
   },
 
   trunc([count, value]) {
-    const [length, text] = [asCount(count), asString(value)];
+    const length = asCount(count);
+    const text = asString(value);
     return length < 0 ? text.slice(length) : text.slice(0, length);
   },
 
@@ -103,7 +109,8 @@ function notNegative(count: number): number {
 /** What is found in the known part of a text is there, but nothing is proven absent. */
 function search(finds: (text: string, part: string) => boolean): TemplateFunction {
   return ([sought, value], { inputs }) => {
-    const [part, text] = [asString(sought), asPartialString(value)];
+    const part = asString(sought);
+    const text = asPartialString(value);
     inputs.noteSearch(part, text);
     return finds(text, part) || (text.includes(UNKNOWN) && notKnown());
   };

@@ -1,7 +1,7 @@
 import { UNKNOWN, type Budget, type Location } from "../../../model/index.js";
 import { asTemplateError, broken, TemplateError } from "../errors.js";
 import { callFunction, unknownResult } from "../functions/index.js";
-import { isAssumed, type Input, type InputLog, type Tracked } from "../inputs.js";
+import { isAssumed, type Input, type InputLog, type PrintedPart, type Tracked } from "../inputs.js";
 import { checkDepth } from "../limits.js";
 import { TracedText, Writer } from "../traced-text.js";
 import { Dict, isList, print, Struct, typeOf, Unknown, weighed, type Value } from "../value.js";
@@ -21,6 +21,8 @@ interface Frame {
   /** Innermost last. */
   readonly variables: Variable[];
   readonly out: Writer;
+  /** The parts of `out` that depend on an input. */
+  readonly parts: PrintedPart[];
   /** Whether we are here only by assumption. */
   readonly uncertain: boolean;
 }
@@ -77,14 +79,18 @@ export class Evaluator {
   }
 
   #run(body: readonly Node[], data: Value): TracedText {
-    const [caller, out] = [this.at, new Writer()];
+    const caller = this.at;
+    const out = new Writer();
+    const parts: PrintedPart[] = [];
     const dot = { value: data, inputs: this.inputs.soFar() };
     this.inputs.track(() => {
-      this.#list(body, { dot, variables: [{ name: "$", held: dot }], out, uncertain: false });
+      this.#list(body, { dot, variables: [{ name: "$", held: dot }], out, parts, uncertain: false });
       return null;
     });
     this.at = caller;
-    return out.finish();
+    const output = out.finish();
+    if (parts.length > 0) this.inputs.outputs.push({ text: output.text, parts });
+    return output;
   }
 
   #list(body: readonly Node[], frame: Frame): Jump {
@@ -119,7 +125,9 @@ export class Evaluator {
     // The text of a template already says which of its lines are in doubt.
     const head = pipeline.commands[0]?.head;
     const isTemplate = value === text && head?.kind === "function" && (head.name === "include" || head.name === "tpl");
+    const start = frame.out.length;
     this.#write(text, frame, this.inputs.changedInDoubt || (!isTemplate && isAssumed(inputs)));
+    if (inputs.length > 0) frame.parts.push({ start, end: frame.out.length, inputs });
   }
 
   #block(block: Block, frame: Frame): Jump {
@@ -135,11 +143,13 @@ export class Evaluator {
     const assumed = isAssumed(inputs);
     this.inputs.noteGuard(block, chosen?.branch, inputs);
 
+    const start = frame.out.length;
     this.inputs.enclosing.push(inputs);
     const jump =
       chosen && this.#branch(chosen.branch, chosen.subject, { ...frame, uncertain: frame.uncertain || assumed });
     this.inputs.enclosing.pop();
     frame.variables.length = inScope;
+    if (inputs.length > 0) frame.parts.push({ start, end: frame.out.length, block, inputs });
 
     // A branch that was left out could have added to the object being written.
     const extendsObject = (branch: Branch) => branch !== chosen?.branch && branch.prints && !branch.startsObject;

@@ -28,7 +28,8 @@ const CLOSE = /([ \t\r\n]-)?\}\}/y;
 const SPACE = " \t\r\n";
 
 export function* lex(source: string, path: string): Generator<Piece> {
-  let [offset, line] = [0, 1];
+  let offset = 0;
+  let line = 1;
 
   function advance(to: number): void {
     line += countNewlines(source.slice(offset, to));
