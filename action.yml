@@ -20,15 +20,13 @@ inputs:
   sarif-file:
     description: Also write the report here, as SARIF.
     default: ""
+  fail-on:
+    description: The least severity that fails the step. One of error, warning and note.
+    default: error
 
 runs:
   using: composite
   steps:
-    - name: Build ctrlvet
-      shell: bash
-      working-directory: ${{ github.action_path }}
-      run: npm ci --ignore-scripts --include=dev --no-audit --no-fund && npm run --silent build
-
     # Values go through the environment, so that none is ever read as shell code.
     - name: Check
       shell: bash
@@ -38,6 +36,8 @@ runs:
         CHECK_BASE: ${{ inputs.base }}
         CHECK_CONFIG: ${{ inputs.config }}
         SARIF_FILE: ${{ inputs.sarif-file }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
         PULL_NUMBER: ${{ github.event.pull_request.number }}
         EVENT_BASE: ${{ github.event.pull_request.base.ref && format('origin/{0}', github.event.pull_request.base.ref) || github.event.merge_group.base_sha }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"

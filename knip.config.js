@@ -1,6 +1,7 @@
 export default {
   entry: [
     "src/cli/main.ts",
+    "scripts/build-action.js",
     "src/bot/isolation/{child-main,watchdog}.ts",
     "bench/{main,kustomize}.ts",
     "test/demo/main.ts",
@@ -15,5 +16,5 @@ export default {
     "@microsoft/jest-sarif",
   ],
   // Installed by .ci/run, or by whoever runs the benchmark.
-  ignoreBinaries: ["actionlint", "ast-grep", "helm", "kustomize", "pre-commit"],
+  ignoreBinaries: ["actionlint", "ast-grep", "helm", "kustomize", "shellcheck", "pre-commit"],
 };

@@ -1,31 +1,17 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { generateKeyPairSync } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, existsSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { packageFile } from "../../src/model/index.js";
-import { loadCases } from "../support/cases.js";
-import { commit, folderWith, git, repositoryWith } from "../support/folders.js";
+import { caseForEachParser } from "../support/cases.js";
+import { folderWith } from "../support/folders.js";
+import { INSTALL_ENV, sourceRepository } from "../support/source-copy.js";
 
 const SLOW = { timeout: 600_000 };
-const ROOT = packageFile(".");
 
-// npm passes its own settings down to scripts, and those would point the installs back at this checkout.
-const userEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name)));
-const withoutCompiler = { ...userEnv, CC: "false", CXX: "false", MAKE: "false" };
-const npm = (cwd, ...args) => execFileSync("npm", args, { cwd, env: withoutCompiler, encoding: "utf8", stdio: "pipe" });
-
-/** The source as it is now, committed to a repository of its own. */
-function sourceRepository() {
-  const folder = repositoryWith();
-  for (const path of git(ROOT, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")) {
-    if (path && existsSync(join(ROOT, path))) cpSync(join(ROOT, path), join(folder, path));
-  }
-  commit(folder);
-  return folder;
-}
+const npm = (cwd, ...args) => execFileSync("npm", args, { cwd, env: INSTALL_ENV, encoding: "utf8", stdio: "pipe" });
 
 async function listen(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -62,11 +48,7 @@ async function expectToServe(bin) {
 }
 
 async function expectToWork(bin) {
-  // One case for each parser that is loaded late.
-  for (const extension of [".go", ".ts", ".sh", ".yaml"]) {
-    const example = loadCases().find(
-      ({ base, wants }) => !base && wants.some(({ text }) => text.includes(`${extension} error`)),
-    );
+  for (const example of caseForEachParser()) {
     const run = spawnSync(bin, ["check", "--format", "json"], { cwd: folderWith(example.head), encoding: "utf8" });
     expect(run, example.name).toMatchObject({ status: 1, stderr: "" });
     expect(JSON.parse(run.stdout).findings.some(example.wants[0].isMetBy), example.name).toBe(true);
@@ -76,12 +58,21 @@ async function expectToWork(bin) {
 }
 
 test("installed globally from `npm pack`, with no compiler, it checks, explains and serves", SLOW, async () => {
-  const source = sourceRepository();
+  const source = sourceRepository({ withDependencies: true });
   const prefix = folderWith();
-  symlinkSync(join(ROOT, "node_modules"), join(source, "node_modules"));
   const tarball = npm(source, "pack", "--silent").trim();
   npm(prefix, "install", "--global", "--prefix", prefix, "--prefer-offline", join(source, tarball));
   await expectToWork(join(prefix, "bin/ctrlvet"));
+
+  const installed = join(prefix, "lib/node_modules/ctrlvet");
+  const links = [...readFileSync(join(installed, "README.md"), "utf8").matchAll(/\]\((?!https?:)([^)#]+)/g)].map(
+    ([, path]) => path,
+  );
+  expect(links).not.toEqual([]);
+  expect(
+    links.filter((path) => !existsSync(join(installed, path))),
+    "README links that the package lacks",
+  ).toEqual([]);
 });
 
 test("installed into a project from a git URL, with no compiler, it does the same", SLOW, async () => {

@@ -12,6 +12,14 @@ export function loadCases() {
     .map((path) => parseCase(path.replaceAll("\\", "/"), readFileSync(packageFile(`rules/${path}`), "utf8")));
 }
 
+/** For each parser that is loaded late, a case without a base that has an error in its language. */
+export function caseForEachParser() {
+  const cases = loadCases().filter(({ base }) => !base);
+  return [".go", ".ts", ".sh", ".yaml"].map((extension) =>
+    cases.find(({ wants }) => wants.some(({ text }) => text.includes(`${extension} error`))),
+  );
+}
+
 function parseCase(name: string, text: string) {
   const { header, files } = parseTxtar(text);
   const values = (field: string) => [...header.matchAll(new RegExp(`^${field}: +(.*?) *$`, "gm"))].map(([, v]) => v);
