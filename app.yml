@@ -7,7 +7,7 @@ public: false
 default_permissions:
   checks: write # the check run
   contents: read # the code, the config and OWNERS
-  issues: read # the event for a comment
+  issues: write # creating labels, and the event for a comment
   merge_queues: read # the event for a merge group
   metadata: read # people's roles
   pull_requests: write # reviews, labels and reactions

@@ -1,16 +1,21 @@
-import { isRateLimit, isRefusedWrite, listCheckRuns, pullNumberOf, readPull } from "../github/index.js";
+import { isRefusedWrite, listCheckRuns, pullNumberOf, readPull } from "../github/index.js";
 import type { CheckRun, MergeGroup, Pull } from "../github/index.js";
 import { DEFAULT_CONFIG } from "../model/index.js";
 import type { Action } from "./writes/action.js";
-import { apply, throwAny } from "./writes/apply.js";
+import { apply } from "./writes/apply.js";
+import { isThrottled, runAll, throwAny } from "./writes/failures.js";
+import { planWithLabels } from "./writes/labels.js";
+import { forgetRefusals } from "./writes/refused-labels.js";
 import { reconcileApproval, reconcileGroupApproval } from "./approval/index.js";
+import { announcedOf, branchKey } from "./state/announcements.js";
+import { ensureCaughtUp, ensureFresh, listLag, pullLag, tipLag, type Lag } from "./state/lag.js";
 import { decideRequest, isStillToRun } from "./state/commands.js";
 import type { VerdictRequest } from "./verdict/source.js";
 import { observe, type Observed } from "./state/observe.js";
-import { plan } from "./review/plan.js";
+import { plan, type Verdicts } from "./review/plan.js";
 import { CHECK_NAME, planCheck, recordOf } from "./review/plan-check.js";
-import { TerminalError } from "./queue/index.js";
-import type { JobContext } from "./context/job-context.js";
+import { keyOf, Postponed, pullKey, TerminalError } from "./queue/index.js";
+import { tipOf, type JobContext } from "./context/job-context.js";
 import type { Verdict } from "./verdict/verdict.js";
 
 /** A short outage is retried without a word. From this attempt on, the check says that it could not run. */
@@ -20,23 +25,27 @@ const LAST_RESORT_ATTEMPT = 5;
 
 /** Observes an open pull request, plans and applies. */
 export async function reconcilePull(context: JobContext, number: number): Promise<void> {
-  const { job, repository, synced } = context;
+  const { job, repository, sets, synced } = context;
   synced.delete(job.repositoryId, number);
   const pull = await readPull(repository, number);
   // Another repository may have taken over the name since the job was queued.
-  if (!pull.isOpen || pull.repositoryId !== job.repositoryId) return;
+  if (pull.repositoryId !== job.repositoryId) return;
+  const lags = pullLag(pull, await announcedOf(sets, keyOf(job)));
+  ensureFresh(lags);
+  if (!pull.isOpen) return ensureCaughtUp(lags);
   // Under a former name, every request would be redirected.
   await reconcileOpenPull({ ...context, repository: { ...repository, name: pull.repositoryName } }, pull);
 }
 
 async function reconcileOpenPull(context: JobContext, pull: Pull): Promise<void> {
-  const { repository, self, synced, attempt } = context;
+  const { synced, attempt } = context;
   let seen: Observed | undefined;
   try {
-    seen = await observe(repository, self, pull);
-    await converge(context, seen);
+    seen = await observe(context, pull);
+    await convergeIfFresh(context, seen);
     synced.add(pull, seen.siblings);
   } catch (error) {
+    if (error instanceof Postponed || isThrottled(error)) throw error;
     // The checks come first, so the re-run is over. A retry of this job would make them all once more.
     if (context.job.rerun && isRefusedWrite(error)) return context.requeue();
     if (attempt.number < LAST_RESORT_ATTEMPT) throw error;
@@ -72,10 +81,35 @@ export async function reconcileMergeGroup(context: JobContext, group: MergeGroup
     rerun: job.rerun,
   });
   const hasVerdict = !job.rerun && runs.some(({ name }) => name === CHECK_NAME);
-  await runBoth(
-    publish(context, [verdict], { hasVerdict }, () => apply(repository, actions)),
+  await runAll(
+    () => publish(context, [verdict], { hasVerdict }, () => apply(context, actions)),
     () => reconcileGroupApproval(context, group, pull, verdict),
   );
+}
+
+/** Waits a little for reads that lag a webhook, and comes back for as long as they do. */
+async function convergeIfFresh(context: JobContext, seen: Observed): Promise<void> {
+  const lags = await lagsOf(context, seen);
+  ensureFresh(lags);
+  await runAll(
+    () => converge(context, seen),
+    () => ensureCaughtUp(lags),
+  );
+}
+
+async function lagsOf(context: JobContext, seen: Observed): Promise<Lag[]> {
+  const lags: Lag[] = [];
+  for (const pull of [seen.pull, ...seen.siblings]) {
+    const announced = await announcedOf(context.sets, pullKey(pull.repositoryId, pull.number));
+    lags.push(...pullLag(pull, announced));
+    if (pull === seen.pull) lags.push(...listLag(seen, announced));
+
+    const pushes = await announcedOf(context.sets, branchKey(pull.repositoryId, pull.baseRef));
+    // A failure to read the tip comes up again in the verdict, which knows how to show it.
+    const tip = pushes.length > 0 ? await tipOf(context, pull.baseRef).catch(() => undefined) : undefined;
+    if (tip) lags.push(...tipLag(tip, pushes));
+  }
+  return lags;
 }
 
 async function converge(context: JobContext, seen: Observed): Promise<void> {
@@ -83,40 +117,37 @@ async function converge(context: JobContext, seen: Observed): Promise<void> {
   const record = recordOf(runs, pull);
   const isAsked = record && seen.requests.some((request) => isStillToRun(decideRequest(request, pull, record), record));
   const bypassCache = context.job.rerun || isAsked === true;
+  if (bypassCache) await forgetRefusals(context.sets, context.job.installationId);
 
   const verdictOfPull = ({ number, baseRef, headSha }: Pull) =>
     verdictOf(context, { baseBranch: baseRef, head: headSha, pullNumber: number, bypassCache });
   const own = await verdictOfPull(pull);
-  const siblings = [];
+  const siblings: Verdicts["siblings"][number][] = [];
   for (const sibling of seen.siblings) siblings.push({ pull: sibling, verdict: await verdictOfPull(sibling) });
 
   const verdicts = { own, siblings };
-  const actions = plan(seen, verdicts, context.job.rerun);
   const hasVerdict = !bypassCache && record?.reviewed === true;
-  const published = publish(context, [own, ...siblings.map(({ verdict }) => verdict)], { hasVerdict }, async () => {
-    await apply(context.repository, actions);
-    if (await wasRaced(context, pull, runs, actions)) await context.requeue();
-  });
-  await runBoth(published, () => reconcileApproval(context, seen, verdicts));
-}
-
-/** Takes the next step even if the first fails: a rejected comment must not keep a hold from taking effect. */
-async function runBoth(first: Promise<void>, next: () => Promise<void>): Promise<void> {
-  const failures: unknown[] = [];
-  const note = (error: unknown) => {
-    if (isRateLimit(error)) throw error;
-    failures.push(error);
-  };
-  await first.catch(note);
-  await next().catch(note);
-  throwAny(failures);
+  async function write(): Promise<void> {
+    const planned = await planWithLabels(context, (refused) => plan(seen, verdicts, refused, context.job.rerun));
+    await runAll(
+      () => apply(context, planned.actions),
+      () => requeueIfRaced(context, pull, runs, planned.actions),
+      () => throwAny(planned.failures),
+    );
+  }
+  await runAll(
+    () => publish(context, [own, ...siblings.map(({ verdict }) => verdict)], { hasVerdict }, write),
+    () => reconcileApproval(context, seen, verdicts),
+  );
 }
 
 function verdictOf(
   context: JobContext,
-  subject: Omit<VerdictRequest, "installationId" | "repository">,
+  subject: Omit<VerdictRequest, "installationId" | "repository" | "readTip">,
 ): Promise<Verdict> {
-  return context.verdictOf({ ...subject, installationId: context.job.installationId, repository: context.repository });
+  const { job, repository } = context;
+  const readTip = () => tipOf(context, subject.baseBranch);
+  return context.verdictOf({ ...subject, installationId: job.installationId, repository, readTip });
 }
 
 /**
@@ -135,18 +166,21 @@ async function publish(
 }
 
 /** Pull requests that share a head are separate jobs, so another may have written the check since we looked. */
-async function wasRaced(
-  { repository, self }: JobContext,
+async function requeueIfRaced(
+  context: JobContext,
   pull: Pull,
   before: readonly CheckRun[],
   actions: readonly Action[],
 ) {
   const created = actions.filter(({ type }) => type === "createCheck").length;
-  return created > 0 && (await listCheckRuns(repository, pull.headSha, self.appId)).length > before.length + created;
+  if (created === 0) return;
+  const after = await listCheckRuns(context.repository, pull.headSha, context.self.appId);
+  if (after.length > before.length + created) await context.requeue();
 }
 
 /** A required check that never reports would block the pull request without a word. */
-async function failIfUnchecked({ repository, self }: JobContext, pull: Pull, error: unknown): Promise<void> {
+async function failIfUnchecked(context: JobContext, pull: Pull, error: unknown): Promise<void> {
+  const { repository, self } = context;
   const runs = await listCheckRuns(repository, pull.headSha, self.appId);
   if (runs.some(({ name }) => name === CHECK_NAME)) return;
   const verdict = {
@@ -156,7 +190,7 @@ async function failIfUnchecked({ repository, self }: JobContext, pull: Pull, err
   };
   const outcomes = [{ pull: pull.number, baseRef: pull.baseRef, verdict }];
   await apply(
-    repository,
+    context,
     planCheck({ commit: { repositoryUrl: pull.repositoryUrl, sha: pull.headSha }, runs, outcomes, rerun: false }),
   );
 }

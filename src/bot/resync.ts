@@ -1,6 +1,16 @@
 import type { Probot } from "probot";
-import { list, listAll, listMergeGroups, listOpenPulls, type Pull, type Repository } from "../github/index.js";
-import type { SyncedPulls } from "./context/synced-pulls.js";
+import {
+  list,
+  listAll,
+  listCheckRuns,
+  listMergeGroups,
+  listOpenPulls,
+  type Pull,
+  type Repository,
+} from "../github/index.js";
+import { remember } from "../model/index.js";
+import type { JobContext } from "./context/job-context.js";
+import { findPullsAt, noteHead, type Head } from "./state/shared-head.js";
 import { isInactive } from "./state/observe.js";
 import { JOB_VERSION, type Queue, type Target } from "./queue/index.js";
 
@@ -38,11 +48,18 @@ async function resyncInstallation(probot: Probot, queue: Queue, installationId: 
 }
 
 /** What in a repository may need attention. */
-export async function unsyncedTargets(repository: Repository, synced: SyncedPulls): Promise<Target[]> {
+export async function unsyncedTargets({ job, repository, sets, synced }: JobContext): Promise<Target[]> {
   const open = await listOpenPulls(repository);
   if (open.length === 0) return [];
-  const siblingsOf = (pull: Pull) => open.filter((other) => other !== pull && other.headSha === pull.headSha);
-  const due = open.filter((pull) => !isInactive(pull.updatedAt) && !synced.has(pull, siblingsOf(pull)));
+  const byHead = new Map<string, Pull[]>();
+  for (const pull of open) remember(byHead, pull.headSha, () => []).push(pull);
+
+  const due: Pull[] = [];
+  for (const pull of open) {
+    const siblings = byHead.get(pull.headSha)?.filter((other) => other !== pull) ?? [];
+    if (siblings.length > 0) await noteHead(sets, pull, pull.number);
+    if (!isInactive(pull.updatedAt) && (job.rerun || !synced.has(pull, siblings))) due.push(pull);
+  }
   const groups = await listMergeGroups(repository);
   return [...groups.map((group) => ({ kind: "merge-group", ...group }) as const), ...due.map(toTarget)];
 }
@@ -53,12 +70,17 @@ export async function targetsInto(repository: Repository, branch: string): Promi
   return open.filter(({ baseRef, updatedAt }) => baseRef === branch && !isInactive(updatedAt)).map(toTarget);
 }
 
-/** Whatever has this commit as its head. A fork's pull request can be found in no other way. */
-export async function targetsAtCommit(repository: Repository, sha: string, orMergeGroups: boolean): Promise<Target[]> {
-  const pulls = (await listOpenPulls(repository)).filter(({ headSha }) => headSha === sha);
-  if (pulls.length > 0 || !orMergeGroups) return pulls.map(toTarget);
-  const groups = await listMergeGroups(repository, ({ headSha }) => headSha === sha);
-  return groups.map((group) => ({ kind: "merge-group", ...group }));
+/** Whatever has this commit as its head, and shares its checks. */
+export async function targetsAtCommit(context: JobContext, head: Head): Promise<Target[]> {
+  const { job, repository, self } = context;
+  const isAtCommit = ({ headSha }: { headSha: string }) => headSha === head.headSha;
+  const known = await findPullsAt(context, head, await listCheckRuns(repository, head.headSha, self.appId));
+  if (known.length > 0 || !job.rerun) return known.map(toTarget);
+
+  const groups = await listMergeGroups(repository, isAtCommit);
+  if (groups.length > 0) return groups.map((group) => ({ kind: "merge-group", ...group }));
+  // A suite can be re-run before it has a check, and then a fork's pull request can be found in no other way.
+  return (await listOpenPulls(repository)).filter(isAtCommit).map(toTarget);
 }
 
 function toTarget({ number }: Pull): Target {

@@ -1,22 +1,46 @@
 import type { Probot } from "probot";
 import { CONFIG_PATHS } from "../model/index.js";
 import { hasSlashLine } from "./markdown/command-lines.js";
-import { JOB_VERSION, type Queue, type Target } from "./queue/index.js";
+import { JOB_VERSION, pullKey, type Queue, type Target } from "./queue/index.js";
+import type { ExpiringSets } from "./sets/expiring-sets.js";
+import { announce, branchKey, type Announcement } from "./state/announcements.js";
+import { noteHead } from "./state/shared-head.js";
+import { forgetRefusals } from "./writes/refused-labels.js";
 
 /** A push event lists no more commits than this. */
 const MAX_LISTED_COMMITS = 2048;
+const BRANCH_PREFIX = "refs/heads/";
 
 interface Origin {
   readonly installation?: { readonly id: number } | null;
   readonly repository?: { readonly id: number; readonly full_name: string };
 }
 
+interface PullEvent extends Origin {
+  readonly repository: NonNullable<Origin["repository"]>;
+  readonly pull_request: {
+    readonly number: number;
+    readonly state: string;
+    readonly draft?: boolean;
+    readonly updated_at: string;
+    readonly head: { readonly sha: string };
+    readonly base: { readonly ref: string };
+  };
+}
+
+interface Services {
+  readonly probot: Probot;
+  readonly queue: Queue;
+  readonly sets: ExpiringSets;
+  /** The App's user id, once it is known: what its own writes set off needs no second look. */
+  readonly ownUserId: () => number | undefined;
+}
+
 /**
- * A handler only names what to look at. The worker reads the present state, so that late, repeated and
- * reordered deliveries do no harm.
- * @param ownUserId The App's user id, once it is known: what its own writes set off needs no second look.
+ * A handler only names what to look at, and notes what a read should show. The worker reads the present state,
+ * so that late, repeated and reordered deliveries do no harm.
  */
-export function registerWebhooks(probot: Probot, queue: Queue, ownUserId: () => number | undefined): void {
+export function registerWebhooks({ probot, queue, sets, ownUserId }: Services): void {
   async function enqueue({ installation, repository }: Origin, target: Target, rerun = false): Promise<void> {
     const [owner, repo] = repository?.full_name.split("/") ?? [];
     if (!installation || !repository || !owner || !repo) return;
@@ -30,35 +54,55 @@ export function registerWebhooks(probot: Probot, queue: Queue, ownUserId: () => 
       rerun,
     });
   }
-  const enqueuePull = (origin: Origin, { number }: { number: number }) => enqueue(origin, { kind: "pull", number });
+
+  async function enqueuePull(origin: Origin, number: number, announcement: Announcement): Promise<void> {
+    await announce(sets, pullKey(origin.repository?.id, number), announcement);
+    await enqueue(origin, { kind: "pull", number });
+  }
+
+  async function onPullChanged(event: PullEvent): Promise<void> {
+    const { number, head } = event.pull_request;
+    await noteHead(sets, { repositoryId: event.repository.id, headSha: head.sha }, number);
+    await enqueuePull(event, number, pullAnnouncement(event));
+  }
 
   probot.on(
     [
       "pull_request.opened",
       "pull_request.reopened",
-      "pull_request.synchronize",
       "pull_request.edited",
       "pull_request.ready_for_review",
       "pull_request.converted_to_draft",
     ],
-    ({ payload }) => enqueuePull(payload, payload.pull_request),
+    ({ payload }) => onPullChanged(payload),
   );
-
-  probot.on(["pull_request.labeled", "pull_request.unlabeled", "pull_request_review"], async ({ payload }) => {
-    if (payload.sender.id !== ownUserId()) await enqueuePull(payload, payload.pull_request);
+  probot.on(["pull_request.labeled", "pull_request.unlabeled"], async ({ payload }) => {
+    if (payload.sender.id !== ownUserId()) await onPullChanged(payload);
   });
 
   // A pull request that leaves a commit no longer counts in the check of those that stay.
-  probot.on("pull_request.synchronize", ({ payload }) => enqueue(payload, { kind: "commit", sha: payload.before }));
-  probot.on("pull_request.closed", ({ payload }) =>
-    enqueue(payload, { kind: "commit", sha: payload.pull_request.head.sha }),
-  );
+  probot.on("pull_request.synchronize", async ({ payload }) => {
+    await onPullChanged(payload);
+    await enqueue(payload, { kind: "commit", sha: payload.before });
+  });
+  probot.on("pull_request.closed", async ({ payload }) => {
+    const { number, head } = payload.pull_request;
+    await announce(sets, pullKey(payload.repository.id, number), pullAnnouncement(payload));
+    await enqueue(payload, { kind: "commit", sha: head.sha });
+  });
 
+  probot.on("pull_request_review", async ({ payload }) => {
+    if (payload.sender.id === ownUserId()) return;
+    const review = { kind: "review", id: payload.review.id, isDismissed: payload.action === "dismissed" } as const;
+    await enqueuePull(payload, payload.pull_request.number, review);
+  });
   probot.on("issue_comment", async ({ payload }) => {
-    if (payload.issue.pull_request && mayHoldCommand(payload)) await enqueuePull(payload, payload.issue);
+    if (payload.issue.pull_request && mayHoldCommand(payload))
+      await enqueuePull(payload, payload.issue.number, commentAnnouncement("comment", payload));
   });
   probot.on("pull_request_review_comment", async ({ payload }) => {
-    if (mayHoldCommand(payload)) await enqueuePull(payload, payload.pull_request);
+    if (mayHoldCommand(payload))
+      await enqueuePull(payload, payload.pull_request.number, commentAnnouncement("line", payload));
   });
 
   probot.on(["check_run.rerequested", "check_run.requested_action"], ({ payload }) =>
@@ -75,6 +119,11 @@ export function registerWebhooks(probot: Probot, queue: Queue, ownUserId: () => 
 
   // A branch's config and OWNERS files apply to every pull request into it.
   probot.on("push", async ({ payload }) => {
+    const { ref, before, after, repository } = payload;
+    if (!ref.startsWith(BRANCH_PREFIX)) return;
+    const branch = ref.slice(BRANCH_PREFIX.length);
+    await announce(sets, branchKey(repository.id, branch), { kind: "push", before, after });
+
     const paths = payload.commits.flatMap(({ added = [], modified = [], removed = [] }) => [
       ...added,
       ...modified,
@@ -82,7 +131,7 @@ export function registerWebhooks(probot: Probot, queue: Queue, ownUserId: () => 
     ]);
     // A force push doesn't list the commits that it drops.
     if (payload.forced || payload.commits.length >= MAX_LISTED_COMMITS || paths.some(isConfigOrOwners))
-      await enqueue(payload, { kind: "repository", branch: payload.ref.replace(/^refs\/heads\//, "") });
+      await enqueue(payload, { kind: "repository", branch });
   });
 
   probot.on(["installation.created", "installation_repositories.added"], async ({ payload }) => {
@@ -90,6 +139,32 @@ export function registerWebhooks(probot: Probot, queue: Queue, ownUserId: () => 
     for (const repository of repositories ?? [])
       await enqueue({ installation: payload.installation, repository }, { kind: "repository" });
   });
+
+  probot.on("installation.new_permissions_accepted", async ({ payload: { installation, repositories = [] } }) => {
+    await forgetRefusals(sets, installation.id);
+    for (const repository of repositories) await enqueue({ installation, repository }, { kind: "repository" }, true);
+  });
+}
+
+function pullAnnouncement({ pull_request: pull }: PullEvent): Announcement {
+  return {
+    kind: "pull",
+    updatedAt: pull.updated_at,
+    headSha: pull.head.sha,
+    baseRef: pull.base.ref,
+    isOpen: pull.state === "open",
+    isDraft: pull.draft ?? false,
+  };
+}
+
+function commentAnnouncement(
+  kind: "comment" | "line",
+  {
+    action,
+    comment,
+  }: { readonly action: string; readonly comment: { readonly id: number; readonly updated_at: string } },
+): Announcement {
+  return { kind, id: comment.id, updatedAt: comment.updated_at, isDeleted: action === "deleted" };
 }
 
 function isConfigOrOwners(path: string): boolean {

@@ -50,6 +50,10 @@ const prune = z.strictObject({
 
 const approval = z.strictObject({
   enabled: z.boolean().default(DEFAULTS.approval.enabled).describe("Run the OWNERS workflow: /approve, /lgtm, /hold."),
+  releaseNotes: z
+    .boolean()
+    .default(DEFAULTS.approval.releaseNotes)
+    .describe("In that workflow, also require a release-note block or /release-note-none."),
 });
 
 /** The one definition of the config file. ctrlvet.schema.json is generated from it. */

@@ -1,7 +1,7 @@
 import type { Octokit } from "@octokit/rest";
 
 /** What Probot's Octokit and @octokit/rest have in common. */
-type Api = Pick<Octokit, "rest" | "graphql">;
+export type Api = Pick<Octokit, "rest" | "graphql">;
 
 /** A repository and a client that may read it. A pull request is always read through its base repository. */
 export interface Repository {

@@ -3,6 +3,7 @@ export * from "./change.js";
 export * from "./checks.js";
 export * from "./discussion.js";
 export * from "./edits.js";
+export * from "./labels.js";
 export * from "./merge-groups.js";
 export * from "./patch.js";
 export * from "./pulls.js";

@@ -1,5 +1,5 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
-import { list, parsedJson, type Repository } from "./api.js";
+import { list, parsedJson, statusOf, type Repository } from "./api.js";
 
 export interface Pull {
   readonly number: number;
@@ -30,6 +30,19 @@ export async function readPull({ api, name }: Repository, number: number): Promi
 
 export async function listOpenPulls({ api, name }: Repository): Promise<Pull[]> {
   return (await list((page) => api.rest.pulls.list({ ...name, state: "open", ...page }))).map(toPull);
+}
+
+/** The open pull requests with this head. GitHub leaves out those from forks, and may not know a new commit yet. */
+export async function listPullsWithHead({ api, name }: Repository, sha: string): Promise<Pull[]> {
+  try {
+    const pulls = await list((page) =>
+      api.rest.repos.listPullRequestsAssociatedWithCommit({ ...name, commit_sha: sha, ...page }),
+    );
+    return pulls.map(toPull).filter(({ isOpen, headSha }) => isOpen && headSha === sha);
+  } catch (error) {
+    if (statusOf(error) === 404 || statusOf(error) === 422) return [];
+    throw error;
+  }
 }
 
 function toPull(pull: ListedPull | FullPull): Pull {

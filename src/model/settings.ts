@@ -30,7 +30,7 @@ export interface Config extends Settings {
   readonly comments: Severity;
   readonly waivers: "any" | "base";
   readonly labels: false | { readonly approved: string; readonly changesNeeded: string };
-  readonly approval: { readonly enabled: boolean };
+  readonly approval: { readonly enabled: boolean; readonly releaseNotes: boolean };
 }
 
 export const CONFIG_PATHS = [".github/ctrlvet.yml", ".github/ctrlvet.yaml"] as const;
@@ -56,5 +56,5 @@ export const DEFAULT_CONFIG: Config = {
   pause: { deletion: "block", require: "contract", switches: [] },
   certs: { exclusive: false },
   prune: { resources: [] },
-  approval: { enabled: false },
+  approval: { enabled: false, releaseNotes: false },
 };

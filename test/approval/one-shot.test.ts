@@ -155,7 +155,7 @@ test.each([
 describe("/area", () => {
   test("adds and removes labels that exist, for anyone", async () => {
     const { repo, pull, say } = await scene();
-    repo.labels.push("area/API", "area/docs");
+    repo.labels.push({ name: "area/API" }, { name: "area/docs" });
     await say("stranger", "/area api docs nowhere");
     expect(pull.labels).toEqual(["area/API", "area/docs"]);
     expect(replies(pull)).toEqual([expect.stringContaining("the repository has no label `area/nowhere`")]);
@@ -165,7 +165,7 @@ describe("/area", () => {
 
   test("works once in the description, so a label that someone removes stays off", async () => {
     const { bot, repo, pull } = await scene();
-    repo.labels.push("area/api");
+    repo.labels.push({ name: "area/api" });
     pull.edit({ body: "/area api" });
     await bot.settle();
     expect(pull.labels).toEqual(["area/api"]);

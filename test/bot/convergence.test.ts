@@ -140,7 +140,6 @@ describe("when GitHub misbehaves", () => {
 
   test.each([
     [/POST .*reviews/, 422, "lock prevents review"],
-    [/POST .*labels/, 403, "Resource not accessible by integration"],
     [/POST .*check-runs/, 403, "Resource not accessible by integration"],
   ])("a refusal of %s is left alone by resyncs, until something happens", async (pattern, status, message) => {
     bot.github.sabotage(pattern, () => new Reply(status, message), Infinity);

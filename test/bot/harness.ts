@@ -1,3 +1,4 @@
+import PQueue from "p-queue";
 import { createBot, type Bot } from "../../src/bot/index.js";
 import type { Analyser } from "../../src/bot/isolation/analyser.js";
 import { attempt } from "../../src/bot/queue/attempt.js";
@@ -6,6 +7,7 @@ import { readSettings } from "../../src/bot/server/index.js";
 import { createLog } from "../../src/bot/server/log.js";
 import { createMetrics } from "../../src/bot/server/metrics.js";
 import { createProbot } from "../../src/bot/server/probot.js";
+import { MemorySets } from "../../src/bot/sets/memory.js";
 import { review } from "../../src/engine/index.js";
 import { sourceFileOf, treesOf } from "../../src/github/index.js";
 import { serveBehindNock } from "../fake-github/behind-nock.js";
@@ -19,12 +21,16 @@ const MAX_ROUNDS = 100;
 export const analyseHere: Analyser = ({ base, head, blobs, renames, config }) =>
   review({ ...treesOf({ base, head }, (entry) => sourceFileOf(entry, blobs.get(entry.sha))), renames, config });
 
-/** The real Probot app and controller on a fake GitHub. Its queue runs only when a test says so, and never waits. */
+/** The real Probot app and controller on a fake GitHub. Its queue runs only when a test says so, and skips every wait. */
 export class Harness {
   /** What the queue was told to do after each attempt that failed. */
   readonly setbacks = [];
   #waiting = new Map<string, { job: Job; failures: number }>();
+  /** What the operator has set, for the next start. */
+  variables = {};
+  concurrency = Infinity;
   #probot;
+  #waitMs = 0;
   #bot: Bot;
 
   constructor(
@@ -42,9 +48,17 @@ export class Harness {
   async restart(): Promise<void> {
     this.#waiting = new Map();
     const metrics = createMetrics({ depth: async () => ({ waiting: 0, running: 0 }) });
-    this.#probot = await createProbot(readSettings(this.github.environment), createLog("silent"), metrics);
+    const settings = readSettings({ ...this.github.environment, ...this.variables });
+    this.#probot = await createProbot(settings, createLog("silent"), metrics);
     const queue = { add: async (job: Job) => this.enqueue(job) };
-    this.#bot = createBot({ probot: this.#probot, queue, analyse: (analysis) => this.analyse(analysis) });
+    const sets = new MemorySets(() => this.github.timeMs());
+    this.#bot = createBot({
+      probot: this.#probot,
+      queue,
+      sets,
+      writeLimits: settings.writeLimits,
+      analyse: (analysis) => this.analyse(analysis),
+    });
     this.#bot.registerWebhooks();
   }
 
@@ -74,17 +88,19 @@ export class Harness {
     for (const webhook of webhooks) await this.#probot.webhooks.verifyAndReceive(webhook);
   }
 
-  /** Makes one attempt at every waiting job, all at once. */
-  async round(): Promise<void> {
+  /** Makes one attempt at every waiting job, having skipped the longest delay that one of them asked for. */
+  async round({ skipsWait = true } = {}): Promise<void> {
+    if (skipsWait) this.github.skipTime(this.#waitMs);
+    this.#waitMs = 0;
     const turns = [...this.#waiting.values()];
     this.#waiting.clear();
-    await Promise.all(
-      turns.map(async ({ job, failures }) => {
-        const outcome = await attempt(this.#bot.reconcile, { job, failures, queuedAt: 0 });
-        if (outcome.kind !== "done") this.setbacks.push(outcome);
-        if (outcome.kind === "retry") this.#add(job, failures + 1);
-        if (outcome.kind === "rate-limited") this.#add(job, failures);
-      }),
+    const jobs = new PQueue({ concurrency: this.concurrency });
+    await jobs.addAll(
+      turns.map(
+        ({ job, failures }) =>
+          () =>
+            this.#attempt(job, failures),
+      ),
     );
   }
 
@@ -115,6 +131,16 @@ export class Harness {
   async secondPass(): Promise<string[]> {
     await this.restart();
     return this.resync();
+  }
+
+  async #attempt(job: Job, failures: number): Promise<void> {
+    const outcome = await attempt(this.#bot.reconcile, { job, failures, queuedAt: 0 });
+    if (outcome.kind === "done") return;
+    this.setbacks.push(outcome);
+    if (outcome.kind === "abandoned") return;
+    const rerun = job.rerun && (outcome.kind !== "postponed" || outcome.keepsRerun);
+    this.#add({ ...job, rerun }, outcome.kind === "retry" ? failures + 1 : failures);
+    this.#waitMs = Math.max(this.#waitMs, outcome.delayMs);
   }
 
   #add(job: Job, failures: number): void {

@@ -17,6 +17,7 @@ describe("the check and the labels", () => {
 
   test("the verdict is written first, in under 25 requests", async () => {
     const pull = bot.github.createRepo().open(FAULTY);
+    pull.repo.labels.push({ name: FAILED[1] });
     const writes = await bot.settle();
     expect(writes.map((call) => call.split("/").at(-1))).toEqual(["check-runs", "labels", "reviews"]);
     expect(bot.github.calls.length).toBeLessThan(25);

@@ -39,6 +39,7 @@ test.each([
     approvalMarker,
     `{"pull":1,"passes":true,"since":5,"lgtm":[],"answered":[],"withdrawn":[],"sinceReview":4}`,
   ],
+  ["record", recordMarker, `{"pull":1,"baseRef":"main","since":0,"handled":0,"reviewed":true,"refusedLabels":["a"]}`],
   ["refusal", refusalMarker, `{"comment":7}`],
   [
     "approval",

@@ -1,4 +1,5 @@
 import { generateKeyPairSync, randomBytes, verify } from "node:crypto";
+import { MANIFEST } from "./manifest.js";
 import { user } from "./repo.js";
 import { found, page, type Routes } from "./wire.js";
 
@@ -20,12 +21,27 @@ export function isSignedByApp(jwt: string): boolean {
 
 /** The App and its installations. */
 export const appRoutes: Routes = {
-  "GET /app": ({ github }) => ({ id: APP.id, slug: github.appSlug }),
+  "GET /app": ({ github }) => ({
+    id: APP.id,
+    slug: github.appSlug,
+    html_url: `${github.url}/apps/${github.appSlug}`,
+    permissions: MANIFEST.default_permissions,
+    events: MANIFEST.default_events,
+  }),
+  "GET /app/hook/config": ({ github }) => github.hook.config,
+  "GET /app/hook/deliveries": (request) => page(request, request.github.hook.deliveries),
   "GET /users/*": ({ github }, login) => (login === `${github.appSlug}[bot]` ? user(APP.login) : undefined),
   "GET /app/installations": (request) =>
     page(
       request,
-      request.github.repos.map(({ id }) => ({ id, suspended_at: null })),
+      request.github.repos.map((repo) => ({
+        id: repo.id,
+        account: repo.json().owner,
+        html_url: `${request.github.url}/settings/installations/${repo.id}`,
+        permissions: repo.permissions,
+        events: repo.events,
+        suspended_at: repo.suspendedAt,
+      })),
     ),
   "POST /app/installations/#/access_tokens": ({ github }, id) => ({
     token: github.tokenFor(found(github.repos.find((repo) => repo.id === Number(id)))),

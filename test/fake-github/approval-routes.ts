@@ -33,11 +33,6 @@ function start({ github, repo }: Request, run, how: string) {
 /** What only the approval workflow asks for. */
 export const approvalRoutes: Routes = {
   "GET ~/collaborators/([^/]+)": ({ repo }, login) => new Reply(Object.hasOwn(repo.roles, login) ? 204 : 404),
-  "GET ~/labels": (request) =>
-    page(
-      request,
-      request.repo.labels.map((name) => ({ name })),
-    ),
 
   "POST /graphql": ({ repo, body }) => {
     const writings = repo.pulls.flatMap((pull) => [...pull.comments, ...pull.reviews, ...pull.reviewComments]);

@@ -3,11 +3,17 @@ import { APP, appRoutes, isSignedByApp } from "./app.js";
 import { approvalRoutes } from "./approval-routes.js";
 import { codeRoutes } from "./code-routes.js";
 import type { Changes } from "./git.js";
+import { labelRoutes } from "./label-routes.js";
 import { reactionRoutes } from "./reaction-routes.js";
 import { FakeRepo } from "./repo.js";
 import { reviewRoutes } from "./review-routes.js";
 import { found, Reply, type Request, type Routes } from "./wire.js";
 
+/** The secondary limits on an installation's writes. */
+const WRITE_LIMITS = [
+  { windowMs: 60_000, most: 80 },
+  { windowMs: 3_600_000, most: 500 },
+];
 const SHORTHAND = { "~": "/repos/[^/]+/[^/]+", "#": "(\\d+)", "*": "(.+)" };
 
 /** A signed delivery, frozen when it was announced. */
@@ -30,6 +36,23 @@ export class FakeGitHub {
   calls: string[] = [];
   /** Changing it renames the App. Its login changes with it, on all that it ever wrote. */
   appSlug = APP.slug;
+  /** The App's webhook settings, and its recent deliveries, newest first. */
+  readonly hook = {
+    config: {
+      url: "https://ctrlvet.example.com/api/github/webhooks",
+      content_type: "json",
+      secret: "********",
+      insecure_ssl: "0",
+    },
+    deliveries: [],
+  };
+  /** An Enterprise Server may have its rate limits off. */
+  limitsWrites = true;
+  /** The bytes of all its answers. */
+  sentBytes = 0;
+  readonly #lastAnswers = new Map<string, Reply>();
+  #timers: { dueAt: number; act: () => void }[] = [];
+  #skippedMs = 0;
   #faults: { pattern: RegExp; fault: Fault; times: number }[] = [];
   readonly #routes: [RegExp, Routes[string]][] = [];
   #lastId = 1000;
@@ -37,7 +60,14 @@ export class FakeGitHub {
 
   /** @param url Where it is served. The API is below /api/v3, as on GitHub Enterprise Server. */
   constructor(readonly url: string) {
-    this.addRoutes({ ...appRoutes, ...codeRoutes, ...reviewRoutes, ...reactionRoutes, ...approvalRoutes });
+    this.addRoutes({
+      ...appRoutes,
+      ...codeRoutes,
+      ...reviewRoutes,
+      ...labelRoutes,
+      ...reactionRoutes,
+      ...approvalRoutes,
+    });
   }
 
   /** The settings that point `ctrlvet serve` at this GitHub. */
@@ -69,6 +99,31 @@ export class FakeGitHub {
     const sabotage = { pattern, fault, times };
     this.#faults.unshift(sabotage);
     return () => void (sabotage.times = 0);
+  }
+
+  /** Has the next matching reads give the answer that they last gave, as a lagging replica does. */
+  lag(pattern: RegExp, times = 1): () => void {
+    return this.sabotage(pattern, (serve, { path }) => this.#lastAnswers.get(`GET ${path}`) ?? serve(), times);
+  }
+
+  /** Answers the next matching write with a 502, and carries it out later all the same. */
+  landLate(pattern: RegExp, delayMs: number): void {
+    this.sabotage(pattern, (serve) => {
+      this.#timers.push({ dueAt: this.timeMs() + delayMs, act: serve });
+      return new Reply(502, "Bad Gateway");
+    });
+  }
+
+  /** The real time, and all that was skipped. Rate limits and late writes go by it. */
+  timeMs(): number {
+    return Date.now() + this.#skippedMs;
+  }
+
+  skipTime(durationMs: number): void {
+    this.#skippedMs += durationMs;
+    const due = this.#timers.filter(({ dueAt }) => dueAt <= this.timeMs());
+    this.#timers = this.#timers.filter((timer) => !due.includes(timer));
+    for (const { act } of due) act();
   }
 
   heal(): void {
@@ -109,6 +164,8 @@ export class FakeGitHub {
       return new Reply(method === "GET" ? 301 : 307, "Moved Permanently", { location });
     }
     if (named && named !== repo.fullName) return new Reply(404, "Not Found");
+    if (named && method !== "GET" && !this.#admitsWrite(repo))
+      return new Reply(403, "You have exceeded a secondary rate limit.");
 
     const request = {
       github: this,
@@ -119,11 +176,24 @@ export class FakeGitHub {
       headers,
       body: JSON.parse(body || "{}"),
     };
-    const serve = () => this.#route(call, request);
+    const serve = () => {
+      const reply = this.#route(call, request);
+      this.#lastAnswers.set(call, reply);
+      this.sentBytes += reply.body.length;
+      return reply;
+    };
     const sabotage = this.#faults.find(({ pattern, times }) => times > 0 && pattern.test(call));
     if (!sabotage) return serve();
     sabotage.times--;
     return sabotage.fault(serve, request);
+  }
+
+  #admitsWrite({ writeTimes }: FakeRepo): boolean {
+    const now = this.timeMs();
+    const isWithin = ({ windowMs, most }) => (writeTimes.at(-most) ?? -Infinity) <= now - windowMs;
+    if (this.limitsWrites && !WRITE_LIMITS.every(isWithin)) return false;
+    writeTimes.push(now);
+    return true;
   }
 
   #withAppLogin(json: string): string {

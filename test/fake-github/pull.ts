@@ -6,6 +6,7 @@ export interface PullOptions {
   readonly title?: string;
   readonly base?: string;
   readonly draft?: boolean;
+  readonly isFromFork?: boolean;
   /** The commit that it branches from. With no changes, that is its head. */
   readonly from?: string;
 }
@@ -13,6 +14,7 @@ export interface PullOptions {
 /** A pull request, and what people do to it. Each change announces the webhook that GitHub would send. */
 export class FakePull {
   readonly author: string;
+  readonly isFromFork: boolean;
   title: string;
   body = "";
   base: string;
@@ -31,9 +33,24 @@ export class FakePull {
     readonly repo: FakeRepo,
     readonly number: number,
     changes: Changes,
-    { author = "contributor", title = "Improve widgets", base = "main", draft = false, from }: PullOptions,
+    {
+      author = "contributor",
+      title = "Improve widgets",
+      base = "main",
+      draft = false,
+      isFromFork = false,
+      from,
+    }: PullOptions,
   ) {
-    Object.assign(this, { author, title, base, draft, baseSha: repo.tip(base), updatedAt: repo.github.now() });
+    Object.assign(this, {
+      author,
+      title,
+      base,
+      draft,
+      isFromFork,
+      baseSha: repo.tip(base),
+      updatedAt: repo.github.now(),
+    });
     const start = from ?? this.baseSha;
     this.head = Object.keys(changes).length > 0 ? repo.git.commit([start], changes) : start;
   }

@@ -1,3 +1,4 @@
+import { MANIFEST } from "./manifest.js";
 import { Git, type Changes } from "./git.js";
 import type { FakeGitHub } from "./github.js";
 import { FakePull, type PullOptions } from "./pull.js";
@@ -12,7 +13,12 @@ export class FakeRepo {
   readonly workflowRuns = [];
   /** The App's, as "issues/comments/ID CONTENT" and the like. */
   readonly reactions = new Set<string>();
-  readonly labels: string[] = [];
+  readonly labels: { name: string; color?: string; description?: string }[] = [];
+  /** What the installation has granted. */
+  readonly permissions = { ...MANIFEST.default_permissions };
+  events: string[] = MANIFEST.default_events;
+  suspendedAt: string | null = null;
+  readonly writeTimes: number[] = [];
   /** The checks that main's protection and its rulesets require. */
   readonly required = { protection: [], rulesets: [] };
   mayRunActions = true;
@@ -40,9 +46,11 @@ export class FakeRepo {
 
   /** Commits to a branch, which starts from main if it is new. */
   push(changes: Changes, branch = "main"): void {
-    this.git.refs.set(`heads/${branch}`, this.git.commit([this.tip(branch) ?? this.tip()], changes));
+    const before = this.tip(branch) ?? "0".repeat(40);
+    const after = this.git.commit([this.tip(branch) ?? this.tip()], changes);
+    this.git.refs.set(`heads/${branch}`, after);
     const commits = [{ added: [], removed: [], modified: Object.keys(changes) }];
-    this.announce("push", "maintainer", { ref: `refs/heads/${branch}`, commits });
+    this.announce("push", "maintainer", { ref: `refs/heads/${branch}`, before, after, commits });
   }
 
   open(changes: Changes, options: PullOptions = {}): FakePull {
@@ -50,6 +58,17 @@ export class FakeRepo {
     this.pulls.push(pull);
     pull.announce("opened");
     return pull;
+  }
+
+  /** An owner accepts a permission that the App asks for. */
+  grant(permission: string, level: string): void {
+    this.permissions[permission] = level;
+    const installation = { id: this.id };
+    this.github.announce("installation", {
+      action: "new_permissions_accepted",
+      installation,
+      repositories: [this.json()],
+    });
   }
 
   /** GitHub redirects requests for the former name. */

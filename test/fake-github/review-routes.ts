@@ -4,7 +4,7 @@ import { found, need, page, Reply, type Request, type Routes } from "./wire.js";
 
 const MAX_BODY = 65_536;
 
-function pullOf({ repo }: Request, number: string): FakePull {
+export function pullOf({ repo }: Request, number: string): FakePull {
   return found(repo.pulls[Number(number) - 1]);
 }
 
@@ -47,7 +47,7 @@ function createReview(request: Request, number: string) {
   return new Reply(200, pull.review(APP.login, { body: checked(body), commit, comments }));
 }
 
-/** Pull requests, checks, reviews, comments and labels. */
+/** Pull requests, checks, reviews and comments. */
 export const reviewRoutes: Routes = {
   "GET ~/pulls": (request) =>
     page(
@@ -55,6 +55,14 @@ export const reviewRoutes: Routes = {
       request.repo.pulls.filter(({ state }) => state === "open").map((pull) => pull.json()),
     ),
   "GET ~/pulls/#": (request, number) => pullOf(request, number).json(),
+  "GET ~/commits/*/pulls": (request, sha) => {
+    const { pulls, git } = request.repo;
+    const holding = pulls.filter((pull) => !pull.isFromFork && git.history(pull.head).has(sha));
+    return page(
+      request,
+      holding.map((pull) => pull.json()),
+    );
+  },
 
   "POST ~/check-runs": createCheckRun,
   "GET ~/commits/*/check-runs": (request, sha) =>
@@ -81,16 +89,6 @@ export const reviewRoutes: Routes = {
     ),
   "POST ~/issues/#/comments": (request, number) =>
     pullOf(request, number).comment(APP.login, checked(request.body.body)),
-
-  "POST ~/issues/#/labels": (request, number) => {
-    for (const name of request.body.labels) pullOf(request, number).setLabel(APP.login, name);
-    return new Reply(200, pullOf(request, number).json().labels);
-  },
-  "DELETE ~/issues/#/labels/*": (request, number, name) => {
-    const pull = pullOf(request, number);
-    pull.setLabel(APP.login, found(pull.labels.find((label) => label === name)), false);
-    return pull.json().labels;
-  },
 
   "GET ~/collaborators/*/permission": ({ repo }, login) => {
     const name = repo.roles[login] ?? "read";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { attempt } from "../../src/bot/queue/attempt.js";
 import { type Backend, CONCURRENCY } from "../../src/bot/queue/backend.js";
-import { type Job, JOB_VERSION, RateLimited } from "../../src/bot/queue/index.js";
+import { type Job, JOB_VERSION, Postponed, RateLimited } from "../../src/bot/queue/index.js";
 import { eventually } from "./eventually.js";
 
 export function pullJob(number: number, fields: Partial<Job> = {}): Job {
@@ -116,6 +116,41 @@ export function describeQueue(name: string, open: () => Promise<Backend>) {
       const { run } = await started(pullJob(1));
       (await run(0)).fail(new RateLimited(50));
       expect((await run(1)).attempt).toBe(1);
+    });
+
+    test.each([true, false])(
+      "brings a postponed job back without using an attempt (keepsRerun: %s)",
+      async (keepsRerun) => {
+        const { run } = await started(pullJob(1, { rerun: true }));
+        (await run(0)).fail(new Error("502"));
+        (await run(1)).fail(new Postponed("lag", 50, keepsRerun));
+        expect(await run(2)).toMatchObject({ attempt: 2, job: pullJob(1, { rerun: keepsRerun }) });
+      },
+    );
+
+    test("ends a postponement for an event that comes during the run, or after it", async () => {
+      const { queue, run } = await started(pullJob(1));
+      const first = await run(0);
+      await queue.add(pullJob(1));
+      first.fail(new Postponed("pace", 3_600_000));
+      (await run(1)).fail(new Postponed("pace", 3_600_000));
+      await eventually(async () => expect(await queue.depth()).toEqual({ waiting: 1, running: 0 }));
+      await queue.add(pullJob(1, { rerun: true }));
+      expect((await run(2)).job).toEqual(pullJob(1, { rerun: true }));
+    });
+
+    test("keeps sets whose members expire each in its time", async () => {
+      const { sets } = await open();
+      for (const member of ["again", "kept", "deleted", "again"]) await sets.add("key", member, 3_600_000);
+      await sets.add("key", "brief", 1);
+      await sets.add("other", "kept", 3_600_000);
+      expect([await sets.delete("key", "deleted"), await sets.delete("key", "deleted")]).toEqual([true, false]);
+      await eventually(async () => expect(await sets.size("key")).toBe(2));
+      const entries = await sets.entries("key");
+      expect(entries.map(({ member }) => member)).toEqual(["kept", "again"]);
+      expect(entries[0].remainingMs / 3_600_000).toBeCloseTo(1, 1);
+      await sets.clear("key");
+      expect([await sets.entries("key"), await sets.size("other")]).toEqual([[], 1]);
     });
 
     test("serves a newcomer while another installation's backlog is stuck", async () => {

@@ -1,7 +1,8 @@
 import { ConfigError, loadConfig } from "../../engine/index.js";
-import { readChange, readTip, TooLarge } from "../../github/index.js";
-import type { Pull, RemoteChange, Repository, Store } from "../../github/index.js";
-import { SourceFile } from "../../model/index.js";
+import { readChange, TooLarge } from "../../github/index.js";
+import type { Pull, RemoteChange } from "../../github/index.js";
+import { SourceFile, type Config } from "../../model/index.js";
+import { tipOf, type JobContext } from "../context/job-context.js";
 import { type Ownership, ownershipOf, ownersPathsFor } from "./decision/index.js";
 
 /** The server parses these itself, outside the processes that contain an analysis. */
@@ -12,15 +13,16 @@ const DEPENDENCY_OWNERS = /(^|\/)(vendor\/[^/]+|node_modules)\/.+\/OWNERS$/;
 
 /** The approval settings and OWNERS files of the base branch. The pull request's own versions never count. */
 interface BaseBranch {
-  readonly isEnabled: boolean;
+  readonly settings: Config["approval"];
   readOwnership(): Promise<Ownership>;
 }
 
-export async function readBaseBranch(repository: Repository, store: Store, pull: Pull): Promise<BaseBranch> {
-  const tip = await readTip(repository, pull.baseRef);
+export async function readBaseBranch(context: JobContext, pull: Pull): Promise<BaseBranch> {
+  const { repository, store } = context;
+  const tip = await tipOf(context, pull.baseRef);
   const change = await readChange(repository, store, { tip, head: pull.headSha, pullNumber: pull.number });
   return {
-    isEnabled: await isEnabledBy(change.configFiles.base),
+    settings: await settingsIn(change.configFiles.base),
     async readOwnership() {
       const paths = changedPaths(change);
       const wanted = ownersPathsFor(paths);
@@ -38,13 +40,14 @@ export async function readBaseBranch(repository: Repository, store: Store, pull:
   };
 }
 
-async function isEnabledBy(config: SourceFile | undefined): Promise<boolean> {
+async function settingsIn(config: SourceFile | undefined): Promise<Config["approval"]> {
   try {
-    return (await loadConfig(config)).approval.enabled;
+    return (await loadConfig(config)).approval;
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
     // A mistake elsewhere in the file must not silence a required check, or the repair could never be merged.
-    return /^approval:[\s{]*enabled:\s*true\b/m.test(config?.text.replace(/#.*/g, "") ?? "");
+    const [section = ""] = /^approval:.*(?:\r?\n(?!\w).*)*/m.exec(config?.text.replace(/#.*/g, "") ?? "") ?? [];
+    return { enabled: /\benabled:\s*true\b/.test(section), releaseNotes: /\breleaseNotes:\s*true\b/.test(section) };
   }
 }
 

@@ -2,6 +2,8 @@ import { isRateLimit, listCheckRuns, listMergeGroups, pullNumberOf, TooLarge } f
 import type { CheckResult, MergeGroup, Pull } from "../../github/index.js";
 import { CONFIG_PATHS } from "../../model/index.js";
 import { apply } from "../writes/apply.js";
+import { isThrottled, runAll, throwAny } from "../writes/failures.js";
+import { planWithLabels } from "../writes/labels.js";
 import { observe, type Observed } from "../state/observe.js";
 import type { Verdicts } from "../review/plan.js";
 import type { JobContext } from "../context/job-context.js";
@@ -20,10 +22,10 @@ const REPORT_FAILURE_FROM_ATTEMPT = 4;
 /** Brings the approval check, its labels and its commands in line, if the base branch has the workflow on. */
 export async function reconcileApproval(context: JobContext, seen: Observed, verdicts: Verdicts): Promise<void> {
   if (!mayUseApproval(verdicts.own)) return;
-  const { repository, job } = context;
+  const { job } = context;
   const { pull, runs } = seen;
   const showFailure = (result: CheckResult) =>
-    apply(repository, planApprovalCheck({ sha: pull.headSha, pull: pull.number, runs, result, rerun: job.rerun }));
+    apply(context, planApprovalCheck({ sha: pull.headSha, pull: pull.number, runs, result, rerun: job.rerun }));
   const found = await evaluate(context, seen, verdicts.own, showFailure);
   if (!found) return;
 
@@ -32,9 +34,9 @@ export async function reconcileApproval(context: JobContext, seen: Observed, ver
   const failures: unknown[] = [];
   for (const statement of conversation.pending) {
     try {
-      answers.push(await answer({ repository, pull, facts: conversation.facts, decision }, statement));
+      answers.push(await answer({ ...context, pull, facts: conversation.facts, decision }, statement));
     } catch (error) {
-      if (isRateLimit(error)) throw error;
+      if (isThrottled(error)) throw error;
       // The gate doesn't wait for a test to start. Later commands do, so that they keep their order.
       failures.push(error);
       break;
@@ -45,11 +47,17 @@ export async function reconcileApproval(context: JobContext, seen: Observed, ver
   const hasChanged = approvalRecordOf(runs, pull.number)?.passes === !decision.passes;
   // Before the record changes, or a retry would no longer know. Those jobs read the pull request for themselves.
   if (hasChanged) await context.enqueue(await mergeGroupsOf(context, pull));
-  const actions = planApproval({ seen, conversation, decision, answers, siblingNumbers }, job.rerun);
-  await apply(repository, actions);
-  // One of them may have written the shared check at the same time.
-  if (siblingNumbers.length > 0 && actions.some(({ type }) => type === "createCheck")) await context.requeue();
-  if (failures.length > 0) throw failures[0];
+  const approval = { seen, conversation, decision, answers, siblingNumbers };
+  const planned = await planWithLabels(context, (refused) => planApproval(approval, refused, job.rerun));
+  // A sibling may have written the shared check at the same time.
+  const mayHaveRaced = siblingNumbers.length > 0 && planned.actions.some(({ type }) => type === "createCheck");
+  await runAll(
+    async () => {
+      await apply(context, planned.actions);
+      if (mayHaveRaced) await context.requeue();
+    },
+    () => throwAny([...failures, ...planned.failures]),
+  );
 }
 
 /** Reports the pull request's approval on its merge group's commit, where a required check must report too. */
@@ -63,12 +71,12 @@ export async function reconcileGroupApproval(
   async function show(result: CheckResult): Promise<void> {
     const runs = await listCheckRuns(repository, group.headSha, self.appId);
     await apply(
-      repository,
+      context,
       planApprovalCheck({ sha: group.headSha, pull: pull?.number ?? 0, runs, result, rerun: job.rerun }),
     );
   }
   if (pull && mayUseApproval(verdict)) {
-    const found = await evaluate(context, await observe(repository, self, pull), verdict, show);
+    const found = await evaluate(context, await observe(context, pull), verdict, show);
     if (found) await show(renderApproval(pull, found.decision, []));
   } else if (verdict.config.approval.enabled) {
     await show(renderCouldNotRun("the merge group's branch names no pull request"));
@@ -87,13 +95,17 @@ async function evaluate(
   verdict: Verdict,
   showFailure: (result: CheckResult) => Promise<void>,
 ) {
-  const { repository, store } = context;
   let isEnabled = verdict.config.approval.enabled;
   try {
-    const base = await readBaseBranch(repository, store, seen.pull);
-    isEnabled = base.isEnabled;
+    const base = await readBaseBranch(context, seen.pull);
+    isEnabled = base.settings.enabled;
     if (!isEnabled) return undefined;
-    const conversation = await observeConversation(repository, seen, await base.readOwnership());
+    const conversation = await observeConversation(
+      context.repository,
+      seen,
+      await base.readOwnership(),
+      base.settings.releaseNotes,
+    );
     return { conversation, decision: decide(conversation.facts) };
   } catch (error) {
     if (isRateLimit(error) || !(error instanceof Error)) throw error;
@@ -107,10 +119,10 @@ async function evaluate(
   }
 }
 
-async function siblingsWithApproval({ repository, store }: JobContext, { siblings }: Verdicts): Promise<number[]> {
+async function siblingsWithApproval(context: JobContext, { siblings }: Verdicts): Promise<number[]> {
   const siblingNumbers: number[] = [];
   for (const { pull, verdict } of siblings) {
-    if (mayUseApproval(verdict) && (await readBaseBranch(repository, store, pull)).isEnabled)
+    if (mayUseApproval(verdict) && (await readBaseBranch(context, pull)).settings.enabled)
       siblingNumbers.push(pull.number);
   }
   return siblingNumbers;

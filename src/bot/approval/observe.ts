@@ -1,6 +1,5 @@
 import { listReactors, readIsCollaborator, readRole } from "../../github/index.js";
 import type { Reactable, Repository } from "../../github/index.js";
-import { ownPosts } from "../state/identity.js";
 import type { Observed } from "../state/observe.js";
 import { type Access, commandsOf, type ApprovalFacts, type Ownership } from "./decision/index.js";
 import { ANSWERED_REACTION, type ApprovalRecord, approvalRecordOf, replyMarker } from "./record.js";
@@ -28,10 +27,11 @@ export async function observeConversation(
   repository: Repository,
   seen: Observed,
   ownership: Ownership,
+  needsReleaseNote: boolean,
 ): Promise<Conversation> {
-  const { pull, self, comments } = seen;
+  const { pull, self } = seen;
   const record = approvalRecordOf(seen.runs, pull.number) ?? newRecord(seen);
-  const replies = ownPosts(self, comments).flatMap(({ body }) => replyMarker.find(body) ?? []);
+  const replies = seen.replies.flatMap((body) => replyMarker.find(body) ?? []);
   const answered = new Set([...record.answered, ...replies.map(({ statement }) => statement)]);
 
   const statements: PostedStatement[] = [];
@@ -53,8 +53,18 @@ export async function observeConversation(
   for (const login of new Set([pull.author, ...statements.map((statement) => statement.login)]))
     access.set(login.toLowerCase(), await readAccess(repository, login));
 
-  const { title, isDraft } = pull;
-  const facts = { author, title, isDraft, statements, ownership, access, withdrawn: record.withdrawn };
+  const { title, body: description, isDraft } = pull;
+  const facts = {
+    author,
+    title,
+    description,
+    isDraft,
+    needsReleaseNote,
+    statements,
+    ownership,
+    access,
+    withdrawn: record.withdrawn,
+  };
   return { facts, pending, record, repliedTo: replies.map(({ to }) => to) };
 }
 

@@ -1,17 +1,16 @@
-import { isRateLimit, list, statusOf, type Pull, type Repository } from "../../github/index.js";
-import { apply } from "../writes/apply.js";
+import { isRateLimit, listLabelNames, statusOf, type Pull } from "../../github/index.js";
+import { apply, type WriteContext } from "../writes/apply.js";
 import { prose } from "../markdown/text.js";
 import { type Command, type Decision, type ApprovalFacts, isOneShot } from "./decision/index.js";
 import type { PendingStatement } from "./observe.js";
 import type { StatementResult } from "./plan.js";
 import { describeCommand, names } from "./render.js";
-import { runTests } from "./workflows.js";
+import { observeTests, planTests, type CommandPlan } from "./workflows.js";
 
 /** Each costs requests to GitHub. */
 const MAX_ONE_SHOT_COMMANDS = 10;
 
-interface OneShotCommands {
-  readonly repository: Repository;
+interface OneShotCommands extends WriteContext {
   readonly pull: Pull;
   readonly facts: ApprovalFacts;
   readonly decision: Decision;
@@ -42,35 +41,35 @@ export async function answer(context: OneShotCommands, statement: PendingStateme
   return { statement, isAccepted, problems };
 }
 
-/** Resolves to why the command failed, if it did. */
-async function carryOut(
+/** Each command is planned on its own, from what the one before it left. Resolves to why it failed, if it did. */
+async function carryOut(context: OneShotCommands, statement: PendingStatement, command: Command) {
+  const { actions, problem } = await planCommand(context, statement, command);
+  await apply(context, actions);
+  return problem;
+}
+
+async function planCommand(
   context: OneShotCommands,
   statement: PendingStatement,
   command: Command,
-): Promise<string | undefined> {
+): Promise<CommandPlan> {
   const { repository, pull, facts, decision } = context;
-  if (command.name === "area") return setAreas(repository, pull, command);
+  if (command.name === "area") return planAreas(pull, command, await listLabelNames(repository));
   // It was cancelled before we got to it.
-  if (command.name === "ok-to-test" && decision.testing !== "ok-to-test") return undefined;
-  const isByWriter = facts.access.get(statement.author) === "writer";
-  return runTests({ repository, pull, statement, command, isByWriter });
+  if (command.name === "ok-to-test" && decision.testing !== "ok-to-test") return { actions: [] };
+  const request = { pull, statement, command, isByWriter: facts.access.get(statement.author) === "writer" };
+  return planTests(request, await observeTests(repository, request));
 }
 
 /** As in Prow, only labels that the repository has. */
-async function setAreas(repository: Repository, pull: Pull, { text, cancels }: Command): Promise<string | undefined> {
+function planAreas(pull: Pull, { text, cancels }: Command, known: readonly string[]): CommandPlan {
   const asked = [...new Set(text.toLowerCase().split(/\s+/).filter(Boolean))].map((area) => `area/${area}`);
-  if (asked.length === 0) return undefined;
-  const { api, name } = repository;
-  const known = await list((page) => api.rest.issues.listLabelsForRepo({ ...name, ...page }));
-  const labels = known.map((label) => label.name).filter((label) => asked.includes(label.toLowerCase()));
-
-  const type = cancels ? "removeLabel" : "addLabel";
-  await apply(
-    repository,
-    labels.map((label) => ({ type, number: pull.number, name: label })),
-  );
+  const labels = known.filter((label) => asked.includes(label.toLowerCase()));
   const unknown = asked.filter((area) => !labels.some((label) => label.toLowerCase() === area));
-  return unknown.length > 0 ? `the repository has no label ${names(unknown)}` : undefined;
+  return {
+    actions: labels.map((name) => ({ type: cancels ? "removeLabel" : "addLabel", number: pull.number, name })),
+    problem: unknown.length > 0 ? `the repository has no label ${names(unknown)}` : undefined,
+  };
 }
 
 function explainRefusal(error: unknown): string {

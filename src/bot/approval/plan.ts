@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import type { CheckResult, CheckRun } from "../../github/index.js";
+import { paragraphs } from "../markdown/text.js";
 import type { Action } from "../writes/action.js";
 import type { Observed } from "../state/observe.js";
-import { syncLabels } from "../writes/labels.js";
+import { describeRefusedLabels } from "../writes/labels.js";
 import type { Decision } from "./decision/index.js";
+import { planApprovalLabels } from "./labels.js";
 import type { Conversation, PendingStatement } from "./observe.js";
 import {
   ANSWERED_REACTION,
@@ -40,26 +42,21 @@ interface Approval {
 }
 
 /** The writes that bring GitHub in line with the decision. Empty once they are applied, unless `rerun`. */
-export function planApproval(approval: Approval, rerun: boolean): Action[] {
+export function planApproval(approval: Approval, refusedLabels: readonly string[], rerun: boolean): Action[] {
   const { seen, decision, siblingNumbers } = approval;
   const { pull, runs } = seen;
   const blockers = siblingNumbers.filter((number) => !approvalRecordOf(runs, number)?.passes);
   const result = renderApproval(pull, decision, blockers);
-  const summary = `${approvalMarker.write(nextRecord(approval))}\n\n${result.summary}`;
+  const summary = paragraphs(
+    approvalMarker.write(nextRecord(approval)),
+    result.summary,
+    describeRefusedLabels(refusedLabels),
+  );
 
-  const labels = {
-    approved: decision.isApproved,
-    lgtm: decision.lgtmBy.length > 0,
-    "do-not-merge/hold": decision.heldBy.length > 0,
-    "do-not-merge/work-in-progress": decision.isWip,
-    "needs-ok-to-test": decision.testing === "needs-ok-to-test",
-    "ok-to-test": decision.testing === "ok-to-test",
-  };
-  const wanted = Object.entries(labels).flatMap(([label, isWanted]) => (isWanted ? [label] : []));
   // The record goes first: once a comment has our reaction, only the record says which head its `/lgtm` was for.
   return [
     ...planApprovalCheck({ sha: pull.headSha, pull: pull.number, runs, result: { ...result, summary }, rerun }),
-    ...blockingFirst(syncLabels(pull, Object.keys(labels), wanted)),
+    ...planApprovalLabels(pull, decision, refusedLabels),
     ...planAnswers(approval),
   ];
 }
@@ -99,15 +96,6 @@ function nextRecord({ conversation: { record }, decision, answers }: Approval): 
   };
 }
 
-/** A merger that reads labels must never see `approved` and `lgtm` before the hold that goes with them. */
-function blockingFirst(actions: readonly Action[]): Action[] {
-  const order = (action: Action) => {
-    const blocks = "name" in action && action.name.startsWith("do-not-merge/");
-    return blocks === (action.type === "addLabel") ? 0 : 1;
-  };
-  return actions.toSorted((a, b) => order(a) - order(b));
-}
-
 function planAnswers({ seen, conversation, answers }: Approval): Action[] {
   const repliedTo = [...conversation.repliedTo];
   return answers.flatMap(({ statement: { key, author, reactable }, isAccepted, problems }) => {
@@ -115,8 +103,8 @@ function planAnswers({ seen, conversation, answers }: Approval): Action[] {
     if (problems.length > 0 && repliedTo.filter((to) => to === author).length < MAX_REPLIES_A_PERSON) {
       repliedTo.push(author);
       const marker = replyMarker.write({ statement: key, to: author });
-      const body = `${marker}\n@${author} ${problems.slice(0, MAX_REPLY_LINES).join("\n")}`;
-      actions.push({ type: "comment", number: seen.pull.number, body });
+      const text = `@${author} ${problems.slice(0, MAX_REPLY_LINES).join("\n")}`;
+      actions.push({ type: "reply", number: seen.pull.number, marker, text });
     }
     if (isAccepted && reactable) actions.push({ type: "react", to: reactable, content: ANSWERED_REACTION });
     return actions;

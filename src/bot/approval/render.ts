@@ -8,6 +8,12 @@ import type { Command, Decision, CheckedCommand } from "./decision/index.js";
 const LIST_BYTES = 12_000;
 const MAX_NAMES = 15;
 const MAX_PATHS = 3;
+const RELEASE_NOTES = {
+  missing: `Needs a ${code("release-note")} code block in the description, or ${code("/release-note-none")}.`,
+  none: "No release note is needed.",
+  given: "It has a release note.",
+  "action-required": "It has a release note, which asks users to act.",
+};
 
 /** @param blockers Other pull requests with this head that don't pass, and so keep the shared check from passing. */
 export function renderApproval(pull: Pull, decision: Decision, blockers: readonly number[]): CheckResult {
@@ -16,6 +22,7 @@ export function renderApproval(pull: Pull, decision: Decision, blockers: readonl
     decision.lgtmBy.length === 0 && "needs lgtm",
     decision.heldBy.length > 0 && "on hold",
     decision.isWip && "work in progress",
+    decision.releaseNote === "missing" && "needs a release note",
     blockers.length > 0 && "shares its head with a pull request that is not ready",
   ].filter((part) => part !== false);
   const title = missing.join(", ") || "approved, with lgtm";
@@ -50,7 +57,7 @@ export function describeCommand({ name: command, cancels, text, isImplied }: Com
 }
 
 function stateOf(pull: Pull, decision: Decision, blockers: readonly number[]): string[] {
-  const { isApproved, fileGroups, lgtmBy, heldBy, isWip, testing } = decision;
+  const { isApproved, fileGroups, lgtmBy, heldBy, isWip, testing, releaseNote } = decision;
   const item = (isMet: boolean, text: string) => `- [${isMet ? "x" : " "}] ${text}`;
   const unapproved =
     fileGroups.length === 0
@@ -64,6 +71,7 @@ function stateOf(pull: Pull, decision: Decision, blockers: readonly number[]): s
       : item(false, `Needs ${code("/lgtm")} for this commit, from a collaborator other than the author.`),
     heldBy.length > 0 && item(false, `Held by ${names(heldBy)}. ${code("/hold cancel")} lifts the hold.`),
     isWip && item(false, `Work in progress. ${wip}`),
+    releaseNote !== undefined && item(releaseNote !== "missing", RELEASE_NOTES[releaseNote]),
     ...blockers.map((number) => item(false, `#${number} has the same head, so shares this check, and is not ready.`)),
     testing === "needs-ok-to-test" && `\nThe author is no collaborator. ${code("/ok-to-test")} starts the tests.`,
   ].filter((line) => line !== false);

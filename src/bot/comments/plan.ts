@@ -71,6 +71,7 @@ function planReviews(
       body: bodyWith(batch.filter(({ comment }) => !comment)),
       comments: batch.flatMap(({ comment }) => comment ?? []),
       fallbackBody: bodyWith(batch),
+      identities: batch.map(({ finding }) => finding.identity),
     };
   });
 }

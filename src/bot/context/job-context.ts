@@ -1,20 +1,27 @@
-import type { Repository, Store } from "../../github/index.js";
-import type { Attempt, Job, Target } from "../queue/index.js";
+import { readTip, type Store } from "../../github/index.js";
+import { remember } from "../../model/index.js";
+import type { Attempt, Target } from "../queue/index.js";
 import type { AppIdentity } from "../state/identity.js";
 import type { VerdictSource } from "../verdict/source.js";
+import type { WriteContext } from "../writes/apply.js";
 import type { SyncedPulls } from "./synced-pulls.js";
 
 /** What one attempt at one job works with. */
-export interface JobContext {
-  readonly job: Job;
+export interface JobContext extends WriteContext {
   readonly attempt: Attempt;
-  readonly repository: Repository;
   readonly self: AppIdentity;
   readonly store: Store;
   readonly verdictOf: VerdictSource;
   readonly synced: SyncedPulls;
+  /** By branch, for `tipOf`. */
+  readonly tips: Map<string, Promise<string>>;
   /** Queues other jobs in this repository. */
   readonly enqueue: (targets: readonly Target[]) => Promise<void>;
   /** Queues the job again, without `rerun`. */
   readonly requeue: () => Promise<void>;
+}
+
+/** Reads a branch once in an attempt, so that all of it works with the tip that was found to be fresh. */
+export function tipOf({ repository, tips }: JobContext, branch: string): Promise<string> {
+  return remember(tips, branch, () => readTip(repository, branch));
 }

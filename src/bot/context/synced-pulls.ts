@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Pull } from "../../github/index.js";
+import { pullKey } from "../queue/index.js";
 
 const MAX_SYNCED = 50_000;
 /** A list of pull requests doesn't show every change: the webhook for a push to the base's config may be lost. */
@@ -20,10 +21,6 @@ export class SyncedPulls {
   has(pull: Pull, siblings: readonly Pull[]): boolean {
     return this.#states.get(pullKey(pull.repositoryId, pull.number)) === stateOf(pull, siblings);
   }
-}
-
-function pullKey(repositoryId: number | undefined, number: number): string {
-  return `${repositoryId}#${number}`;
 }
 
 function stateOf({ headSha, baseRef, isDraft, labels, updatedAt }: Pull, siblings: readonly Pull[]): string {

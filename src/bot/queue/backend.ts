@@ -1,5 +1,6 @@
+import type { ExpiringSets } from "../sets/expiring-sets.js";
 import type { Job } from "./job.js";
-import type { Queue } from "./queue.js";
+import type { Postponement, Queue } from "./queue.js";
 
 /** Jobs mostly wait for GitHub, so a replica runs many at once, but few of them for one installation. */
 export const CONCURRENCY = { total: 16, perInstallation: 4 };
@@ -18,6 +19,12 @@ export type AttemptResult =
   | { readonly kind: "retry"; readonly delayMs: number }
   /** The delay holds back every job of the installation. */
   | { readonly kind: "rate-limited"; readonly delayMs: number }
+  | {
+      readonly kind: "postponed";
+      readonly reason: Postponement;
+      readonly delayMs: number;
+      readonly keepsRerun: boolean;
+    }
   | { readonly kind: "abandoned" };
 
 /** Never rejects. */
@@ -30,6 +37,8 @@ export interface Depth {
 
 /** A queue as the server sees it. */
 export interface Backend extends Queue {
+  /** Kept where the jobs are. */
+  readonly sets: ExpiringSets;
   /** Whether it can take jobs now. */
   readonly isAvailable: boolean;
   /** Called when it is available again. Jobs were turned away meanwhile, and those that it held may be gone. */

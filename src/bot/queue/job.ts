@@ -26,13 +26,21 @@ export interface Job {
   readonly owner: string;
   readonly repo: string;
   readonly target: Target;
-  /** Complete the check afresh even if nothing changed. Survives deduplication and retries. */
+  /**
+   * Complete the check afresh even if nothing changed; for a repository, look at the pull requests that seem to be
+   * in order too. Survives deduplication and retries.
+   */
   readonly rerun: boolean;
 }
 
 /** Jobs with one key are merged while they wait, and never run at the same time. */
 export function keyOf(job: Job): string {
   return job.repositoryId === undefined ? nameOf(job) : withTarget(String(job.repositoryId), job.target);
+}
+
+/** The key of a pull request's job. */
+export function pullKey(repositoryId: number | undefined, number: number): string {
+  return withTarget(String(repositoryId), { kind: "pull", number });
 }
 
 /** For the log. */

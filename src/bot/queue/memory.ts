@@ -1,3 +1,4 @@
+import { MemorySets } from "../sets/memory.js";
 import { type Backend, CONCURRENCY, type Depth, type AttemptResult, type Runner, type DueJob } from "./backend.js";
 import { type Job, keyOf } from "./job.js";
 
@@ -15,6 +16,7 @@ interface InstallationQueue {
 
 /** The queue of a single process. What it holds dies with it, and the resync on start finds that work again. */
 export class MemoryQueue implements Backend {
+  readonly sets = new MemorySets();
   readonly isAvailable = true;
   /** By installation. A queue goes to the back when it is served, so that they take turns. */
   readonly #installations = new Map<number, InstallationQueue>();
@@ -135,7 +137,12 @@ function requeue(queue: InstallationQueue, due: Waiting, outcome: AttemptResult)
   const dueAt = Date.now() + outcome.delayMs;
   if (outcome.kind === "rate-limited") queue.heldUntil = Math.max(queue.heldUntil, dueAt);
 
+  const rerun = due.job.rerun && (outcome.kind !== "postponed" || outcome.keepsRerun);
   const addedMeanwhile = queue.waiting.get(key)?.job;
-  const job = addedMeanwhile ? { ...addedMeanwhile, rerun: addedMeanwhile.rerun || due.job.rerun } : due.job;
-  queue.waiting.set(key, { ...due, job, dueAt, failures: due.failures + (outcome.kind === "retry" ? 1 : 0) });
+  queue.waiting.set(key, {
+    ...due,
+    job: { ...(addedMeanwhile ?? due.job), rerun: rerun || (addedMeanwhile?.rerun ?? false) },
+    dueAt: addedMeanwhile && outcome.kind === "postponed" ? 0 : dueAt,
+    failures: due.failures + (outcome.kind === "retry" ? 1 : 0),
+  });
 }

@@ -25,3 +25,18 @@ export class RateLimited extends Error {
     super(`Rate limited for ${Math.ceil(delayMs / 1000)} s`, options);
   }
 }
+
+export const POSTPONEMENTS = ["lag", "unconfirmed-write", "pace", "write-cap"] as const;
+export type Postponement = (typeof POSTPONEMENTS)[number];
+
+/** Thrown by a worker that has done what it can for now. No attempt is used up, and a new event ends the wait. */
+export class Postponed extends Error {
+  /** @param keepsRerun Whether the check is among what is left to write. */
+  constructor(
+    readonly reason: Postponement,
+    readonly delayMs: number,
+    readonly keepsRerun = false,
+  ) {
+    super(`Postponed for ${Math.ceil(delayMs / 1000)} s: ${reason}`);
+  }
+}

@@ -2,10 +2,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Job as BullJob, DelayedError, Queue as BullQueue, Worker as BullWorker } from "bullmq";
 import { Redis } from "ioredis";
 import type { Logger } from "pino";
+import { RedisSets } from "../sets/redis.js";
 import { type Backend, CONCURRENCY, type Depth, type Runner } from "./backend.js";
 import { type Job, JOB_VERSION, keyOf } from "./job.js";
+import { RedisHealth } from "./redis-health.js";
 
 const NAME = "ctrlvet";
+/** The name of a BullMQ job that only waits, and then adds the job that it holds. */
+const TIMER = "timer";
 
 /** A dead replica's locks lapse in 10 s, and another replica notices within two checks. */
 const TAKEOVER = { lockDuration: 10_000, lockRenewTime: 2500, stalledInterval: 3000, maxStalledCount: 5 };
@@ -25,13 +29,23 @@ const DELETE_IF_EQUAL = `if redis.call("GET", KEYS[1]) == ARGV[1] then redis.cal
 /** Keeps a key for at least ARGV[1] ms more. */
 const HOLD = `if redis.call("PTTL", KEYS[1]) < tonumber(ARGV[1]) then redis.call("SET", KEYS[1], 1, "PX", ARGV[1]) end`;
 
+const JOB_OPTIONS = {
+  removeOnComplete: true,
+  removeOnFail: true,
+  // The runner has its own retries. These are for Redis failing around it.
+  attempts: 5,
+  backoff: { type: "exponential", delay: 1000 },
+};
+
 interface Stored extends Job {
   readonly failures?: number;
 }
 
 /** One queue for any number of replicas, on Redis or Valkey. */
 export class RedisQueue implements Backend {
+  readonly sets: RedisSets;
   readonly #redis: Redis;
+  readonly #health: RedisHealth;
   readonly #queue: BullQueue<Stored>;
   readonly #log: Logger;
   /** The jobs that this replica is running. */
@@ -40,8 +54,14 @@ export class RedisQueue implements Backend {
 
   /** Rejects if the server can't be reached. Once connected, it reconnects for ever. */
   static async connect(url: string, log: Logger): Promise<RedisQueue> {
-    // A webhook that can't be queued must fail while GitHub still listens, so that it shows as failed there.
-    const redis = new Redis(url, { lazyConnect: true, enableOfflineQueue: false, commandTimeout: 5000 });
+    const redis = new Redis(url, {
+      lazyConnect: true,
+      // A webhook that can't be queued must fail while GitHub still listens, so that it shows as failed there.
+      enableOfflineQueue: false,
+      commandTimeout: 5000,
+      // After a failover the old primary keeps its connections, while the URL leads to the new one.
+      reconnectOnError: ({ message }) => message.includes("READONLY"),
+    });
     let cause: Error | undefined;
     redis.on("error", (error: Error) => (cause = error));
     try {
@@ -54,14 +74,16 @@ export class RedisQueue implements Backend {
   }
 
   private constructor(redis: Redis, log: Logger) {
+    this.sets = new RedisSets(redis);
     this.#redis = redis;
+    this.#health = new RedisHealth(redis);
     this.#log = log;
     this.#queue = new BullQueue<Stored>(NAME, { connection: redis });
     this.#queue.on("error", (err) => log.error({ err }, "Redis failed"));
   }
 
   get isAvailable(): boolean {
-    return this.#redis.status === "ready";
+    return this.#health.isWritable;
   }
 
   async add(job: Job): Promise<void> {
@@ -70,18 +92,14 @@ export class RedisQueue implements Backend {
     // Every installation's first job goes before anyone's second.
     const place = Number(await this.#redis.eval(COUNT, 1, `${NAME}:burst:${job.installationId}`, BURST_MS));
     await this.#queue.add(job.target.kind, job, {
+      ...JOB_OPTIONS,
       deduplication: { id: keyOf(job), keepLastIfActive: true, replace: true },
       priority: Math.min(place, LOWEST_PRIORITY),
-      removeOnComplete: true,
-      removeOnFail: true,
-      // The runner has its own retries. These are for Redis failing around it.
-      attempts: 5,
-      backoff: { type: "exponential", delay: 1000 },
     });
   }
 
   onRecovery(listener: () => void): void {
-    this.#redis.on("ready", listener);
+    this.#health.on("recovery", listener);
   }
 
   start(run: Runner): void {
@@ -127,6 +145,7 @@ export class RedisQueue implements Backend {
     const timeout = new AbortController();
     const closed = this.#worker?.bull.close();
     await Promise.race([closed, sleep(timeoutMs, undefined, timeout)]).finally(() => timeout.abort());
+    this.#health.stop();
     await this.#queue.close();
     this.#worker?.redis.disconnect();
     this.#redis.disconnect();
@@ -136,6 +155,10 @@ export class RedisQueue implements Backend {
   async #process(stored: BullJob<Stored>, run: Runner): Promise<number | undefined> {
     const { failures = 0, ...job } = stored.data;
     if (job.version > JOB_VERSION) return UNKNOWN_VERSION_DELAY_MS;
+    if (stored.name === TIMER) {
+      await this.add(stored.data);
+      return undefined;
+    }
 
     const holdKey = `${NAME}:hold:${job.installationId}`;
     const [heldMs, reruns] = await Promise.all([this.#redis.pttl(holdKey), this.#redis.get(rerunKey(job))]);
@@ -150,8 +173,11 @@ export class RedisQueue implements Backend {
     switch (outcome.kind) {
       case "done":
       case "abandoned":
-        // A count that has risen meanwhile belongs to the next run.
-        if (reruns !== null) await this.#redis.eval(DELETE_IF_EQUAL, 1, rerunKey(job), reruns);
+        await this.#useUpReruns(job, reruns);
+        return undefined;
+      case "postponed":
+        await this.#addTimer({ ...job, rerun: false, failures }, outcome.delayMs);
+        if (!outcome.keepsRerun) await this.#useUpReruns(job, reruns);
         return undefined;
       case "retry":
         await stored.updateData({ ...job, failures: failures + 1 });
@@ -160,6 +186,20 @@ export class RedisQueue implements Backend {
         await this.#redis.eval(HOLD, 1, holdKey, Math.max(1, Math.ceil(outcome.delayMs)));
         return outcome.delayMs;
     }
+  }
+
+  /** A count that has risen meanwhile belongs to the next run. */
+  async #useUpReruns(job: Job, count: string | null): Promise<void> {
+    if (count !== null) await this.#redis.eval(DELETE_IF_EQUAL, 1, rerunKey(job), count);
+  }
+
+  /** Delaying the job itself would also delay an event that came while it ran. */
+  async #addTimer(job: Stored, delayMs: number): Promise<void> {
+    await this.#queue.add(TIMER, job, {
+      ...JOB_OPTIONS,
+      deduplication: { id: `${TIMER}/${keyOf(job)}`, keepLastIfActive: true, replace: true },
+      delay: Math.ceil(delayMs),
+    });
   }
 
   #hasItsShare(installationId: number): boolean {

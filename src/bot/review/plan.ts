@@ -17,13 +17,20 @@ export interface Verdicts {
   readonly siblings: readonly { readonly pull: Pull; readonly verdict: Verdict }[];
 }
 
-/** The writes that bring a pull request in line with its verdict. Empty once they are applied, unless `rerun`. */
-export function plan(seen: Observed, verdicts: Verdicts, rerun: boolean): Action[] {
+/**
+ * The writes that bring a pull request in line with its verdict. Empty once they are applied, unless `rerun`.
+ * @param refusedLabels Those that GitHub won't let the App set.
+ */
+export function plan(seen: Observed, verdicts: Verdicts, refusedLabels: readonly string[], rerun: boolean): Action[] {
   const { pull, runs } = seen;
   const { own } = verdicts;
   const before = recordOf(runs, pull) ?? newRecord(seen);
   const decisions = seen.requests.map((request) => decideRequest(request, pull, before));
-  const record = { ...withDecisions(before, decisions), reviewed: own.report !== undefined };
+  const record = {
+    ...withDecisions(before, decisions),
+    reviewed: own.report !== undefined,
+    refusedLabels: refusedLabels.length > 0 ? [...refusedLabels] : undefined,
+  };
 
   const outcomes = [
     { ...record, verdict: own },
@@ -37,7 +44,7 @@ export function plan(seen: Observed, verdicts: Verdicts, rerun: boolean): Action
   // The gate goes first, so that a rejected comment can't hold it up.
   return [
     ...planCheck({ commit: { repositoryUrl: pull.repositoryUrl, sha: pull.headSha }, runs, outcomes, record, rerun }),
-    ...planLabels(pull, own.config, passes(own, record.override)),
+    ...planLabels(pull, own.config, passes(own, record.override), refusedLabels),
     ...planAnswers(seen, decisions),
     ...(own.report && !pull.isDraft ? planComments(seen, own) : []),
   ];
@@ -50,12 +57,22 @@ function newRecord({ pull, comments, accepted }: Observed): HeadRecord {
   return { pull: number, baseRef, since, handled: since, reviewed: false, formerOverrideBy: formerOverride?.author };
 }
 
-function planLabels(pull: Pull, config: Config, isApproved: boolean): Action[] {
+function planLabels(pull: Pull, config: Config, isApproved: boolean, refused: readonly string[]): Action[] {
   if (!config.labels) return [];
-  const { approved, changesNeeded } = config.labels;
   // A draft has neither: one left from before would go stale, and a merger may trust it.
-  const wanted = pull.isDraft ? [] : [isApproved ? approved : changesNeeded];
-  return syncLabels(pull, [approved, changesNeeded], wanted);
+  const approved = {
+    name: config.labels.approved,
+    color: "1a7f37",
+    description: "ctrlvet found no new error, or a maintainer overrode it",
+    isWanted: !pull.isDraft && isApproved,
+  };
+  const changesNeeded = {
+    name: config.labels.changesNeeded,
+    color: "cf222e",
+    description: "ctrlvet found a new error, or could not run",
+    isWanted: !pull.isDraft && !isApproved,
+  };
+  return syncLabels(pull, [approved, changesNeeded], refused);
 }
 
 function planAnswers({ pull, refused }: Observed, decisions: readonly RequestDecision[]): Action[] {
@@ -66,8 +83,8 @@ function planAnswers({ pull, refused }: Observed, decisions: readonly RequestDec
   const toWriters = withRefusal.filter(({ role }) => role.isWriter);
   const toOthers = withRefusal.filter(({ role }) => !role.isWriter).slice(0, Math.max(0, MAX_REFUSALS - refused.size));
   const refusals = [...toWriters, ...toOthers].map(({ comment, refusal }): Action => {
-    const body = `${refusalMarker.write({ comment: comment.id })}\n@${comment.author} ${refusal}`;
-    return { type: "comment", number: pull.number, body };
+    const marker = refusalMarker.write({ comment: comment.id });
+    return { type: "reply", number: pull.number, marker, text: `@${comment.author} ${refusal}` };
   });
   return [...refusals, ...reactions];
 }

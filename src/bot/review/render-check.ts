@@ -5,6 +5,7 @@ import { printable } from "../../report/printable.js";
 import { tallyFindings } from "../../report/tally.js";
 import type { Override } from "../state/marker.js";
 import { passes, type Verdict } from "../verdict/verdict.js";
+import { describeRefusedLabels } from "../writes/labels.js";
 import { renderReport } from "./render-report.js";
 import { bytes, clip, listWithin, name, paragraphs, prose, type Commit } from "../markdown/text.js";
 
@@ -22,6 +23,7 @@ export interface PullResult {
   readonly verdict: Verdict;
   readonly override?: Override;
   readonly formerOverrideBy?: string;
+  readonly refusedLabels?: readonly string[];
 }
 
 /** Shows the worst of the results, since one check stands for all that share the commit. */
@@ -31,7 +33,12 @@ export function renderCheck(commit: Commit, results: readonly PullResult[]): Che
   const { verdict } = worst;
   const isShared = results.length > 1;
 
-  const opening = paragraphs(isShared && renderSiblings(results, worst), renderStatus(worst));
+  const refusedLabels = new Set(results.flatMap((result) => result.refusedLabels ?? []));
+  const opening = paragraphs(
+    isShared && renderSiblings(results, worst),
+    renderStatus(worst),
+    describeRefusedLabels([...refusedLabels]),
+  );
   const room = MAX_SUMMARY_BYTES - RECORD_BYTES - bytes(opening);
   return {
     conclusion: conclusionOf(worst),

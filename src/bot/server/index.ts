@@ -8,6 +8,8 @@ import { Pool } from "../isolation/pool.js";
 import type { Backend } from "../queue/backend.js";
 import type { Queue, Worker } from "../queue/index.js";
 import { MemoryQueue } from "../queue/memory.js";
+import type { ExpiringSets } from "../sets/expiring-sets.js";
+import type { WriteLimits } from "../writes/budget.js";
 import { WebhookPriority } from "./webhook-priority.js";
 import { createHttpServer, WEBHOOK_PATH } from "./http.js";
 import { createLog } from "./log.js";
@@ -19,8 +21,16 @@ import { type ServerSettings, SettingsError } from "./settings.js";
 
 export { loadEnvironment, readSettings } from "./settings.js";
 
+interface Services {
+  readonly probot: Probot;
+  readonly queue: Queue;
+  readonly sets: ExpiringSets;
+  readonly analyse: Analyser;
+  readonly writeLimits: WriteLimits;
+}
+
 /** Makes the part that knows about pull requests, from the services that the server gives it. */
-type CreateBot = (services: { probot: Probot; queue: Queue; analyse: Analyser }) => {
+type CreateBot = (services: Services) => {
   readonly registerWebhooks: () => void;
   readonly reconcile: Worker;
   readonly resync: () => Promise<void>;
@@ -42,12 +52,13 @@ export async function startApp(
   const webhookPriority = new WebhookPriority();
   const pool = new Pool(settings.analysis);
   const probot = await createProbot(settings, log, metrics, () => webhookPriority.wait());
-  const bot = createBot({ probot, queue, analyse: instrumentedAnalyser(pool.analyse, log, metrics) });
+  const analyse = instrumentedAnalyser(pool.analyse, log, metrics);
+  const bot = createBot({ probot, queue, sets: queue.sets, analyse, writeLimits: settings.writeLimits });
   bot.registerWebhooks();
 
   const server = createHttpServer({
     receive: await probot.getNodeMiddleware(),
-    trouble: () => (queue.isAvailable ? undefined : "Redis is unreachable"),
+    trouble: () => (queue.isAvailable ? undefined : "Redis is unreachable, or takes no writes"),
     metrics,
     log,
   });

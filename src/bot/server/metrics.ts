@@ -1,5 +1,6 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { Backend } from "../queue/backend.js";
+import { POSTPONEMENTS } from "../queue/index.js";
 
 export type Metrics = ReturnType<typeof createMetrics>;
 
@@ -30,9 +31,13 @@ export function createMetrics(queue: Backend) {
   const jobFailures = counter("ctrlvet_job_failures_total", "Failed attempts, by what became of the job.", "outcome");
   for (const outcome of ["retry", "rate-limited", "abandoned"]) jobFailures.inc({ outcome }, 0);
 
+  const postponements = counter("ctrlvet_jobs_postponed_total", "Jobs that were left to finish later.", "reason");
+  for (const reason of POSTPONEMENTS) postponements.inc({ reason }, 0);
+
   return {
     registry,
     jobFailures,
+    postponements,
     webhooks: counter("ctrlvet_webhooks_total", "Webhook deliveries, by the status of our answer.", "status"),
     apiCalls: counter("ctrlvet_github_api_calls_total", "Requests to GitHub. Status 0: no answer.", "method", "status"),
     analysisFailures: counter("ctrlvet_analysis_failures_total", "Analyses that crashed or passed a limit."),

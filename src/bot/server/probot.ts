@@ -17,7 +17,7 @@ const TokenAnswer = z.object({ token: z.string(), expires_at: z.string() });
 export function createProbot(
   settings: ServerSettings,
   log: Logger,
-  metrics: Metrics,
+  metrics?: Metrics,
   beforeRequest = () => Promise.resolve(),
 ): Promise<Probot> {
   const tokens = new TokenCache();
@@ -40,7 +40,11 @@ export function createProbot(
   }).ready();
 }
 
-function measuredFetch({ apiCalls }: Metrics, tokens: TokenCache, beforeRequest: () => Promise<void>): typeof fetch {
+function measuredFetch(
+  metrics: Metrics | undefined,
+  tokens: TokenCache,
+  beforeRequest: () => Promise<void>,
+): typeof fetch {
   return async (url, init) => {
     await beforeRequest();
     const request = new AbortController();
@@ -56,7 +60,7 @@ function measuredFetch({ apiCalls }: Metrics, tokens: TokenCache, beforeRequest:
       return response;
     } finally {
       clearTimeout(timer);
-      apiCalls.inc({ method: init?.method ?? "GET", status });
+      metrics?.apiCalls.inc({ method: init?.method ?? "GET", status });
     }
   };
 }

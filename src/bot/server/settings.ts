@@ -3,11 +3,22 @@ import { existsSync, readFileSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { z } from "zod";
 import type { PoolLimits } from "../isolation/pool.js";
+import type { WriteLimits } from "../writes/budget.js";
 
-type Environment = Readonly<Record<string, string | undefined>>;
+export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** The operator must change a setting. The message names it, and never holds its value. */
 export class SettingsError extends Error {}
+
+/** Every setting of the server that is missing or wrong. */
+export class InvalidSettings extends SettingsError {
+  constructor(readonly problems: readonly string[]) {
+    const hint = problems.some((problem) => problem.includes("is not set"))
+      ? ["`ctrlvet setup` registers the App and writes its credentials to .env."]
+      : [];
+    super(["cannot start:", ...problems.map((problem) => `  ${problem}`), ...hint].join("\n"));
+  }
+}
 
 export interface GitHubUrls {
   readonly web: string;
@@ -24,11 +35,13 @@ export interface ServerSettings {
   readonly redisUrl?: string;
   readonly logLevel: string;
   readonly analysis: PoolLimits;
+  readonly writeLimits: WriteLimits;
   readonly resyncIntervalMs: number;
   readonly drainTimeoutMs: number;
 }
 
 const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
+const MAX_WRITES = 100_000;
 const DAY_SECONDS = 24 * 60 * 60;
 /** A resync starts a failing job's attempts anew, and the one that reports the failure comes after 7.5 s of delays. */
 const MIN_RESYNC_SECONDS = 15;
@@ -64,6 +77,10 @@ const ServerVariables = GitHubVariables.extend({
   CTRLVET_ANALYSIS_PROCESSES: wholeNumber(1, 64).default(3),
   CTRLVET_ANALYSIS_SECONDS: wholeNumber(1, DAY_SECONDS).default(60),
   CTRLVET_ANALYSIS_MEMORY_MB: wholeNumber(128, 65536).default(1024),
+  // GitHub allows 80 and 500. The rest is a margin for writes that are on their way.
+  CTRLVET_WRITES_PER_MINUTE: wholeNumber(10, MAX_WRITES).default(75),
+  CTRLVET_WRITES_PER_HOUR: wholeNumber(10, MAX_WRITES).default(480),
+  CTRLVET_PULL_WRITES_PER_HOUR: wholeNumber(10, MAX_WRITES).default(200),
   CTRLVET_RESYNC_SECONDS: wholeNumber(1, DAY_SECONDS).default(600),
   CTRLVET_DRAIN_SECONDS: wholeNumber(0, DAY_SECONDS).default(25),
 });
@@ -73,18 +90,13 @@ export function loadEnvironment(file = ".env"): Environment {
   return { ...(existsSync(file) ? parseEnv(readFileSync(file, "utf8")) : {}), ...withoutEmpty(process.env) };
 }
 
-/** Throws a `SettingsError` that lists every setting that is missing or wrong. */
+/** Throws `InvalidSettings`. */
 export function readSettings(environment: Environment): ServerSettings {
   const given = withoutEmpty(environment);
   const { data: variables, error } = ServerVariables.safeParse(given);
   const key = readPrivateKey(given);
-  if (!variables || "problem" in key) {
-    const problems = [...problemsOf(error), ...("problem" in key ? [key.problem] : [])];
-    const hint = problems.some((problem) => problem.includes("is not set"))
-      ? ["`ctrlvet setup` registers the App and writes its credentials to .env."]
-      : [];
-    throw new SettingsError(["cannot start:", ...problems.map((problem) => `  ${problem}`), ...hint].join("\n"));
-  }
+  if (!variables || "problem" in key)
+    throw new InvalidSettings([...problemsOf(error), ...("problem" in key ? [key.problem] : [])]);
   return {
     appId: variables.APP_ID,
     privateKey: key.pem,
@@ -98,6 +110,11 @@ export function readSettings(environment: Environment): ServerSettings {
       processes: variables.CTRLVET_ANALYSIS_PROCESSES,
       deadlineMs: variables.CTRLVET_ANALYSIS_SECONDS * 1000,
       memoryMb: variables.CTRLVET_ANALYSIS_MEMORY_MB,
+    },
+    writeLimits: {
+      perMinute: variables.CTRLVET_WRITES_PER_MINUTE,
+      perHour: variables.CTRLVET_WRITES_PER_HOUR,
+      perPullHour: variables.CTRLVET_PULL_WRITES_PER_HOUR,
     },
     resyncIntervalMs: Math.max(variables.CTRLVET_RESYNC_SECONDS, MIN_RESYNC_SECONDS) * 1000,
     drainTimeoutMs: variables.CTRLVET_DRAIN_SECONDS * 1000,

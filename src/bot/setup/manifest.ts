@@ -6,12 +6,13 @@ import { WEBHOOK_PATH } from "../server/http.js";
 import { SettingsError } from "../server/settings.js";
 
 /** GitHub makes a webhook secret only for an App that has a webhook address. */
-const PLACEHOLDER_URL = "https://example.com";
+export const PLACEHOLDER_URL = "https://example.com";
 
 const AppFile = z.looseObject({
   name: z.string(),
   url: z.string().optional(),
   default_permissions: z.record(z.string(), z.string()),
+  default_events: z.array(z.string()),
 });
 
 export interface Choices {
@@ -21,9 +22,13 @@ export interface Choices {
   readonly actions?: boolean;
 }
 
+export function readAppFile() {
+  return AppFile.parse(load(readFileSync(packageFile("app.yml"), "utf8")));
+}
+
 /** app.yml with the operator's choices, as GitHub's manifest flow takes it. */
 export function manifestFor({ url, name, actions }: Choices) {
-  const app = AppFile.parse(load(readFileSync(packageFile("app.yml"), "utf8")));
+  const app = readAppFile();
   const hookUrl = webhookUrl(url ?? PLACEHOLDER_URL);
   return {
     public: false,

@@ -56,6 +56,8 @@ const headRecord = z.object({
   formerOverrideBy: z.string().optional(),
   /** The time of the last edit that made a comment a command. Such a comment's id says nothing of when that was. */
   handledEditAt: z.string().optional(),
+  /** The labels that GitHub did not let the App set. */
+  refusedLabels: z.array(z.string()).optional(),
 });
 /** What a check run remembers of one pull request on one head. */
 export type HeadRecord = z.infer<typeof headRecord>;

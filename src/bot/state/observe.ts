@@ -1,9 +1,13 @@
-import { listCheckRuns, listIssueComments, listOpenPulls, listReactors } from "../../github/index.js";
+import { listCheckRuns, listIssueComments, listReactors } from "../../github/index.js";
 import { listReviewComments, listReviews, readEdits, readRole } from "../../github/index.js";
 import type { CheckRun, IssueComment, Pull, Repository, Review, ReviewComment } from "../../github/index.js";
+import { pullKey } from "../queue/index.js";
+import type { ExpiringSets } from "../sets/expiring-sets.js";
 import { commandsIn, type CommandRequest } from "./commands.js";
 import { ownPosts, type AppIdentity } from "./identity.js";
 import { refusalMarker } from "./marker.js";
+import { unlistedReplies } from "./replies.js";
+import { findPullsAt } from "./shared-head.js";
 
 /** A resync skips a pull request that was not updated for this long, and older commands are ignored. */
 const INACTIVE_AFTER_MS = 14 * 24 * 60 * 60 * 1000;
@@ -21,6 +25,8 @@ export interface Observed {
   readonly comments: readonly IssueComment[];
   readonly reviews: readonly Review[];
   readonly reviewComments: readonly ReviewComment[];
+  /** The bodies of our replies to commands. Of a deleted one, just the marker. */
+  readonly replies: readonly string[];
   /** The comments that one of our replies refuses, by id. */
   readonly refused: ReadonlySet<number>;
   /** Comments whose commands we accepted, as our reaction shows. */
@@ -28,26 +34,39 @@ export interface Observed {
   readonly requests: readonly CommandRequest[];
 }
 
+interface Sources {
+  readonly repository: Repository;
+  readonly self: AppIdentity;
+  readonly sets: ExpiringSets;
+}
+
 export function isInactive(timestamp: string): boolean {
   return Date.now() - Date.parse(timestamp) > INACTIVE_AFTER_MS;
 }
 
 /** @param pull Read before the comments are, so that any later comment is known to have followed this head. */
-export async function observe(repository: Repository, self: AppIdentity, pull: Pull): Promise<Observed> {
-  const [open, runs, comments, reviews, reviewComments] = await Promise.all([
-    listOpenPulls(repository),
+export async function observe(sources: Sources, pull: Pull): Promise<Observed> {
+  const { repository, self, sets } = sources;
+  const [runs, comments, reviews, reviewComments] = await Promise.all([
     listCheckRuns(repository, pull.headSha, self.appId),
     listIssueComments(repository, pull.number),
     listReviews(repository, pull.number),
     listReviewComments(repository, pull.number),
   ]);
-  const siblings = open.filter(({ number, headSha }) => headSha === pull.headSha && number !== pull.number);
-  const commands = await observeCommands(repository, self, comments);
-  return { self, pull, siblings, runs, comments, reviews, reviewComments, ...commands };
+  const siblings = await findPullsAt(sources, pull, runs, pull.number);
+  const listedReplies = ownPosts(self, comments).map(({ body }) => body);
+  const unlisted = await unlistedReplies(sets, pullKey(pull.repositoryId, pull.number), listedReplies);
+  const replies = [...listedReplies, ...unlisted];
+  const commands = await observeCommands(sources, comments, replies);
+  return { self, pull, siblings, runs, comments, reviews, reviewComments, replies, ...commands };
 }
 
-async function observeCommands(repository: Repository, self: AppIdentity, comments: readonly IssueComment[]) {
-  const refused = new Set(ownPosts(self, comments).flatMap(({ body }) => refusalMarker.find(body)?.comment ?? []));
+async function observeCommands(
+  { repository, self }: Sources,
+  comments: readonly IssueComment[],
+  replies: readonly string[],
+) {
+  const refused = new Set(replies.flatMap((body) => refusalMarker.find(body)?.comment ?? []));
   const roles = new Map<string, CommandRequest["role"]>();
   const accepted: IssueComment[] = [];
   const requests: CommandRequest[] = [];

@@ -1,12 +1,11 @@
 import { LRUCache } from "lru-cache";
 import PQueue from "p-queue";
 import { ConfigError, configForChange, loadConfig, policyOf, rules } from "../../engine/index.js";
-import { isRateLimit, readChange, readConfigFile, readTip, TooLarge, wantedBytes } from "../../github/index.js";
+import { isRateLimit, readChange, readConfigFile, TooLarge, wantedBytes } from "../../github/index.js";
 import type { ChangedFile, ChangeRequest, RemoteChange, Repository, Store } from "../../github/index.js";
 import { DEFAULT_CONFIG, type Config } from "../../model/index.js";
 import { fixDiff } from "./fix-diff.js";
 import { CouldNotRun, type Analyser } from "../isolation/analyser.js";
-
 import { MAX_COMMENTS, type CompletedVerdict, type Verdict } from "./verdict.js";
 
 const CACHED_CHARACTERS = 16 * 1024 * 1024;
@@ -18,6 +17,7 @@ export interface VerdictRequest extends Omit<ChangeRequest, "tip"> {
   readonly installationId: number;
   readonly repository: Repository;
   readonly baseBranch: string;
+  readonly readTip: () => Promise<string>;
   /** Analyse again even if these commits have a cached verdict. */
   readonly bypassCache: boolean;
 }
@@ -49,7 +49,7 @@ export function createVerdictSource(store: Store, analyse: Analyser): VerdictSou
     let files = new Map<string, ChangedFile>();
     let changesConfig = false;
     try {
-      const tip = await readTip(repository, baseBranch);
+      const tip = await request.readTip();
       key = [branch, tip, request.base, request.head].join(" ");
       const cached = request.bypassCache ? undefined : verdicts.get(key);
       if (cached) return cached;

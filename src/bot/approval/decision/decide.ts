@@ -2,6 +2,7 @@ import type { Skipped } from "../../../model/index.js";
 import { type ApprovalFacts, isCollaborator } from "./facts.js";
 import { isGrant, refusalOf, type GivenCommand } from "./refusals.js";
 import type { OwnedFiles } from "./ownership.js";
+import { releaseNoteIn, type ReleaseNote } from "./release-note.js";
 import { type CommandName, commandsOf, isPersistent } from "./statement.js";
 
 /** Prow's test. A title of just "WIP" doesn't pass it. */
@@ -20,6 +21,8 @@ export interface Decision {
   readonly heldBy: readonly string[];
   readonly isWip: boolean;
   readonly testing: "trusted-author" | "ok-to-test" | "needs-ok-to-test";
+  /** Undefined where release notes are off. */
+  readonly releaseNote: ReleaseNote | undefined;
   /** One for each command, oldest first. */
   readonly commands: readonly CheckedCommand[];
   /** The grants that were cancelled. Editing or deleting the cancellation must not bring one back. */
@@ -49,14 +52,17 @@ export function decide(facts: ApprovalFacts): Decision {
   const heldBy = authorsOf("hold");
   const isWip = facts.isDraft || WIP_TITLE.test(facts.title);
   const untested = isCollaborator(author, facts) ? "trusted-author" : "needs-ok-to-test";
+  const written = facts.needsReleaseNote ? releaseNoteIn(facts.description) : undefined;
+  const releaseNote = written === "missing" && authorsOf("release-note-none").length > 0 ? "none" : written;
   return {
-    passes: isApproved && lgtmBy.length > 0 && heldBy.length === 0 && !isWip,
+    passes: isApproved && lgtmBy.length > 0 && heldBy.length === 0 && !isWip && releaseNote !== "missing",
     isApproved,
     fileGroups,
     lgtmBy,
     heldBy,
     isWip,
     testing: authorsOf("ok-to-test").length > 0 ? "ok-to-test" : untested,
+    releaseNote,
     commands,
     withdrawn,
     skipped: ownership.skipped,
@@ -72,6 +78,7 @@ function replay(facts: ApprovalFacts) {
 
   for (const statement of facts.statements) {
     for (const command of commandsOf(statement)) {
+      if (command.name === "release-note-none" && !facts.needsReleaseNote) continue;
       const checked = { statement, command, refusal: refusalOf({ statement, command }, facts, isTrusted) };
       commands.push(checked);
       if (checked.refusal || !isPersistent(command)) continue;

@@ -8,7 +8,9 @@ export type Access = "none" | "collaborator" | "writer";
 export interface ApprovalFacts {
   readonly author: string;
   readonly title: string;
+  readonly description: string;
   readonly isDraft: boolean;
+  readonly needsReleaseNote: boolean;
   /** Oldest first, and none by a bot. */
   readonly statements: readonly Statement[];
   readonly ownership: Ownership;

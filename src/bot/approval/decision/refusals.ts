@@ -1,4 +1,5 @@
 import { type ApprovalFacts, isCollaborator } from "./facts.js";
+import { releaseNoteIn } from "./release-note.js";
 import { type Command, isOneShot, type Statement } from "./statement.js";
 
 /** A command and the statement that holds it. */
@@ -16,8 +17,8 @@ export function isGrant({ name, cancels }: Command): boolean {
  * Why a command doesn't count, as a Markdown clause, if it doesn't.
  * @param isTrusted Whether the pull request may be tested, at this point of the conversation.
  */
-export function refusalOf(order: GivenCommand, facts: ApprovalFacts, isTrusted: boolean): string | undefined {
-  return refusalByRole(order, facts, isTrusted) ?? refusalByOrigin(order);
+export function refusalOf(given: GivenCommand, facts: ApprovalFacts, isTrusted: boolean): string | undefined {
+  return refusalByRole(given, facts, isTrusted) ?? refusalByOrigin(given);
 }
 
 function refusalByRole(
@@ -51,6 +52,12 @@ function refusalByRole(
     case "retest-required":
     case "test":
       return unless(collaborates || isTrusted, "only collaborators can start tests until one has given `/ok-to-test`");
+    case "release-note-none":
+      if (!isAuthor && !collaborates) return "only the author and collaborators can say that no release note is needed";
+      return unless(
+        command.cancels || ["missing", "none"].includes(releaseNoteIn(facts.description)),
+        "the description has a release note, so remove that first",
+      );
     case "area":
       return undefined;
   }

@@ -17,7 +17,7 @@ export interface Statement {
 }
 
 /** Commands that stay in effect until they are cancelled. */
-const PERSISTENT = ["approve", "lgtm", "hold", "ok-to-test"] as const;
+const PERSISTENT = ["approve", "lgtm", "hold", "ok-to-test", "release-note-none"] as const;
 /** Commands that are carried out once. `/ok-to-test` is both: it marks the pull request, and starts the runs that wait. */
 const ONE_SHOT = ["ok-to-test", "retest", "retest-required", "test", "area"] as const;
 
