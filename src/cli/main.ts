@@ -91,6 +91,14 @@ program
   .addOption(new Option("--port <port>", "the local port of the page that starts the flow").env("PORT").default("3000"))
   .action(async (options: SetupOptions) => (await import("./setup.js")).setup(options));
 
+program
+  .command("doctor")
+  .description("check the App's key, permissions, webhook and Redis; writes nothing")
+  .addHelpText("after", "\nExit status: 0 for no problem, 1 for at least one, 2 if ctrlvet could not run.")
+  .action(async () => {
+    process.exitCode = await (await import("./doctor.js")).doctor();
+  });
+
 // `print` reports a failed write. A stream without a listener would also end the process, with status 1.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 

@@ -1,6 +1,7 @@
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
+import { checkRedis } from "../../src/bot/doctor/redis.js";
 import { RedisQueue } from "../../src/bot/queue/redis.js";
 import { createLog } from "../../src/bot/server/log.js";
 import { eventually } from "../support/eventually.js";
@@ -115,6 +116,25 @@ test("while Redis is down an add fails, and work goes on when it is back", async
   expect((await run(2)).job).toEqual(pullJob(3));
 });
 
+test("a Redis that a failover has made a replica is left and reported, until it takes writes again", async () => {
+  const { url } = await startRedis();
+  const queue = await connect(url);
+  const admin = new Redis(url);
+  onTestFinished(() => admin.disconnect());
+  const connections = async () => Number(/total_connections_received:(\d+)/.exec(await admin.info("stats"))[1]);
+  let recoveries = 0;
+  queue.onRecovery(() => recoveries++);
+  const before = await connections();
+
+  await admin.replicaof("127.0.0.1", await freePort());
+  await eventually(async () => expect(await connections()).toBeGreaterThan(before + 1));
+  expect([queue.isAvailable, recoveries]).toEqual([false, 0]);
+
+  await admin.replicaof("NO", "ONE");
+  await eventually(() => expect([queue.isAvailable, recoveries]).toEqual([true, 1]));
+  await queue.add(pullJob(1));
+});
+
 test("a drain ends while Redis is down", async () => {
   const redis = await startRedis();
   const queue = await connect(redis.url);
@@ -125,4 +145,25 @@ test("a drain ends while Redis is down", async () => {
 
 test("a server that isn't there is reported", async () => {
   await expect(connect(`redis://127.0.0.1:${await freePort()}`)).rejects.toThrow("ECONNREFUSED");
+});
+
+test("the doctor reads a real Redis's settings, writes nothing and shows no password", async () => {
+  const { url } = await startRedis();
+  const admin = new Redis(url);
+  onTestFinished(() => admin.disconnect());
+  expect([await checkRedis(url), await admin.dbsize()]).toMatchObject([[{ status: "ok" }], 0]);
+
+  await admin.config("SET", "maxmemory-policy", "allkeys-lru");
+  await admin.replicaof("127.0.0.1", await freePort());
+  expect((await checkRedis(url)).map(({ text }) => text).join()).toMatch(/replica.*allkeys-lru/);
+
+  await admin.config("SET", "requirepass", "right");
+  const [refused] = await checkRedis(url.replace("//", "//:hunter2@"));
+  expect([refused.text, JSON.stringify(refused)]).toEqual([
+    expect.stringContaining("WRONGPASS"),
+    expect.not.stringContaining("hunter2"),
+  ]);
+  expect(await checkRedis(`redis://127.0.0.1:${await freePort()}`)).toMatchObject([
+    { text: expect.stringContaining("ECONNREFUSED") },
+  ]);
 });
