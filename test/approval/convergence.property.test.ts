@@ -33,19 +33,25 @@ async function play(story) {
   const runs = [addWorkflowRun(pull, "failure")];
   const expected = { approved: false, held: false, lgtm: false };
   // An lgtm that follows a push before the bot has seen it may be dropped, but never the other way round.
-  let [isHeadSeen, isLgtmCertain] = [true, false];
+  let isHeadSeen = true;
+  let isLgtmCertain = false;
 
   for (const [{ login, body, push, route, fault, killAfter }, settles] of story) {
     if (body) pull.comment(login, body);
     for (const line of login === "maintainer" ? body.split("\n") : []) {
       if (line.startsWith("/approve")) expected.approved = line === "/approve";
       if (line.startsWith("/hold")) expected.held = line === "/hold";
-      if (line === "/lgtm") [expected.lgtm, isLgtmCertain] = [true, isLgtmCertain || isHeadSeen];
+      if (line === "/lgtm") {
+        expected.lgtm = true;
+        isLgtmCertain = isLgtmCertain || isHeadSeen;
+      }
     }
     if (push !== undefined) {
       pull.push({ "pkg/widget.go": `package widget // ${push}\n` });
       runs.push(addWorkflowRun(pull, "failure"));
-      expected.lgtm = isLgtmCertain = isHeadSeen = false;
+      expected.lgtm = false;
+      isLgtmCertain = false;
+      isHeadSeen = false;
     }
     if (route) github.sabotage(route, fault, 2);
     if (killAfter !== undefined) await bot.killAfter(killAfter);

@@ -127,7 +127,8 @@ describe("lgtm belongs to one head", () => {
 
   test("a review or a comment on a line counts for the commit that it was written on", async () => {
     const { bot, pull } = await scene();
-    const [old, comments] = [pull.head, [{ path: "pkg/widget.go", line: 1, body: "/lgtm" }]];
+    const old = pull.head;
+    const comments = [{ path: "pkg/widget.go", line: 1, body: "/lgtm" }];
     pull.push({ "pkg/more.go": "package widget\n" });
     pull.review("maintainer", { state: "APPROVED", body: "/lgtm", commit: old, comments });
     await bot.settle();

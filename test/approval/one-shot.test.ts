@@ -75,7 +75,11 @@ describe("/retest", () => {
   test("is not repeated when its answer is lost and the run fails again at once", async () => {
     const { github, pull, say } = await scene();
     const run = addWorkflowRun(pull, "failure");
-    github.sabotage(/rerun/, (serve) => lostAnswer(() => (serve(), (run.conclusion = "failure"))));
+    github.sabotage(/rerun/, (serve) => {
+      const reply = lostAnswer(serve);
+      run.conclusion = "failure";
+      return reply;
+    });
     await say("writer", "/retest");
     expect([run.starts, replies(pull)]).toEqual([["rerun-failed-jobs"], []]);
   });

@@ -178,7 +178,8 @@ test("past the end of GitHub's list of files, whatever may have changed needs ap
     otherPaths: ["logo.png"],
     submodules: [],
   });
-  const [base, head] = [side({ same: "1", edited: "2", gone: "3" }), side({ same: "1", edited: "4", added: "5" })];
+  const base = side({ same: "1", edited: "2", gone: "3" });
+  const head = side({ same: "1", edited: "4", added: "5" });
   const files = Array.from({ length: 3000 }, (_, index) => ({ path: `listed/${index}` }));
   expect(changedPaths({ files, listsAll: false, base, head }).slice(3000)).toEqual([
     "edited",

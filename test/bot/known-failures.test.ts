@@ -158,7 +158,8 @@ test("kube-linter#1162: a skipped file that the change touched is shown with its
 });
 
 test("kube-linter-action#20: could not check is not nothing to check", async () => {
-  const [empty, broken] = [await bot.reviewed(CLEAN), await bot.reviewed(CLEAN, { [CONFIG]: "rules: [" })];
+  const empty = await bot.reviewed(CLEAN);
+  const broken = await bot.reviewed(CLEAN, { [CONFIG]: "rules: [" });
   expect([gate(empty), summary(empty)]).toEqual([PASSED, expect.stringContaining("0 reconcilers")]);
   expect([gate(broken), broken.check().output.title]).toEqual([["failure", CHANGES_NEEDED], "Could not run"]);
 });

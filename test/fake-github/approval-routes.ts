@@ -10,7 +10,8 @@ export function addWorkflowRun(
   fields = {},
 ) {
   const { github, workflowRuns } = pull.repo;
-  const [id, now] = [github.nextId(), github.now()];
+  const id = github.nextId();
+  const now = github.now();
   workflowRuns.push({
     ...{ id, workflow_id: id, name: "CI", event: "pull_request", head_sha: pull.head, conclusion },
     ...{ run_attempt: 1, created_at: now, run_started_at: now, ...fields },

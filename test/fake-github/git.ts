@@ -50,7 +50,8 @@ export class Git {
   }
 
   mergeBase(a: string, b: string): string | undefined {
-    const [ofA, ofB] = [this.history(a), this.history(b)];
+    const ofA = this.history(a);
+    const ofB = this.history(b);
     return [...this.commits.keys()].findLast((sha) => ofA.has(sha) && ofB.has(sha));
   }
 
@@ -86,7 +87,8 @@ export class Git {
 
   /** The changed files, as GitHub lists them. */
   diff(from: string, to: string) {
-    const [before, after] = [this.commits.get(from).files, this.commits.get(to).files];
+    const before = this.commits.get(from).files;
+    const after = this.commits.get(to).files;
     const text = (commit: string, path: string) => this.read(commit, path)?.toString() ?? "";
     const removed = new Set([...before.keys()].filter((path) => !after.has(path)));
     const files = [];
@@ -139,7 +141,8 @@ export class Git {
 
 /** Where a line of one text is in the next, unless it was changed. */
 export function followLine(before: string, after: string, line: number): number | undefined {
-  let [old, current] = [1, 1];
+  let old = 1;
+  let current = 1;
   for (const { added, removed, count } of diffLines(before, after)) {
     if (!added && line < old + count) return removed ? undefined : current + line - old;
     if (!added) old += count;
@@ -155,7 +158,8 @@ function patchOf(before: string, after: string): string | undefined {
 }
 
 function areAlike(a: string, b: string): boolean {
-  const [ofA, ofB] = [a.split("\n"), new Set(b.split("\n"))];
+  const ofA = a.split("\n");
+  const ofB = new Set(b.split("\n"));
   return ofA.filter((line) => ofB.has(line)).length > Math.max(ofA.length, ofB.size) / 2;
 }
 

@@ -155,7 +155,8 @@ export class FakePull {
   }
 
   writing(login: string, body: string) {
-    const [id, now] = [this.repo.github.nextId(), this.repo.github.now()];
+    const id = this.repo.github.nextId();
+    const now = this.repo.github.now();
     return { id, node_id: `node-${id}`, user: user(login), body, created_at: now, updated_at: now };
   }
 

@@ -47,7 +47,8 @@ export function found<T>(item: T | undefined): T {
 
 /** One page of a list. `key` wraps it in an object, as some routes do. */
 export function page({ query }: Request, items: readonly unknown[], key?: string): Reply {
-  const [size, number] = [Math.min(100, Number(query.get("per_page") ?? 30)), Number(query.get("page") ?? 1)];
+  const size = Math.min(100, Number(query.get("per_page") ?? 30));
+  const number = Number(query.get("page") ?? 1);
   const part = items.slice((number - 1) * size, number * size);
   const links = number * size < items.length ? { link: `<?page=${number + 1}>; rel="next"` } : {};
   return new Reply(200, key ? { total_count: items.length, [key]: part } : part, links);

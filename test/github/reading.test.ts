@@ -32,7 +32,8 @@ const texts = (tree) => Object.fromEntries([...tree.files].map(([path, file]) =>
 
 describe("reading a change", () => {
   test("takes one archive cold, and only the changed files warm", async () => {
-    const [repo, store] = [github.createRepo(MANY), new Store()];
+    const repo = github.createRepo(MANY);
+    const store = new Store();
     const { head } = await read(repo.open({ "a.go": "package a\n" }), store);
     expect(texts(head)).toEqual({ ...MANY, "a.go": "package a\n" });
     expect([requests("tarball"), requests("blobs")]).toEqual([1, 1]);

@@ -51,13 +51,15 @@ describe("ctrlvet setup", () => {
     await once(github.listen(0, "127.0.0.1"), "listening");
     onTestFinished(() => void github.close());
 
-    const [cwd, GHE_HOST] = [folderWith(files), `127.0.0.1:${github.address().port}`];
+    const cwd = folderWith(files);
+    const GHE_HOST = `127.0.0.1:${github.address().port}`;
     const setup = launch(["setup", "--port", "0", ...args], cwd, { GHE_HOST, GHE_PROTOCOL: "http" });
     const url = await eventually(() => /Open (\S+)/.exec(setup.output())[1]);
     const html = await (await fetch(url)).text();
     const attribute = (name: string) =>
       new RegExp(`${name}="(.*?)"`).exec(html)[1].replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
-    const [action, manifest] = [new URL(attribute("action")), JSON.parse(attribute("value"))];
+    const action = new URL(attribute("action"));
+    const manifest = JSON.parse(attribute("value"));
     const comeBack = async (code: string, state = action.searchParams.get("state")) =>
       (await fetch(`${manifest.redirect_url}?code=${code}&state=${state}`)).status;
     return { ...setup, url, envFile: join(cwd, ".env"), GHE_HOST, action, manifest, comeBack };

@@ -22,7 +22,8 @@ function analysisOf(headFiles: Files, baseFiles: Files = {}, commit = "head", in
   const snapshot = (files: Files) => ({
     commit,
     files: Object.entries(files).map(([path, content]) => {
-      const [bytes, sha] = [Buffer.from(content), createHash("sha1").update(content).digest("hex")];
+      const bytes = Buffer.from(content);
+      const sha = createHash("sha1").update(content).digest("hex");
       blobs.set(sha, bytes);
       return { path, sha, size: bytes.length };
     }),
@@ -30,7 +31,8 @@ function analysisOf(headFiles: Files, baseFiles: Files = {}, commit = "head", in
     otherPaths: [],
     submodules: [],
   });
-  const [head, base] = [snapshot(headFiles), snapshot(baseFiles)];
+  const head = snapshot(headFiles);
+  const base = snapshot(baseFiles);
   return { installationId, head, base, blobs, renames: new Map(), config: DEFAULT_CONFIG };
 }
 
@@ -39,7 +41,8 @@ const scripted = (script: string, installationId = 1) => analysisOf({}, {}, scri
 describe("the analysis process", () => {
   test("gives the engine's report, also for a repository that crosses in several parts", async () => {
     const filler = Object.fromEntries([1, 2, 3, 4].map((n) => [`a${n}.txt`, `${n}`.repeat(5_000_000)]));
-    const [head, base] = [{ ...filler, ...FAULTY }, filler];
+    const head = { ...filler, ...FAULTY };
+    const base = filler;
     const report = await openPool({ memoryMb: 1024 }).analyse(analysisOf(head, base));
     expect(report.findings.map(({ rule }) => rule)).toEqual(["prune/no-allowlist"]);
     expect(report).toEqual(await reportOn(head, base));
@@ -140,7 +143,8 @@ describe("the file cache", () => {
   });
 
   test("keeps no file that is too large to parse, since only some changes bring its bytes", () => {
-    const [cache, files] = [new FileCache(4 * MAX_FILE_BYTES), { "big.yaml": "#".repeat(MAX_FILE_BYTES + 1) }];
+    const cache = new FileCache(4 * MAX_FILE_BYTES);
+    const files = { "big.yaml": "#".repeat(MAX_FILE_BYTES + 1) };
     checkOut(cache, files);
     expect(checkOut(cache, files).missing).toBe(1);
   });

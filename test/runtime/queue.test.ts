@@ -12,7 +12,8 @@ describeQueue("the in-process queue", async () => {
 });
 
 test("a drain also runs what waits, since no one else would, but doesn't wait for a long rate limit", async () => {
-  const [queue, { runner, run }] = [new MemoryQueue(), manualWorker()];
+  const queue = new MemoryQueue();
+  const { runner, run } = manualWorker();
   queue.start(runner);
   await queue.add(pullJob(1));
   await queue.add(pullJob(1));
@@ -39,7 +40,9 @@ test("in any order of adds and outcomes, a key never runs twice at once and no a
   );
   const property = fc.asyncProperty(fc.array(step, { maxLength: 60, size: "max" }), async (steps) => {
     const queue = new MemoryQueue();
-    const [running, overlaps, adds] = [new Map(), [], []];
+    const running = new Map();
+    const overlaps = [];
+    const adds = [];
     let finishAtOnce = false;
     queue.start(async ({ job }) => {
       const key = keyOf(job);

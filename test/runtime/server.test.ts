@@ -33,7 +33,8 @@ async function start({
   variables = {},
   settings = {},
 } = {}) {
-  const [github, lines] = [await startGitHub(status), []];
+  const github = await startGitHub(status);
+  const lines = [];
   const local = { HOST: "127.0.0.1", PORT: "0", GHE_HOST: github.host, GHE_PROTOCOL: "http" };
   const createBot = ({ probot, queue }) => ({
     registerWebhooks: () => probot.on("pull_request", ({ payload }) => queue.add(pullJob(payload.number))),

@@ -5,7 +5,8 @@ import { WebhookPriority } from "../../src/bot/server/webhook-priority.js";
 
 /** How many of a burst of connections, one in each turn, arrive before a worker goes on. */
 async function acceptedFirst(burst: number) {
-  const [server, webhookPriority] = [createServer().removeAllListeners("connection"), new WebhookPriority()];
+  const server = createServer().removeAllListeners("connection");
+  const webhookPriority = new WebhookPriority();
   webhookPriority.watch(server);
   let isWaiting = true;
   void webhookPriority.wait().then(() => (isWaiting = false));
