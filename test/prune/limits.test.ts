@@ -25,7 +25,11 @@ test.each([
     "a.yaml",
     `env:\n  A0: ab\n${lines(60, (n) => `  A${n + 1}: $A${n}$A${n}`)}\nrun: ${FAULT}`,
   ],
-  ["a Go slice that doubles", "a.go", go(`a := []string{"--prune"}\n${lines(60, () => "a = append(a, a...)")}`)],
+  [
+    "nested loops in Go",
+    "a.go",
+    go(`a := []string{"--prune", "-l"}\n${lines(30, () => "for range a {")}\n${lines(30, () => "}")}`),
+  ],
 ])("%s is past a limit, and hides no other fault", async (_, path, text) => {
   const { findings } = await reportOn({ [path]: text, "other.sh": FAULT }, {});
   const raised = findings.map((finding) => `${finding.rule} ${finding.path}`);
@@ -34,6 +38,11 @@ test.each([
 
 test.each([
   ["a script that sources itself", "a.sh", `. ./a.sh\n${FAULT}`],
+  [
+    "a Go slice that doubles",
+    "a.go",
+    go(`b := []string{"-v=1"}\n${lines(60, () => "b = append(b, b...)")}\na := []string{"apply", "--prune", "-l=a"}`),
+  ],
   ["a recursive function", "a.sh", `f() { f; ${FAULT}; }\nf`],
   ["a Makefile that includes itself", "Makefile", `include Makefile\nA = $(A)\na:\n\t${FAULT} -n $(A)`],
   ["a long script", "a.sh", `log() { echo "$*"; }\n${lines(3000, (n) => `[ -e a ] && log "step ${n}" $A`)}\n${FAULT}`],

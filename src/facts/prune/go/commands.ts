@@ -1,171 +1,159 @@
 // kubectl run from Go, and the functions that build its arguments.
-import { functionOf, lastName, loadGo, symbolOf } from "../../../lang/go/index.js";
-import type { Call, Expression, GoFunction, GoProgram, Syntax } from "../../../lang/go/index.js";
+import { loadGo, referencesTo, type GoFunction, type GoProgram } from "../../../lang/go/index.js";
+import { SCRIPT_LIMITS } from "../../../lang/shell/limits.js";
 import { snippetAt } from "../../../lang/shell/snippet.js";
-import { unknown, unknownList } from "../../../lang/shell/unknown.js";
+import { unknownList } from "../../../lang/shell/unknown.js";
 import { shellInput } from "../../../lang/shell/wrappers.js";
-import type { Location, PruneSite, Scan } from "../../../model/index.js";
+import { Budget, type Location, type PruneSite, type Scan } from "../../../model/index.js";
 import { commandSite } from "../command-site.js";
-import { isKubectl, PRUNE_FLAG, type Argument } from "../kubectl.js";
-import { distinctSites, shellSites, type SiteEvaluation } from "../shell-sites.js";
-import { argumentsOf, itemsOf, optional, placeInCallee, spelling, type Item, type Place } from "./evaluate.js";
-import { isConditional, statementLineOf, visitFunction, visitPlace } from "./visit.js";
+import { PRUNE_FLAG } from "../kubectl.js";
+import { distinctSites, evaluateSites } from "../shell-sites.js";
+import { CommandWalk, type Command } from "./command-walk.js";
+import { isPruneWord, linesOf, pruneItemIn } from "./words.js";
 
-/** How far the flag is followed through the constants and functions that hand it on. */
+/** How far the flag is followed up through callers and fields. */
 const MAX_HOPS = 3;
 
+/** A site, as the walk from one function sees it. */
+interface Sighting {
+  readonly site: PruneSite;
+  readonly walk: CommandWalk;
+  /** Where its `--prune` is written. */
+  readonly flag: string;
+  /** The callers of the walk's root may know more of it. */
+  readonly isOpen: boolean;
+  /** The command is only one of those that a call through an interface may lead to. */
+  readonly isIndirect?: boolean;
+}
+
 export async function goCommandSites(scan: Scan): Promise<PruneSite[]> {
-  const seen: SiteEvaluation[] = [];
-  const slices: PruneSite[] = [];
-  /** The `--prune` words that are seen to reach a command. */
-  const consumed = new Set<string>();
+  const program = await loadGo(scan);
+  const writers = functionsWithFlag(program);
+  const holders = { functions: new Set(writers), fields: new Set<string>() };
+  const commands: Sighting[] = [];
+  const guesses: Sighting[] = [];
+  const slices: Sighting[] = [];
 
-  for (const func of functionsWithFlag(await loadGo(scan))) {
-    let slice: PruneSite | undefined;
-    visitFunction(func, (node, place) => {
-      for (const items of slicesBuiltBy(node, place)) slice = sliceSite(scan, items) ?? slice;
-      if (node.kind !== "call") return;
-      slice = (node.spread && sliceSite(scan, argumentsOf(node, place, node.args.length - 1))) || slice;
-      for (const line of commandLines(node, place)) {
-        const flag = line.find(isPruneWord)?.at;
-        const sites = flag ? sitesOf(scan, line, locate(node, place, flag, func)) : [];
-        if (flag && sites.length > 0) consumed.add(`${flag.path}:${flag.line}`);
-        // A function that is handed its arguments is judged where it is called, if we see a call.
-        seen.push(...sites.map((site) => ({ site, outOfContext: site.opaque !== undefined })));
+  let roots = [...writers];
+  for (let hop = 0; hop <= MAX_HOPS; hop++) {
+    const next = new Set<GoFunction>();
+    for (const root of roots) {
+      const walk = new CommandWalk(root, holders);
+      const results = walk.follow();
+      if (!results) continue;
+      const seen = walk.commands(results).flatMap((command) => sightingsOf(command, walk, writers));
+      commands.push(...seen);
+      guesses.push(...walk.guesses.flatMap((command) => sightingsOf(command, walk, writers)));
+      slices.push(...sliceSightings(walk));
+      if (hop === MAX_HOPS) continue;
+
+      const handsFlagOn = walk.flagFields.size > 0 || results.some((result) => walk.holds(result, isPruneWord));
+      if (handsFlagOn || seen.some(({ isOpen }) => isOpen)) {
+        for (const { from } of referencesTo(root)) if (!holders.functions.has(from)) next.add(from);
       }
-    });
-    if (slice) slices.push(slice);
-  }
-  const unconsumed = slices.filter(({ at }) => !consumed.has(`${at.path}:${at.line}`));
-  return distinctSites([...seen, ...unconsumed.map((site) => ({ site, outOfContext: false }))]);
-}
-
-function functionsWithFlag(program: GoProgram): Set<GoFunction> {
-  const found = new Set<GoFunction>();
-  let markers = [PRUNE_FLAG];
-  for (let hop = 0; hop < MAX_HOPS && markers.length > 0; hop++) {
-    const isMarked = wordFinder(markers);
-    const functions = program
-      .functionsMentioning(markers)
-      .filter((func) => !found.has(func) && func.mentions(isMarked));
-    for (const func of functions) found.add(func);
-    const files = hop === 0 ? program.filesMentioning(markers) : [];
-    const values = files.flatMap((file) => file.specsMentioning(PRUNE_FLAG)).filter(({ kind }) => kind !== "type");
-    const builders = functions.filter(({ syntax }) => syntax?.results[0]?.type?.kind === "listType");
-    markers = [...values, ...builders].map(({ name }) => name).filter((name) => name.length > 2);
-  }
-  return found;
-}
-
-function wordFinder(words: readonly string[]): RegExp {
-  return new RegExp(`(?<!\\w)(${words.join("|")})(?!\\w)`);
-}
-
-function isPruneWord({ text }: Argument): boolean {
-  return /--prune(?![\w-])/.test(text);
-}
-
-/** The call, unless the flag is written in another function: that is then what the author would edit. */
-function locate(call: Call, place: Place, flag: Location, { file, chunk, line }: GoFunction): Location {
-  const at = { path: file.path, line: call.line, endLine: call.endLine, statementLine: statementLineOf(place) };
-  const isOwn = flag.path === file.path && flag.line >= line && flag.line <= file.source.lineAt(chunk.end);
-  if (isOwn) return flag.line < call.line ? { ...at, statementLine: flag.line } : at;
-  const home = file.package.program.scan.tree.files.get(flag.path);
-  const isInFunction =
-    home &&
-    file.package.program
-      .file(home)
-      .functions.some(({ line, chunk }) => line <= flag.line && flag.line <= home.lineAt(chunk.end));
-  return isInFunction ? flag : at;
-}
-
-function sitesOf(scan: Scan, line: readonly Argument[], at: Location): PruneSite[] {
-  const source = shellInput(line.map(({ text }) => text));
-  const script = typeof source === "number" ? line[source] : undefined;
-  if (script) return shellSites(scan, { ...snippetAt(script.text, at), arguments: [unknownList("its arguments")] });
-  const site = commandSite(scan, { at, lines: [line] });
-  return site ? [site] : [];
-}
-
-/** The command lines that a call runs, itself or through the functions that it hands the flag to. */
-function commandLines(call: Call, place: Place): Argument[][] {
-  const name = lastName(call.callee) ?? "";
-  const symbol = symbolOf(place.file, call.callee);
-  if (symbol?.path === "" && !symbol.declaration) return [];
-  const callee = placeInCallee(call, place);
-  if (!callee && /^Command(Context)?$/.test(name)) {
-    const start = name === "Command" ? 0 : 1;
-    const [program, words] = [call.args[start], [...argumentsOf(call, place, start), ...laterArguments(call, place)]];
-    // A variable named like kubectl is kubectl, wherever its value comes from.
-    const isNamed = program?.kind === "name" && call.args.length > start + 1 && isKubectl(unknown(program.name));
-    return [isNamed ? [{ text: "kubectl" }, ...words.slice(1)] : words];
-  }
-  const isRunner = /^(must)?(run|exec|output)|kubectl/i.test(name);
-  if (!callee && !isRunner) return [];
-  const args = [...argumentsOf(call, place), ...call.args.flatMap((arg) => (call.spread ? [] : listOf(arg, place)))];
-  if (!args.some(isPruneWord)) return [];
-
-  const lines: Argument[][] = [];
-  if (callee) visitPlace(callee, (node, inner) => node.kind === "call" && lines.push(...commandLines(node, inner)));
-  if (lines.length > 0 || !isRunner) return lines;
-  const program = args.findIndex(({ text }) => isKubectl(text));
-  if (program !== -1 && !callee) return [args.slice(program)];
-  // What we can't follow may add flags of its own.
-  const verb = args.findIndex(({ text }) => text === "apply");
-  const isNamedKubectl = program !== -1 || /kubectl/i.test(name);
-  return isNamedKubectl && verb !== -1
-    ? [[{ text: "kubectl" }, ...args.slice(verb), { text: unknownList(`what ${name} adds`) }]]
-    : [];
-}
-
-/** What `cmd.Args = append(cmd.Args, …)` adds to the command that a call made. */
-function laterArguments(call: Call, place: Place): Argument[] {
-  const parent = place.ancestors.at(-2);
-  if (parent?.kind === "return" && hasCallerThatSetsArgs(place)) return [{ text: unknownList("what its caller adds") }];
-  const target = parent?.kind === "assign" ? parent.targets[parent.values.indexOf(call)] : undefined;
-  if (!target) return [];
-  const command = spelling(target);
-  const isArgs = (node: Expression | undefined) => node !== undefined && spelling(node) === `${command}.Args`;
-  const added: Argument[] = [];
-  visitPlace(place, (node, inner) => {
-    if (node.kind === "assign" && isArgs(node.targets[0]) && node.values[0]) {
-      const [value] = node.values;
-      const items = value.kind === "call" && isArgs(value.args[0]) ? argumentsOf(value, inner, 1) : undefined;
-      added.push(
-        ...(items && isConditional(inner) ? optional(items) : (items ?? [{ text: unknownList(`${command}.Args`) }])),
-      );
-    } else if (node.kind === "call" && node.args.some((arg) => spelling(arg) === command)) {
-      const callee = functionOf(place.file, node.callee);
-      if (callee?.mentions(".Args =")) added.push({ text: unknownList(`what ${callee.name} adds`) });
+      for (const field of walk.flagFields) {
+        if (holders.fields.has(field)) continue;
+        holders.fields.add(field);
+        for (const reader of functionsNaming(program, [`.${field}`])) if (reader !== root) next.add(reader);
+      }
     }
+    roots = [...next].filter(({ file }) => !scan.isExcluded(file.path));
+    for (const root of roots) holders.functions.add(root);
+  }
+
+  // Of the ways in which one flag is seen, the surest counts.
+  const direct = commands.filter(({ isIndirect }) => !isIndirect);
+  const chosen = [direct, guesses, slices, commands].reduce((known, others) => [
+    ...known,
+    ...others.filter(({ flag }) => !known.some((sighting) => sighting.flag === flag)),
+  ]);
+  return distinctSites(bestInformed(chosen).map((site) => ({ site, outOfContext: false })));
+}
+
+/** The functions that spell the flag, or name a constant or variable that does. */
+function functionsWithFlag(program: GoProgram): Set<GoFunction> {
+  const values = program
+    .filesMentioning([PRUNE_FLAG])
+    .flatMap((file) => file.specsMentioning(PRUNE_FLAG))
+    .filter(({ kind, name }) => kind !== "type" && name.length > 2);
+  return new Set(functionsNaming(program, [PRUNE_FLAG, ...values.map(({ name }) => name)]));
+}
+
+function functionsNaming(program: GoProgram, words: readonly string[]): GoFunction[] {
+  const patterns = words.map((word) => (word.startsWith(".") ? `\\${word}` : `(?<!\\w)${word}`));
+  const wholeWord = new RegExp(`(${patterns.join("|")})(?!\\w)`);
+  return program.functionsMentioning(words).filter((func) => func.mentions(wholeWord));
+}
+
+function sightingsOf(command: Command, walk: CommandWalk, writers: ReadonlySet<GoFunction>): Sighting[] {
+  const { program } = walk.root.file.package;
+  const word = command.lines.flat().find(({ text }) => isPruneWord(text));
+  const flag = word?.at ?? (command.input.some(isPruneWord) ? command.callSites[0]?.at : undefined);
+  if (!flag) return [];
+  return sitesOf(program.scan, command, locate(command, flag, writers)).map((site) => ({
+    site,
+    walk,
+    flag: `${flag.path}:${flag.line}`,
+    isOpen: isHiddenByParameter(site, walk.root) || command.isReturned || walk.hasAssumedFields,
+    isIndirect: command.callSites.some(({ isIndirect }) => isIndirect),
+  }));
+}
+
+function isHiddenByParameter({ opaque }: PruneSite, { syntax }: GoFunction): boolean {
+  const variables = opaque?.what.split(", ").map((word) => /^\w+/.exec(word)?.[0]) ?? [];
+  return syntax?.parameters.some(({ name }) => variables.includes(name)) ?? false;
+}
+
+/** The call in the function that gives the flag, or else the flag itself: that is what the author would edit. */
+function locate({ callSites, isContainer }: Command, flag: Location, writers: ReadonlySet<GoFunction>): Location {
+  const spellsFlag = ({ file, line, chunk }: GoFunction) =>
+    file.path === flag.path && line <= flag.line && flag.line <= file.source.lineAt(chunk.end);
+  const own = callSites.find(({ func }) => func && spellsFlag(func))?.at;
+  if (own && isContainer) return { ...flag, statementLine: Math.min(own.statementLine ?? own.line, flag.line) };
+  if (own) return flag.line < own.line ? { ...own, statementLine: flag.line } : own;
+  if ([...writers].some(spellsFlag)) return flag;
+  // The flag is in a constant or a top-level variable.
+  return (callSites.find(({ func }) => func && writers.has(func)) ?? callSites.at(-1))?.at ?? flag;
+}
+
+function sitesOf(scan: Scan, { lines, input, isContainer }: Command, at: Location): PruneSite[] {
+  const scripts = lines.flatMap((line) => {
+    const source = shellInput(line.map(({ text }) => text));
+    return source === "stdin" ? input : source === undefined ? [] : (line[source]?.text ?? []);
   });
-  return added;
+  // A pod's files are not the repository's.
+  const folders = isContainer ? [] : undefined;
+  if (scripts.length === 0) {
+    const site = commandSite(scan, { at, lines, surroundings: folders && { folders, pipeline: [] } });
+    return site ? [site] : [];
+  }
+  const renderings = scripts.map((text) => [
+    { ...snippetAt(text, at), arguments: [unknownList("its arguments")], folders },
+  ]);
+  const reading = { budget: new Budget(SCRIPT_LIMITS), sources: new Set([at.path]) };
+  return distinctSites(evaluateSites(scan, renderings, reading));
 }
 
-function hasCallerThatSetsArgs({ file, func }: Place): boolean {
-  const own = file.functions.find(({ line }) => line === func?.line);
-  return !!own && file.package.program.functionsMentioning([`${own.name}(`]).some((other) => other.mentions(".Args ="));
-}
-
-/** What a statement returns, or what the slices that it assigns to hold by the end of their function. */
-function slicesBuiltBy(node: Syntax, place: Place): (readonly Item[])[] {
-  if (node.kind === "return") return node.values.map((value) => listOf(value, place));
-  if (node.kind !== "assign") return [];
-  return node.values.map((value, index) => {
-    const [items, target] = [listOf(value, place), node.targets[index]];
-    const isLocal = target?.kind === "name" && items.length > 0;
-    return isLocal ? itemsOf({ ...target, line: Infinity }, { ...place, ancestors: [] }) : items;
+function sliceSightings(walk: CommandWalk): Sighting[] {
+  const { scan } = walk.root.file.package.program;
+  return [...walk.slices].flatMap(([flag, items]) => {
+    const at = pruneItemIn(items)?.at;
+    const site = at && commandSite(scan, { at, lines: linesOf(walk, items), slice: true });
+    return site ? { site, walk, flag, isOpen: false } : [];
   });
 }
 
-/** The items of an expression that is plainly a slice. */
-function listOf(value: Expression, place: Place): readonly Item[] {
-  const isAppend = value.kind === "call" && lastName(value.callee) === "append";
-  const isList = isAppend || (value.kind === "composite" && value.type?.kind === "listType");
-  return isList || value.kind === "name" ? itemsOf(value, place).filter((_, __, { length }) => length > 1) : [];
-}
-
-function sliceSite(scan: Scan, items: readonly Item[]): PruneSite | undefined {
-  const at = items.find(isPruneWord)?.at;
-  return at && commandSite(scan, { at, lines: [items], slice: true });
+/** A site is judged in its own function if that settles it, and otherwise where the function is called. */
+function bestInformed(sightings: readonly Sighting[]): PruneSite[] {
+  const calls = (outer: Sighting, inner: Sighting) =>
+    outer.walk.functions.has(inner.walk.root) && !inner.walk.functions.has(outer.walk.root);
+  return sightings.flatMap((sighting) => {
+    const { site, isOpen } = sighting;
+    const others = sightings.filter(({ site: { at } }) => at.path === site.at.path && at.line === site.at.line);
+    const inner = others.filter((other) => calls(sighting, other));
+    if (inner.some((other) => !other.isOpen) || (isOpen && others.some((other) => calls(other, sighting)))) return [];
+    // `-l app=$name` stays one subject, whichever names its callers give.
+    const { key, subject } = inner.find((other) => other.site.key !== "")?.site ?? site;
+    return { ...site, key, subject };
+  });
 }

@@ -1,39 +1,15 @@
-// kubebuilder-declarative-pattern: its options, its appliers and its versions.
-import { candidatesFor, type Expression, type GoFile, type GoModule } from "../../../lang/go/index.js";
+// kubebuilder-declarative-pattern: its packages, its versions and its build tag.
+import type { GoFile, GoModule } from "../../../lang/go/index.js";
 import { folderOf, type Location } from "../../../model/index.js";
-import { itemOf, placeInCallee, returnsOf, type Item } from "./evaluate.js";
 
 export const LIBRARY = "sigs.k8s.io/kubebuilder-declarative-pattern";
 export const DECLARATIVE = `${LIBRARY}/pkg/patterns/declarative`;
+export const APPLIERS = `${DECLARATIVE}/pkg/applier`;
 
 /** The default applier honours a list since this day. v0.13.0 is the last tag before it. */
 const FIRST_DAY_WITH_LIST = "20221120";
 const LAST_TAG_WITHOUT_LIST = /^v0\.((\d|1[0-2])\.|13\.0\b)/;
 const APPLYSET_BUILD_TAG = "without_direct_applier";
-
-/** A call of one of the library's functions. */
-export interface LibraryCall {
-  readonly name: string;
-  readonly item: Item;
-  argument(): Item | undefined;
-}
-
-export function nameIn(path: string, file: GoFile, expression: Expression): string | undefined {
-  return candidatesFor(file, expression).find((symbol) => symbol.path === path)?.name;
-}
-
-/** The library call that a value comes from, through variables and functions that only return it. */
-export function libraryCall(path: string, item: Item): LibraryCall | undefined {
-  if (item.source?.expression.kind !== "call") return undefined;
-  const { expression: call, place } = item.source;
-  const name = nameIn(path, place.file, call.callee);
-  if (name) return { name, item, argument: () => call.args[0] && itemOf(call.args[0], place) };
-  const callee = placeInCallee(call, place);
-  const [only, ...others] = callee ? returnsOf(callee) : [];
-  return only && others.length === 0
-    ? libraryCall(path, { ...itemOf(only.value, only.place), conditional: item.conditional })
-    : undefined;
-}
 
 /** The requirement, if it pins a version that ignores the list. */
 export function outdatedPin(module: GoModule | undefined): { version: string; at: Location } | undefined {

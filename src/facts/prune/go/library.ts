@@ -1,130 +1,135 @@
 // Code that drives kubectl's apply package directly.
-import { functionOf, loadGo, memberOf, resolveType, symbolOf, typeOf, withoutPointer } from "../../../lang/go/index.js";
-import type { Expression, GoFile, GoFunction, GoPackage, GoType, Syntax } from "../../../lang/go/index.js";
-import { displayText } from "../../../lang/shell/unknown.js";
-import type { Location, PruneSite, Scan } from "../../../model/index.js";
+import { lastName, loadGo, memberOf } from "../../../lang/go/index.js";
+import type { Expression, GoFunction, GoPackage } from "../../../lang/go/index.js";
+import { listsIn, objectsIn, only, soleAtom, spellingOf } from "../../../lang/go/interpret/index.js";
+import type { ObjectValue, Value } from "../../../lang/go/interpret/index.js";
+import type { Location, PruneSite, Scan, SourceText } from "../../../model/index.js";
 import { mayHoldSites } from "../files.js";
-import { itemOf, itemsOf, type Item, type Place } from "./evaluate.js";
-import { APPLY_PACKAGE } from "./index.js";
-import { isConditional, literalEntries, statementLineOf, visitFunction } from "./visit.js";
+import { APPLY_PACKAGE } from "./markers.js";
+import { Walk } from "./walk.js";
+import { distinctEntries, literalEntries } from "./words.js";
 
 /** A field that is given a value, or whose address is taken so that a flag can set it. */
 interface Setting {
   readonly field: string;
-  readonly func: GoFunction;
+  /** The function that sets it. */
+  readonly func: GoFunction | undefined;
+  readonly walk: OptionsWalk;
   readonly at: Location;
   readonly isOnOptions: boolean;
   readonly isAlways: boolean;
-  readonly values?: readonly Item[];
+  readonly value?: Value;
 }
 
 const LIST_FIELD = /^Prune(Allowlist|Whitelist|Resources)$/;
 const FIELD = /^(Prune(Allowlist|Whitelist|Resources)?|ApplySet(Ref)?|DryRunStrategy)$/;
-const MAX_HOPS = 8;
 
 export async function librarySites(scan: Scan): Promise<PruneSite[]> {
   const importers = (await loadGo(scan)).filesMentioning([APPLY_PACKAGE]);
-  return [...new Set(importers.map((file) => file.package))].flatMap(sitesOf);
-}
-
-function sitesOf(home: GoPackage): PruneSite[] {
-  const functions = home.files.filter(({ path }) => mayHoldSites(path)).flatMap((file) => file.functions);
-  const settings = functions.filter((func) => func.mentions(/Prune|ApplySet/)).flatMap(settingsIn);
-  const lists = settings.filter(({ field, values }) => LIST_FIELD.test(field) && values?.length !== 0);
-  const applySets = settings.filter(({ field }) => field.startsWith("ApplySet"));
+  const homes = [...new Set(importers.map((file) => file.package))];
+  const settings = homes.flatMap(settingsIn);
   const switches = settings.filter(
-    ({ field, isOnOptions, values }) => field === "Prune" && isOnOptions && values?.[0]?.text !== "false",
+    ({ field, func, walk, isOnOptions, value }) =>
+      field === "Prune" && func === walk.root && isOnOptions && !value?.every(({ atom }) => atom === false),
   );
-
   return switches
     .filter((setting) => switches.find(({ func }) => func === setting.func) === setting)
-    .map(({ func, at }): PruneSite => {
-      const isAlwaysHere = (setting: Setting) => setting.func === func && setting.isAlways;
-      const own = lists.filter((list) => list.func === func);
-      const items = (own.length > 0 ? own : lists).flatMap(({ isOnOptions, values = [] }) =>
-        isOnOptions ? values : [],
-      );
-      const dryRuns = settings.filter((setting) => setting.field === "DryRunStrategy" && setting.func === func);
-      const isDry = (setting: Setting) =>
-        setting.isAlways && /DryRun(Client|Server)$/.test(displayText(setting.values?.[0]?.text ?? ""));
-      return {
-        form: "library",
-        subject: func.receiver ? `${func.receiver}.${func.name}` : func.name,
-        key: "kubectl apply options",
-        at,
-        live: dryRuns.length === 0 || !dryRuns.every(isDry),
-        scope: { by: applySets.length > 0 ? ["applyset"] : [], always: [], isMissing: false },
-        list: {
-          state: lists.length > 0 ? "present" : "absent",
-          entries: literalEntries(items, func),
-          besideApplySet: applySets.some(isAlwaysHere) && lists.some(isAlwaysHere),
-        },
-      };
+    .map((setting) => siteOf(setting, settings));
+}
+
+function settingsIn(home: GoPackage): Setting[] {
+  const functions = home.files.filter(({ path }) => mayHoldSites(path)).flatMap((file) => file.functions);
+  return functions
+    .filter((func) => func.mentions(/Prune|Apply(Set|Options|Flags)/))
+    .flatMap((func) => {
+      const walk = new OptionsWalk(func);
+      walk.follow();
+      // A plain assignment is a better place to report than a flag's binding.
+      return walk.settings.sort((a, b) => Number(!a.value) - Number(!b.value));
     });
 }
 
-function settingsIn(func: GoFunction): Setting[] {
-  const settings: Setting[] = [];
-  const { file } = func;
-  visitFunction(func, (node, place) => {
-    for (const { field, line, value, isOnOptions } of fieldsSetBy(node, file)) {
-      const at = { path: file.path, line, statementLine: statementLineOf(place) };
-      const values = value && valuesOf(field, value, place);
-      settings.push({ field, func, at, isOnOptions, isAlways: !isConditional(place), values });
-    }
-  });
-  // A plain assignment is a better place to report than a flag's binding.
-  return settings.sort((a, b) => Number(!a.values) - Number(!b.values));
+function siteOf({ walk, at }: Setting, all: readonly Setting[]): PruneSite {
+  const { root } = walk;
+  // Options are often kept in a field, so what any function of the package sets counts. So does what a caller sets.
+  const related = all.filter(
+    (other) => other.walk.root.file.package === root.file.package || other.walk.functions.has(root),
+  );
+  const lists = related.filter((setting) => LIST_FIELD.test(setting.field) && !isEmptyList(setting));
+  const ownLists = lists.filter((list) => list.walk === walk);
+  const applySets = related.filter(({ field }) => field.startsWith("ApplySet"));
+  const dryRuns = walk.settings.filter(({ field }) => field === "DryRunStrategy");
+  const isDry = ({ isAlways, value }: Setting) =>
+    isAlways && /DryRun(Client|Server)$/.test(spellingOf(soleAtom(value)));
+  const isAlwaysHere = (setting: Setting) => setting.walk === walk && setting.isAlways;
+  return {
+    form: "library",
+    subject: root.receiver ? `${root.receiver}.${root.name}` : root.name,
+    key: "kubectl apply options",
+    at,
+    live: dryRuns.length === 0 || !dryRuns.every(isDry),
+    scope: { by: applySets.length > 0 ? ["applyset"] : [], always: [], isMissing: false },
+    list: {
+      state: lists.length > 0 ? "present" : "absent",
+      entries: entriesOf(ownLists.length > 0 ? ownLists : lists),
+      besideApplySet: applySets.some(isAlwaysHere) && lists.some(isAlwaysHere),
+    },
+  };
 }
 
-function valuesOf(field: string, value: Expression, place: Place): readonly Item[] {
-  return LIST_FIELD.test(field) ? itemsOf(value, place) : [itemOf(value, place)];
+function isEmptyList({ value, at }: Setting): boolean {
+  return value !== undefined && listsIn({ value, at }).flat().length === 0;
 }
 
-function* fieldsSetBy(
-  node: Syntax,
-  file: GoFile,
-): Iterable<{ field: string; line: number; value?: Expression; isOnOptions: boolean }> {
-  if (node.kind === "composite") {
-    for (const { key, value } of node.elements) {
-      if (key?.kind === "name" && FIELD.test(key.name))
-        yield {
-          field: key.name,
-          line: key.line,
-          value,
-          isOnOptions: isOptionsType(node.type && resolveType(file, node.type)),
-        };
-    }
+function entriesOf(lists: readonly Setting[]): SourceText[] {
+  const entries = lists.flatMap(({ walk, isOnOptions, value, at }) =>
+    isOnOptions && value ? literalEntries(walk, listsIn({ value, at }).flat()) : [],
+  );
+  return distinctEntries(entries);
+}
+
+class OptionsWalk extends Walk {
+  readonly settings: Setting[] = [];
+
+  override affectsResult(value: Value): boolean {
+    return super.affectsResult(value) || objectsIn(value).some(isOptions);
   }
-  const targets =
-    node.kind === "assign" ? node.targets : node.kind === "unary" && node.operator === "&" ? [node.operand] : [];
-  for (const [index, target] of targets.entries()) {
-    if (target.kind !== "selector" || !FIELD.test(target.name)) continue;
-    const value = node.kind === "assign" ? node.values[index] : undefined;
-    yield { field: target.name, line: target.line, value, isOnOptions: isOptions(file, target.operand, 0) };
-  }
-}
 
-function isOptionsType(type: GoType | undefined): boolean {
-  const member = type && memberOf(type, "Prune");
-  return member?.kind === "external" && member.owners.some(({ path }) => path.endsWith(APPLY_PACKAGE));
+  protected override buildsList(func: GoFunction): boolean {
+    const result = func.mentions(/Apply(Options|Flags)/) ? func.signature?.results[0]?.type : undefined;
+    return super.buildsList(func) || (result !== undefined && /^Apply(Options|Flags)$/.test(lastName(result) ?? ""));
+  }
+
+  assigned(owner: ObjectValue, name: string, value: Value): void {
+    this.#note(only(owner), name, this.run.line, value);
+  }
+
+  override evaluated(expression: Expression, values: readonly Value[]): undefined {
+    super.evaluated(expression, values);
+    if (expression.kind === "composite") {
+      for (const { key, value } of expression.elements) {
+        if (key?.kind === "name") this.#note(values[0], key.name, key.line, this.itemOf(value).value);
+      }
+    } else if (expression.kind === "unary" && expression.operator === "&" && expression.operand.kind === "selector") {
+      const { operand: owner, name, line } = expression.operand;
+      this.#note(this.itemOf(owner).value, name, line, undefined);
+    }
+    return undefined;
+  }
+
+  #note(owner: Value | undefined, field: string, line: number, value: Value | undefined): void {
+    if (!FIELD.test(field)) return;
+    const { func, file, statement } = this.run.frame;
+    const at = { path: file.path, line, statementLine: statement?.line };
+    const isOnOptions = objectsIn(owner).some(isOptions);
+    this.settings.push({ field, func, walk: this, at, isOnOptions, isAlways: !this.isConditional, value });
+  }
 }
 
 /** The package is not in the repository, so what its constructors return is known by their names. */
-function isOptions(file: GoFile, written: Expression, hops: number): boolean {
-  const expression = withoutPointer(written);
-  if (hops > MAX_HOPS) return false;
-  if (isOptionsType(typeOf(file, expression))) return true;
-  if (expression.kind === "name") {
-    const declaration = symbolOf(file, expression)?.declaration;
-    if (declaration?.kind === "var" && declaration.value)
-      return isOptions(declaration.file, declaration.value, hops + 1);
-    const [first] = expression.local?.sources ?? [];
-    return first !== undefined && isOptions(file, first.value, hops + 1);
-  }
-  if (expression.kind !== "call" || functionOf(file, expression.callee)) return false;
-  const { callee } = expression;
-  if (callee.kind === "selector" && callee.name === "ToOptions") return isOptions(file, callee.operand, hops + 1);
-  const symbol = symbolOf(file, callee);
-  return symbol !== undefined && symbol.path.endsWith(APPLY_PACKAGE) && /^NewApply(Options|Flags)$/.test(symbol.name);
+function isOptions({ type, origin: { call } }: ObjectValue): boolean {
+  if (call?.name === "ToOptions" && call.receiver) return isOptions(call.receiver);
+  if (call?.id?.includes(`${APPLY_PACKAGE}.NewApply`)) return /^NewApply(Options|Flags)$/.test(call.name);
+  const member = type && memberOf(type, "Prune");
+  return member?.kind === "external" && member.owners.some(({ path }) => path.endsWith(APPLY_PACKAGE));
 }

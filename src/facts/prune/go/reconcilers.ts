@@ -1,105 +1,69 @@
 // Reconcilers of kubebuilder-declarative-pattern that are given `WithApplyPrune`.
-import { loadGo, memberOf, typeOf } from "../../../lang/go/index.js";
-import type { Call, GoFunction, GoProgram, NamedType } from "../../../lang/go/index.js";
-import { displayText } from "../../../lang/shell/unknown.js";
+import { loadGo, type GoFunction, type NamedType } from "../../../lang/go/index.js";
+import { ObjectValue, soleAtom } from "../../../lang/go/interpret/index.js";
 import type { Location, PruneSite, Scan, ScopeKind } from "../../../model/index.js";
-import { buildsWithApplySet, DECLARATIVE, libraryCall, nameIn, outdatedPin, type LibraryCall } from "./declarative.js";
-import { argumentsOf, itemOf, itemsOf, optional, returnedItems, spelling, type Item, type Place } from "./evaluate.js";
-import { alwaysOptsOut, bodyOf, LIST_METHOD, methodOf } from "./resource-methods.js";
-import { isConditional, literalEntries, statementLineOf, visitFunction } from "./visit.js";
+import { buildsWithApplySet, outdatedPin } from "./declarative.js";
+import { PRUNE_OPTION } from "./markers.js";
+import { ReconcilerWalk, type InitCall, type Option } from "./reconciler-walk.js";
+import { alwaysOptsOut, LIST_METHOD, listReturnedBy, methodOf } from "./resource-methods.js";
+import { shortName } from "./words.js";
 
-const PRUNE_OPTION = "WithApplyPrune";
-/** For each method, which of its arguments is the first option. */
-const INIT_METHODS = new Map([
-  ["Init", 2],
-  ["InitWithName", 3],
-]);
-
-/** What `declarative.Options.Begin` and `End` add to every reconciler. */
-type Globals = Record<"Begin" | "End", Item[]>;
+const MARKERS = [".Init(", ".InitWithName(", "Options.Begin", "Options.End", `${PRUNE_OPTION}(`];
 
 export async function reconcilerSites(scan: Scan): Promise<PruneSite[]> {
-  const program = await loadGo(scan);
-  const globals = globalOptions(program);
-  const sites: PruneSite[] = [];
+  const walks = (await loadGo(scan)).functionsMentioning(MARKERS).map((func) => new ReconcilerWalk(func));
+  for (const walk of walks) walk.follow();
+  const begin = walks.flatMap(({ globals }) => globals.Begin);
+  const end = walks.flatMap(({ globals }) => globals.End);
+
+  const sites = new Map<string, PruneSite>();
+  /** Where the `WithApplyPrune` calls are that have been seen to reach an `Init`. */
   const placed = new Set<string>();
+  const inits = walks.flatMap(({ root, inits }) => inits.map((init) => ({ root, init })));
+  const place = ({ root, init }: (typeof inits)[number], isNew: (option: Location) => boolean) => {
+    const options = [...begin, ...init.options, ...end];
+    const option = options.find(({ call }) => call?.name === PRUNE_OPTION)?.call?.at;
+    if (!option || !isNew(option)) return [];
+    const site = siteOf(root, { ...init, options }, option);
+    sites.set(`${keyOf(site.at)} ${site.key}`, site);
+    return keyOf(option);
+  };
+  // An `Init` is judged in its own function, unless only a caller gives it the option.
+  const own = inits.filter(({ root, init }) => init.func === root);
+  for (const option of own.flatMap((each) => place(each, () => true))) placed.add(option);
+  const isUnplaced = (option: Location) => !placed.has(keyOf(option));
+  for (const option of inits.flatMap((each) => place(each, isUnplaced))) placed.add(option);
 
-  for (const func of program.functionsMentioning([".Init(", ".InitWithName("])) {
-    visitFunction(func, (node, place) => {
-      const own = node.kind === "call" ? optionsOf(node, place) : undefined;
-      if (node.kind !== "call" || !own) return;
-      const options = [...globals.Begin, ...own, ...globals.End];
-      const prune = options.map((item) => libraryCall(DECLARATIVE, item)).find((call) => call?.name === PRUNE_OPTION);
-      if (!prune) return;
-      placed.add(`${prune.item.at.path}:${prune.item.at.line}`);
-      sites.push(siteOf(func, node, place, options, prune.item.at));
-    });
+  for (const { root, pruneOptions } of walks) {
+    for (const option of pruneOptions.filter(isUnplaced)) sites.set(keyOf(option), unplacedSite(root, option));
   }
-
-  for (const func of program.functionsMentioning([`${PRUNE_OPTION}(`])) {
-    visitFunction(func, (node, { file }) => {
-      const isOption = node.kind === "call" && nameIn(DECLARATIVE, file, node.callee) === PRUNE_OPTION;
-      if (isOption && !placed.has(`${file.path}:${node.line}`)) sites.push(unplacedSite(func, file.at(node)));
-    });
-  }
-  return sites;
+  return [...sites.values()];
 }
 
-/** The options of a call, if it is the library's `Init`. */
-function optionsOf(call: Call, place: Place): Item[] | undefined {
-  const { callee } = call;
-  const start = callee.kind === "selector" ? INIT_METHODS.get(callee.name) : undefined;
-  if (callee.kind !== "selector" || start === undefined || call.args.length < start) return undefined;
-  const options = argumentsOf(call, place, start);
-  const receiver = typeOf(place.file, callee.operand);
-  const member = receiver && memberOf(receiver, callee.name);
-  if (member?.kind === "method") return member.owner.path === DECLARATIVE ? options : undefined;
-  const isLibrary = member?.kind === "external" && member.owners.some(({ path }) => path === DECLARATIVE);
-  return isLibrary || options.some((item) => libraryCall(DECLARATIVE, item)) ? options : undefined;
+function keyOf({ path, line }: Location): string {
+  return `${path}:${line}`;
 }
 
-function globalOptions(program: GoProgram): Globals {
-  const globals: Globals = { Begin: [], End: [] };
-  for (const func of program.functionsMentioning(["Options.Begin", "Options.End"])) {
-    visitFunction(func, (node, place) => {
-      const [target, value] = node.kind === "assign" ? [node.targets[0], node.values[0]] : [];
-      if (target?.kind !== "selector" || !value || nameIn(DECLARATIVE, place.file, target.operand) !== "Options")
-        return;
-      const extendsItself = value.kind === "call" && value.args[0] && spelling(value.args[0]) === spelling(target);
-      const items = extendsItself ? argumentsOf(value, place, 1) : itemsOf(value, place);
-      globals[target.name === "End" ? "End" : "Begin"].push(...(isConditional(place) ? optional(items) : items));
-    });
-  }
-  return globals;
-}
+function siteOf(root: GoFunction, init: InitCall, option: Location): PruneSite {
+  const { file } = root;
+  const { options, prototype } = init;
+  const applier = applierOf(options, root);
+  const unresolved = [...options.filter(({ call }) => !call).map(({ text }) => text), ...applier.unresolved];
 
-function siteOf(func: GoFunction, init: Call, place: Place, options: readonly Item[], option: Location): PruneSite {
-  const { file, budget } = place;
-  const calls = options.map((item) => libraryCall(DECLARATIVE, item));
-  const unresolved = options.filter((_, index) => !calls[index]).map(({ text }) => displayText(text));
-  const applier = applierOf(
-    calls.filter((call) => call !== undefined),
-    func,
-  );
-  if (applier.unresolved) unresolved.push(applier.unresolved);
-
-  const resource = resourceOf(init, place);
+  const resource = resourceOf(init);
   const method = resource ? methodOf(resource, LIST_METHOD) : "unknown";
-  const kinds = typeof method === "object" ? (returnedItems(bodyOf(method.func, budget)) ?? []) : [];
-  const live = !resource || !alwaysOptsOut(resource, budget);
+  const list = typeof method === "object" ? listReturnedBy(method.func) : undefined;
+  const live = !resource || !alwaysOptsOut(resource);
   const pin = outdatedPin(file.package.module);
-  const listAt = typeof method === "object" ? method.func.file.at(method.func) : undefined;
 
-  const isOwnLine = option.path === file.path && option.line >= func.line && option.line <= init.endLine;
-  const scope: ScopeKind[] = calls.some((call) => call?.name === "WithLabels") ? ["selector"] : [];
-  const listIsUnknown =
-    method === "unknown" ? [`the methods of ${init.args[1] ? spelling(init.args[1]) : "its resource"}`] : [];
-  const opaque = [...unresolved, ...listIsUnknown];
+  const scope: ScopeKind[] = options.some(({ call }) => call?.name === "WithLabels") ? ["selector"] : [];
+  const resourceName = prototype?.syntax ? shortName(prototype.syntax) : "its resource";
+  const opaque = [...new Set(unresolved), ...(method === "unknown" ? [`the methods of ${resourceName}`] : [])];
   return {
     form: "reconciler",
-    subject: func.receiver ?? func.name,
+    subject: root.receiver ?? root.name,
     key: resource?.name ?? "",
-    at: { ...(isOwnLine ? option : file.at(init)), statementLine: statementLineOf(place) },
+    at: locate(root, init, option),
     live,
     scope: {
       by: applier.mayTrack ? [...scope, "applyset"] : scope,
@@ -107,49 +71,55 @@ function siteOf(func: GoFunction, init: Call, place: Place, options: readonly It
       isMissing: scope.length === 0 && unresolved.length === 0,
     },
     list: {
-      state: kinds.length > 0 ? "present" : "absent",
-      entries: live ? literalEntries(kinds, place) : [],
+      state: list && !list.isAlwaysEmpty ? "present" : "absent",
+      entries: live && list ? list.entries : [],
       besideApplySet: applier.tracks,
       holder: resource?.name,
     },
     opaque: opaque.length > 0 ? { what: opaque.join(", "), onlyScriptArguments: false } : undefined,
     outdatedLibrary: pin?.version,
     evidence: [
-      ...(listAt ? [{ at: listAt, note: `${LIST_METHOD} returns nothing, which selects the default kinds` }] : []),
-      ...(!listAt && resource?.declaration
-        ? [
-            {
-              at: resource.declaration.file.at(resource.declaration),
-              note: `${resource.name} has no ${LIST_METHOD}() []string`,
-            },
-          ]
-        : []),
+      ...missingListEvidence(resource, typeof method === "object" ? method.func : undefined),
       ...(pin ? [{ at: pin.at, note: "this version ignores the list" }] : []),
     ],
   };
 }
 
+/** The option if the reconciler's own function writes it, and otherwise the `Init`. */
+function locate(root: GoFunction, { func, at }: InitCall, option: Location): Location {
+  if (func !== root) return option;
+  const { path, line, endLine = line, statementLine } = at;
+  const isOwn = option.path === path && option.line >= root.line && option.line <= endLine;
+  return { path, line: isOwn ? option.line : line, statementLine };
+}
+
+function missingListEvidence(resource: NamedType | undefined, method: GoFunction | undefined) {
+  if (method) {
+    return [{ at: method.file.at(method), note: `${LIST_METHOD} returns nothing, which selects the default kinds` }];
+  }
+  const declaration = resource?.declaration;
+  if (!declaration) return [];
+  return [{ at: declaration.file.at(declaration), note: `${declaration.name} has no ${LIST_METHOD}() []string` }];
+}
+
 /** The custom resource's type, if the repository declares it and it is no interface. */
-function resourceOf({ args: [, prototype] }: Call, place: Place): NamedType | undefined {
-  const { source } = prototype ? itemOf(prototype, place) : {};
-  const type = source && typeOf(source.place.file, source.expression);
-  return type?.kind === "named" && type.declaration && type.declaration.type.kind !== "interfaceType"
-    ? type
-    : undefined;
+function resourceOf({ prototype }: InitCall): NamedType | undefined {
+  const object = soleAtom(prototype?.value);
+  const type = object instanceof ObjectValue ? object.type : undefined;
+  const isConcrete = type?.kind === "named" && type.declaration && type.declaration.type.kind !== "interfaceType";
+  return isConcrete ? type : undefined;
 }
 
 /** Whether the applier is the ApplySet one: on every run (`tracks`), or on some. */
-function applierOf(options: readonly LibraryCall[], { file }: GoFunction) {
-  const given = options.filter(({ name }) => name === "WithApplier");
-  const last = given.findLastIndex(({ item }) => !item.conditional);
-  const appliers = given.slice(Math.max(0, last)).flatMap((option) => option.argument() ?? []);
-  const names = appliers.map((item) => libraryCall(`${DECLARATIVE}/pkg/applier`, item)?.name);
-  const isApplySet = (name: string | undefined) => name === "NewApplySetApplier";
-  const unresolved = appliers.find((_, index) => names[index] === undefined);
+function applierOf(options: readonly Option[], { file }: GoFunction) {
+  const given = options.filter(({ call }) => call?.name === "WithApplier");
+  const last = given.findLastIndex(({ isConditional }) => !isConditional);
+  const appliers = given.slice(Math.max(0, last)).flatMap((option) => option.appliers);
+  const isApplySet = ({ call }: Option) => call?.name === "NewApplySetApplier";
   return {
-    tracks: last !== -1 && names.every(isApplySet),
-    mayTrack: names.some(isApplySet) || (last === -1 && buildsWithApplySet(file)),
-    unresolved: unresolved && `the applier ${displayText(unresolved.text)}`,
+    tracks: last !== -1 && appliers.every(isApplySet),
+    mayTrack: appliers.some(isApplySet) || (last === -1 && buildsWithApplySet(file)),
+    unresolved: appliers.filter(({ call }) => !call).map(({ text }) => `the applier ${text}`),
   };
 }
 

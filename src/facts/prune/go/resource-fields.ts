@@ -1,32 +1,30 @@
 // The spec fields behind a custom resource's `Prune` and `PruneWhiteList` methods.
-import {
-  declaredType,
-  definitionOf,
-  fieldsOf,
-  jsonNameOf,
-  loadGo,
-  memberOf,
-  receiverTypeOf,
-  withoutPointer,
-} from "../../../lang/go/index.js";
-import type { Expression, GoFunction, GoPackage, GoType, Member, NamedType } from "../../../lang/go/index.js";
-import { SCRIPT_LIMITS } from "../../../lang/shell/limits.js";
-import { Budget, withinLimits, type Location, type Scan } from "../../../model/index.js";
-import type { PruneFields } from "../resources/fields.js";
-import { returnedItems, returnsOf, type Place } from "./evaluate.js";
-import { bodyOf, LIST_METHOD, methodOf, type Method } from "./resource-methods.js";
+import { declaredType, jsonNameOf, loadGo, memberOf, receiverTypeOf } from "../../../lang/go/index.js";
+import type { GoFunction, GoPackage, GoType, Member, NamedType } from "../../../lang/go/index.js";
+import { ObjectValue, soleAtom } from "../../../lang/go/interpret/index.js";
+import type { Location, Scan } from "../../../model/index.js";
+import { LIST_METHOD, listReturnedBy, methodOf, resultOf, type Method } from "./resource-methods.js";
+import { Walk } from "./walk.js";
 
-export async function fieldsFromMethods(scan: Scan): Promise<PruneFields[]> {
+interface MethodFields {
+  readonly group?: string;
+  readonly version?: string;
+  readonly kind: string;
+  /** The routes in JSON to the fields that the two methods return, if that is all that they do. */
+  readonly enabled?: readonly string[];
+  readonly allowlist?: readonly string[];
+  /** The list's field in Go, and its declaration. */
+  readonly goName?: string;
+  readonly at?: Location;
+  /** The method supplies a list of its own. */
+  readonly defaulted: boolean;
+}
+
+export async function fieldsFromMethods(scan: Scan): Promise<MethodFields[]> {
   const program = await loadGo(scan);
   const methods = program.functionsMentioning([`) ${LIST_METHOD}(`]).filter(({ name }) => name === LIST_METHOD);
   const types = new Map(methods.flatMap(typesWith).map((type) => [type.id, type]));
-  const found: PruneFields[] = [];
-  for (const type of types.values()) {
-    withinLimits(scan, type.declaration?.file.path ?? "", () =>
-      found.push(...fieldsOfType(type, new Budget(SCRIPT_LIMITS))),
-    );
-  }
-  return found;
+  return [...types.values()].flatMap(fieldsOfType);
 }
 
 /** The method's own type, and those that may embed it. */
@@ -39,15 +37,16 @@ function typesWith(method: GoFunction): NamedType[] {
   return [own, ...specs.filter((spec) => spec.kind === "type").map(declaredType)];
 }
 
-function fieldsOfType(type: NamedType, budget: Budget): PruneFields[] {
-  const [list, prune] = [methodOf(type, LIST_METHOD), methodOf(type, "Prune")];
+function fieldsOfType(type: NamedType): MethodFields[] {
+  const list = methodOf(type, LIST_METHOD);
+  const prune = methodOf(type, "Prune");
   const home = type.declaration?.file.package;
   if (typeof list !== "object" || !home) return [];
-  const allowlist = returnedField(type, list, budget);
-  const enabled = typeof prune === "object" ? returnedField(type, prune, budget) : undefined;
+  const allowlist = returnedField(type, list);
+  const enabled = typeof prune === "object" ? returnedField(type, prune) : undefined;
   const version = /(?:^|\/)(v\d+(?:(?:alpha|beta)\d+)?)$/.exec(home.folder)?.[1];
   // A method that does more than return a field supplies a list of its own, unless it never returns any.
-  const defaulted = !allowlist && returnedItems(bodyOf(list.func, budget))?.length !== 0;
+  const defaulted = !allowlist && !listReturnedBy(list.func).isAlwaysEmpty;
   const { route, name: goName, at } = allowlist ?? {};
   return [
     {
@@ -64,42 +63,32 @@ function fieldsOfType(type: NamedType, budget: Budget): PruneFields[] {
 }
 
 /** The field that a method does nothing but return, and its route in JSON. */
-function returnedField(type: GoType, { func, through }: Method, budget: Budget) {
-  const [only, ...others] = returnsOf(bodyOf(func, budget));
-  const names = only && others.length === 0 ? selectedNames(only.value, only.place) : undefined;
+function returnedField(type: GoType, { func, through }: Method) {
+  const names = selectedNames(func);
   if (!names?.length) return undefined;
 
   const route: string[] = [];
-  let [owner, at]: [GoType | undefined, Location | undefined] = [type, undefined];
-  const pending = [...through, ...names];
-  for (let name = pending.shift(); name !== undefined; name = pending.shift()) {
-    budget.spend();
+  let owner: GoType | undefined = type;
+  let at: Location | undefined;
+  for (const name of [...through, ...names]) {
     const member: Member | undefined = owner && memberOf(owner, name);
-    if (member?.kind !== "field") return undefined;
-    // A promoted field lies under the keys of the structs that promote it.
-    if (!fieldsOf(owner).includes(member.field)) {
-      pending.unshift(...member.through, name);
-      continue;
-    }
-    const key = jsonNameOf(member.field);
-    if (key === undefined) return undefined;
+    const key = member?.kind === "field" ? jsonNameOf(member.field) : undefined;
+    if (member?.kind !== "field" || key === undefined) return undefined;
     if (key !== "") route.push(key);
-    [owner, at] = [member.type, member.file.at(member.field)];
+    owner = member.type;
+    at = member.file.at(member.field);
   }
   return { route, name: names.at(-1), at };
 }
 
-/** `Spec` and `Kinds` of `r.Spec.Kinds`, where `r` is the receiver. */
-function selectedNames(written: Expression, place: Place): string[] | undefined {
-  const expression = withoutPointer(written);
-  if (expression.kind === "selector") {
-    const names = selectedNames(expression.operand, place);
-    return names && [...names, expression.name];
-  }
-  if (expression.kind !== "name" || !expression.local) return undefined;
-  if (expression.local === place.func?.receiver) return [];
-  const definition = definitionOf(place.file, expression);
-  return definition && place.budget.nested(() => selectedNames(definition.value, place));
+/** `Spec` and `Kinds`, for a method that returns `r.Spec.Kinds`. Embedded fields on the way are spelled out. */
+function selectedNames(method: GoFunction): string[] | undefined {
+  const walk = new Walk(method);
+  const result = soleAtom(resultOf(walk));
+  const [receiver, ...fields] = result instanceof ObjectValue ? result.lineage.toReversed() : [];
+  const source = receiver && walk.sourceOf(receiver);
+  const isReceiver = source?.kind === "name" && source.local === method.syntax?.receiver;
+  return isReceiver && fields.every(({ origin }) => origin.owner) ? fields.map(({ name }) => name) : undefined;
 }
 
 function groupOf({ files }: GoPackage): string | undefined {

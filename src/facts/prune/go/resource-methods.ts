@@ -1,8 +1,10 @@
 // `Prune` and `PruneWhiteList`, through which a custom resource tells the declarative pattern what to prune.
 import { lastName, memberOf, type GoFunction, type GoType, type Member } from "../../../lang/go/index.js";
-import type { Budget } from "../../../model/index.js";
+import { isNonZero, listsIn, unknown, type Value } from "../../../lang/go/interpret/index.js";
+import type { SourceText } from "../../../model/index.js";
 import { LIBRARY } from "./declarative.js";
-import { itemOf, placeIn, returnsOf, type Place } from "./evaluate.js";
+import { Walk } from "./walk.js";
+import { literalEntries } from "./words.js";
 
 export const LIST_METHOD = "PruneWhiteList";
 
@@ -28,12 +30,20 @@ export function methodOf(type: GoType, name: "Prune" | typeof LIST_METHOD): Meth
   return fits && more.length === 0 && syntax.parameters.length === 0 ? member : undefined;
 }
 
-export function bodyOf({ file, syntax }: GoFunction, budget: Budget): Place {
-  return placeIn(file, syntax, budget);
+/** What a `PruneWhiteList` method may return. */
+export function listReturnedBy(method: GoFunction): { isAlwaysEmpty: boolean; entries: SourceText[] } {
+  const walk = new Walk(method);
+  const items = listsIn({ value: resultOf(walk), at: method.file.at(method) }).flat();
+  return { isAlwaysEmpty: items.length === 0, entries: literalEntries(walk, items) };
 }
 
-export function alwaysOptsOut(type: GoType, budget: Budget): boolean {
+export function alwaysOptsOut(type: GoType): boolean {
   const method = methodOf(type, "Prune");
-  const returns = typeof method === "object" ? returnsOf(bodyOf(method.func, budget)) : [];
-  return returns.length > 0 && returns.every(({ value, place }) => itemOf(value, place).text === "false");
+  return typeof method === "object" && resultOf(new Walk(method.func)).every((each) => isNonZero(each) === false);
+}
+
+/** Unknown if the method never returns, or is past a limit. */
+export function resultOf(walk: Walk): Value {
+  const result = walk.follow()?.[0];
+  return result?.length ? result : unknown();
 }
