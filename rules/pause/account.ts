@@ -37,7 +37,10 @@ export function* account({ reconcilers }: Facts, settings: Settings, violations:
 function verdictOn(reconciler: Reconciler, { pause }: Settings): Verdict {
   const { kind, obligation, doubt, firstWrite, judgedWith } = reconciler;
   if (judgedWith) return { state: "exempt", why: `it is judged together with ${judgedWith}` };
-  if (handlesPause(reconciler)) return { state: "conforms", why: describeHandling(reconciler) };
+  if (handlesPause(reconciler)) {
+    const handling = describeHandling(reconciler);
+    return doubt ? { state: "unknown", why: `${handling}, but ${doubt}` } : { state: "conforms", why: handling };
+  }
 
   const name = kind?.name ?? "its kind";
   if (obligation === "built-in") return { state: "exempt", why: `${name} is built into Kubernetes` };

@@ -8,13 +8,16 @@ export default defineRule({
   *check({ reconcilers }) {
     for (const reconciler of guardedClusterReconcilers(reconcilers)) {
       const { name, guards, writeBeforeGuard } = reconciler;
-      const [guard] = guards;
+      const guard = guards.find(({ isOnlyOnDeletion }) => !isOnlyOnDeletion) ?? guards[0];
       if (!guard || !writeBeforeGuard) continue;
+      const kind = kindName(reconciler);
 
       yield {
         ...about(reconciler),
         severity: "warning",
-        message: `${name} writes before it checks for pause, so that write still happens while its ${kindName(reconciler)} is paused. Move the check above the write.`,
+        message: guard.isOnlyOnDeletion
+          ? `${name} checks for pause only when its ${kind} is being deleted, so it still works on a live one that is paused. Check before the deletion branch, for both.`
+          : `${name} writes before it checks for pause, so that write still happens while its ${kind} is paused. Move the check above the write.`,
         related: [
           { at: writeBeforeGuard, note: "writes here" },
           { at: guard.at, note: "checks for pause only here" },

@@ -1,4 +1,5 @@
 import { certPatchFrontEnds, certSetupFrontEnds } from "../facts/certs/index.js";
+import { findControllers } from "../facts/controllers/index.js";
 import { findInstalls } from "../facts/installs/index.js";
 import { reconcilerFrontEnds } from "../facts/pause/index.js";
 import { pruneSiteFrontEnds } from "../facts/prune/index.js";
@@ -12,6 +13,7 @@ type FrontEnds<Name extends FactName> = readonly ((
 
 /** Where each fact comes from. Front ends that build on one another share their work through `perScan`. */
 const FRONT_ENDS: { readonly [Name in FactName]: FrontEnds<Name> } = {
+  controllers: [findControllers],
   reconcilers: reconcilerFrontEnds,
   installs: [findInstalls],
   certSetups: certSetupFrontEnds,

@@ -1,7 +1,7 @@
 // The repository's programs, in Kubernetes' terms. Nothing here is particular to one family of rules.
 import type { Location } from "./finding.js";
-import type { Flow } from "./flow.js";
-import type { Found } from "./found.js";
+import type { Flow, Step } from "./flow.js";
+import type { Found, Unresolved } from "./found.js";
 import type { Kind } from "./kind.js";
 
 export type Verb = "get" | "list" | "watch" | "create" | "update" | "patch" | "delete" | "deletecollection";
@@ -16,19 +16,44 @@ export interface ApiCall {
   readonly verb: Verb;
   /** Absent for an unstructured object, or one whose type can't be resolved. */
   readonly kind?: Kind;
+  /** Empty if it has one whose name can't be resolved. */
   readonly subresource?: string;
   readonly client: ClientOrigin;
   /** Its object is the one of the request. */
   readonly onReconciled: boolean;
   /** A write that can change only status, finalizers or owner references. */
   readonly isBookkeeping: boolean;
+  /** A patch helper sends it: to the resource, its status or both, wherever the object has changed. */
+  readonly isPatchHelper?: boolean;
+  /** A dry run, or a question that is put as a create, such as a SubjectAccessReview. */
+  readonly storesNothing?: boolean;
+  /** The library function that makes it, such as `CreateOrUpdate` or `GetOwnerCluster`. */
+  readonly helper?: string;
   readonly at: Location;
   /** The calls that lead here, outermost first. */
   readonly via: readonly Location[];
 }
 
-export function isWrite({ verb }: ApiCall): boolean {
-  return verb !== "get" && verb !== "list" && verb !== "watch";
+export function isWrite({ verb, storesNothing }: ApiCall): boolean {
+  return verb !== "get" && verb !== "list" && verb !== "watch" && !storesNothing;
+}
+
+/** The requests among some steps, and what may hide more. */
+export function apiCallsIn(steps: readonly Step[]): Found<ApiCall> {
+  const items: ApiCall[] = [];
+  const unresolved: Unresolved[] = [];
+  for (const { effect, at } of steps) {
+    if (effect.type === "api") items.push(effect.call);
+    if (effect.type === "unresolved" && effect.cause.mayHide.includes("call")) unresolved.push(effect.cause);
+    if (effect.type === "external" && effect.getsClient) {
+      unresolved.push({
+        at,
+        reason: `it hands a client to ${effect.name}, which can't be resolved`,
+        mayHide: ["call"],
+      });
+    }
+  }
+  return { items, unresolved };
 }
 
 export interface Watch {

@@ -15,12 +15,11 @@ export const NOT_FOUND: Scenarios = ALL_SCENARIOS & ~(LIVE | DELETING);
 
 export type Effect =
   | { readonly type: "api"; readonly call: ApiCall }
-  /** A change in memory, which only a later `api` step can save. */
+  /** A change in memory, which only a later `api` step can save. Of other objects, only changes of owners show. */
   | { readonly type: "edit"; readonly part: ObjectPart; readonly onReconciled: boolean }
   /** The reconciled object gains or loses a finalizer, in memory. */
   | { readonly type: "finalizer"; readonly change: "add" | "remove"; readonly name?: string }
-  /** A call that leaves the repository, other than to the API server. Whether it `writes` is a guess from its name. */
-  | { readonly type: "external"; readonly name: string; readonly writes: boolean | "unknown" }
+  | External
   /** One side of a condition. */
   | { readonly type: "branch"; readonly taken: Scenarios; readonly notTaken: Scenarios }
   /** The start of the flow, or a place where paths meet. */
@@ -32,7 +31,23 @@ export type Effect =
 
 export type ObjectPart = "spec" | "status" | "metadata" | "owners";
 
-/** A `return`, or a deferred call that changes the result. */
+/** A call that leaves the repository, other than to the API server. */
+export interface External {
+  readonly type: "external";
+  readonly name: string;
+  /** The field or the call that gave its receiver: `Droplets` in `c.Droplets.Create(…)`. */
+  readonly receiver?: string;
+  /** A guess from its name. */
+  readonly writes: boolean | "unknown";
+  /** It is given a context, or has a verb that helpers in memory seldom have, such as `Create` or `Terminate`. */
+  readonly looksRemote?: boolean;
+  /** It is given the reconciled object or a struct that holds it, also as its receiver. */
+  readonly getsReconciled?: boolean;
+  /** It is given a Kubernetes client, so it may make requests. */
+  readonly getsClient?: boolean;
+}
+
+/** A `return` of a result for the controller, or a deferred call that changes one. */
 export interface Return {
   readonly type: "return";
   /** It ends the whole pass, and not only a helper. */

@@ -4,6 +4,8 @@ export interface Kind {
   /** `AWSMachine`, or the plural `awsmachines` where the code gives no more. */
   readonly name: string;
   readonly version?: string;
+  /** The import path of its Go type. */
+  readonly package?: string;
 }
 
 /** The group of Cluster API's own kinds, such as Cluster and Machine. */
@@ -14,7 +16,7 @@ export function kindKey({ group, name }: Kind): string {
   return `${group}/${name.toLowerCase().replace(/(ies|y|[es]+)$/, "")}`;
 }
 
-export function isCoreKind(kind: Kind, name: "Cluster" | "Machine"): boolean {
+export function isCoreKind(kind: Kind, name: "Cluster" | "Machine" | "MachinePool"): boolean {
   return kind.group === CORE_GROUP && kind.name.toLowerCase().replace(/s$/, "") === name.toLowerCase();
 }
 

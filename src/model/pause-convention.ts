@@ -18,10 +18,15 @@ export type PauseObligation = "contract" | "bound" | "own" | "exempt" | "built-i
 
 export function obligationOf(
   kind: Kind,
-  seen: { readonly own: boolean; readonly fetchesCluster: boolean },
+  seen: {
+    readonly own: boolean;
+    readonly fetchesCluster: boolean;
+    /** Its type and its reconciler were read, and only its name speaks of a contract. */
+    readonly lacksContractProof?: boolean;
+  },
 ): PauseObligation {
   if (isBuiltInGroup(kind.group) && !seen.own) return "built-in";
-  if (isContractKind(kind)) return "contract";
+  if (isContractKind(kind)) return seen.lacksContractProof ? "own" : "contract";
   if (isCoreKind(kind, "Cluster") || isCoreKind(kind, "Machine")) return "bound";
   if (seen.fetchesCluster && !/templates?$/i.test(kind.name)) return "bound";
   return seen.own && !isClusterApiGroup(kind.group) ? "own" : "exempt";

@@ -25,7 +25,7 @@ export interface Reconciler {
 
   /** Its first reachable write, work or bookkeeping. Absent if it only reads. */
   readonly firstWrite?: Location;
-  /** Work through a Kubernetes client that comes before the first guard, outside deletion and the paused branch. */
+  /** Work on a live object that comes before the first guard for one, outside the paused branch. */
   readonly writeBeforeGuard?: Location;
   /** Where it sets the `Paused` condition. */
   readonly setsPausedCondition?: Location;
@@ -45,6 +45,8 @@ export interface Guard {
   readonly reads: readonly PauseSignal[];
   /** The paused branch asks to be run again, so it needs no event to resume. */
   readonly requeues?: boolean;
+  /** It holds only for an object that is being deleted. */
+  readonly isOnlyOnDeletion?: boolean;
 }
 
 /** Which events reach the reconciler. */

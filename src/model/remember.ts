@@ -10,3 +10,9 @@ export function remember<K, V>(known: Results<K, V>, key: K, compute: () => V): 
   if (!known.has(key)) known.set(key, compute());
   return known.get(key) as V;
 }
+
+/** A result that is computed when it is first asked for. */
+export function once<T>(compute: () => T): () => T {
+  let known: { readonly result: T } | undefined;
+  return () => (known ??= { result: compute() }).result;
+}

@@ -1,4 +1,5 @@
 import type { CertPatch } from "./cert-patch.js";
+import type { Controller } from "./controller.js";
 import type { Fix, Location, Severity } from "./finding.js";
 import type { Install } from "./install.js";
 import type { PruneSite } from "./prune-site.js";
@@ -9,6 +10,8 @@ import type { CertSetup } from "./cert-setup.js";
 
 /** All that rules know of a repository. No fact says which language it came from. */
 export interface Facts {
+  /** Go's, each as its own setup function builds it. */
+  readonly controllers: readonly Controller[];
   readonly reconcilers: readonly Reconciler[];
   /** Those that hold one of the family's `installMarkers`, with Helm's default values. */
   readonly installs: readonly Install[];

@@ -1,18 +1,6 @@
-// How a reconciler comes by its Cluster.
-import { isGenerated, type GoFunction, type GoPackage, type GoType } from "../../../lang/go/index.js";
+// Which functions may fetch a Cluster, judged before they are parsed.
+import { isGenerated, type GoFunction, type GoPackage } from "../../../lang/go/index.js";
 import { remember } from "../../../model/index.js";
-import { CLUSTER_API } from "./kinds.js";
-
-export const GETS_CLUSTER = /^sigs\.k8s\.io\/cluster-api\/util\.Get(OwnerCluster|ClusterFromMetadata|ClusterByName)$/;
-
-/** What those helpers return. The API version makes no difference to us. */
-export const CLUSTER: GoType = {
-  kind: "named",
-  id: `${CLUSTER_API}/api/v1.Cluster`,
-  path: `${CLUSTER_API}/api/v1`,
-  name: "Cluster",
-  args: [],
-};
 
 const FETCH_TEXT = /Get\w*Cluster\w*\(|\.Cluster(\{|\n|\)\n)/;
 const MAX_HOPS = 4;

@@ -1,56 +1,70 @@
 // Puts what following a reconciler showed into the model.
 import type { GoType } from "../../../lang/go/index.js";
-import { obligationOf, type Reconciler, type PauseObligation } from "../../../model/index.js";
-import { SIGNALLED } from "./flow/index.js";
+import { obligationOf, type PauseObligation, type Reconciler } from "../../../model/index.js";
+import { kindOf, type GoController } from "../../controllers/go/index.js";
+import { PAUSED_BY } from "../scenarios.js";
+import { hasContractShape, meetsClusterOrMachine } from "./contract.js";
+import { doubtOfGuards, doubtOfWrites } from "./doubts.js";
 import { guardFix } from "./guard-fix.js";
-import type { Identity } from "./identity.js";
-import { kindOf } from "./kinds.js";
-import type { Trace } from "./trace.js";
+import type { PauseObserver } from "./pause-observer.js";
 import { unreadSwitchOf } from "./unread-switch.js";
 import type { ResolvedWiring } from "./wiring.js";
 
 const STRICTEST_FIRST: readonly PauseObligation[] = ["contract", "bound", "own", "exempt", "built-in"];
 
-export function describe({ name, at }: Identity, trace: Trace, { wiring, doubt }: ResolvedWiring): Reconciler {
-  const { guards, deletion, writeBeforeGuard } = trace.ledger;
-  const { firstWrite, setsPausedCondition, guardSite } = trace;
-  const reconciled = strictestKind(trace);
+export function describe(controller: GoController, observer: PauseObserver, resolved: ResolvedWiring): Reconciler {
+  const { name, at, wraps } = controller;
+  const { finder, setsPausedCondition, guardSite, checksForMove } = observer;
+  const { guards, deletion, firstWrite, writeBeforeGuard } = finder;
+  const { wiring } = resolved;
+  const reconciled = strictestKind(controller, observer);
+  const obligation = reconciled?.obligation ?? "unknown";
   const isBare = guards.length === 0 && !wiring?.filter;
   return {
     name,
     at,
     kind: reconciled?.kind,
-    obligation: reconciled?.obligation ?? "unknown",
-    judgedWith: trace.wraps && !reconciled ? "the reconciler that it is given" : undefined,
+    obligation,
+    judgedWith: wraps && !reconciled ? "the reconciler that it is given" : undefined,
     guards,
-    doubt: doubtOfGuards(trace) ?? (isBare ? (doubt ?? doubtOfWrites(trace)) : undefined),
+    doubt: doubtOf(observer, obligation, isBare, resolved),
     firstWrite,
     writeBeforeGuard,
     setsPausedCondition,
     unreadSwitch: isBare && reconciled?.obligation === "own" ? unreadSwitchOf(reconciled.type) : undefined,
     wiring,
-    deletion: deletion && trace.checksForMove ? { ...deletion, workWhilePaused: undefined } : deletion,
+    deletion: deletion && checksForMove ? { ...deletion, workWhilePaused: undefined } : deletion,
     addGuard: guardSite && (() => guardFix(guardSite, wiring)),
   };
 }
 
 /** A setup may choose between kinds. */
-function strictestKind({ subject, fetchesCluster }: Trace) {
+function strictestKind(controller: GoController, { cluster, signalsRead, run }: PauseObserver) {
+  const isTiedToCluster = () => signalsRead.has("cluster") || meetsClusterOrMachine(controller, run.steps);
   const judge = (type: GoType) => {
     const kind = kindOf(type);
-    const own = type.kind === "named" && type.declaration !== undefined;
-    return kind ? [{ type, kind, obligation: obligationOf(kind, { own, fetchesCluster }) }] : [];
+    if (!kind) return [];
+    const seen = {
+      own: type.kind === "named" && type.declaration !== undefined,
+      fetchesCluster: cluster !== undefined,
+    };
+    const lacksContractProof = obligationOf(kind, seen) === "contract" && !isTiedToCluster() && !hasContractShape(type);
+    return [{ type, kind, obligation: obligationOf(kind, { ...seen, lacksContractProof }) }];
   };
   const rank = ({ obligation }: { obligation: PauseObligation }) => STRICTEST_FIRST.indexOf(obligation);
-  return subject.types.flatMap(judge).sort((a, b) => rank(a) - rank(b))[0];
+  return controller.types.flatMap(judge).sort((a, b) => rank(a) - rank(b))[0];
 }
 
-/** Once a guard reads the Cluster, no rule asks whether there is another. */
-function doubtOfGuards({ ledger: { stopped }, veils, firstWrite }: Trace): string | undefined {
-  if (stopped & SIGNALLED.cluster) return undefined;
-  return veils.find(({ worlds, onlyDecides }) => worlds & ~stopped && (firstWrite ?? !onlyDecides))?.why;
-}
-
-function doubtOfWrites({ firstWrite, handsObjectTo }: Trace): string | undefined {
-  return !firstWrite && handsObjectTo ? `it hands its object to ${handsObjectTo}, which can't be resolved` : undefined;
+/** A doubt counts only while a guard that we can't see would change the verdict. */
+function doubtOf(
+  { doubts, finder, handsObjectTo }: PauseObserver,
+  obligation: PauseObligation,
+  isBare: boolean,
+  resolved: ResolvedWiring,
+): string | undefined {
+  const needsClusterGuard = obligation === "contract" || obligation === "bound";
+  if (!isBare)
+    return needsClusterGuard && !(finder.stopped & PAUSED_BY.cluster) ? doubtOfGuards(doubts, finder) : undefined;
+  const ofWrites = finder.firstWrite ? undefined : doubtOfWrites(handsObjectTo, finder.steps);
+  return doubtOfGuards(doubts, finder) ?? resolved.doubt ?? ofWrites;
 }

@@ -1,14 +1,13 @@
 // Writes the guard that pause/missing and pause/cluster-ignored ask for.
 import { addImports, resolveType, type GoPackage } from "../../../lang/go/index.js";
 import type { Fix, Wiring } from "../../../model/index.js";
+import { CLUSTER_API, isResultType, requiresAtLeast } from "../../controllers/go/index.js";
 import type { GuardSite } from "./guard-site.js";
-import { CLUSTER_API } from "./kinds.js";
-import { isResultType } from "./library.js";
-import { isClusterApiAtLeast } from "./version.js";
 
 export function guardFix(site: GuardSite, wiring: Wiring | undefined): Fix | undefined {
   const { file, func, after, before, cluster, object } = site;
-  const [helpers, result] = [helpersOf(file.package), resultTypeOf(site)];
+  const helpers = helpersOf(file.package);
+  const result = resultTypeOf(site);
   if (!helpers || !result || !fitsHelpers(site)) return undefined;
 
   // Without an event that ends the pause, only a requeue brings the reconciler back.
@@ -48,16 +47,16 @@ function helpersOf(home: GoPackage): { path: string; hasPaused?: string } | unde
     const path = paths.find((each) => has(each, "IsPaused"));
     return path && { path, hasPaused: HAS_PAUSED.find(([, name]) => has(path, name))?.[1] };
   }
-  if (!module?.requires.has(CLUSTER_API) || !isClusterApiAtLeast(module, "0.3.0")) return undefined;
+  if (!module?.requires.has(CLUSTER_API) || !requiresAtLeast(module, CLUSTER_API, "0.3.0")) return undefined;
   return {
-    path: paths[isClusterApiAtLeast(module, "0.3.6") ? 0 : 1],
-    hasPaused: HAS_PAUSED.find(([since]) => isClusterApiAtLeast(module, since))?.[1],
+    path: paths[requiresAtLeast(module, CLUSTER_API, "0.3.6") ? 0 : 1],
+    hasPaused: HAS_PAUSED.find(([since]) => requiresAtLeast(module, CLUSTER_API, since))?.[1],
   };
 }
 
 /** From v1.11 the helpers take a v1beta2 Cluster, which not every provider fetches yet. */
 function fitsHelpers({ file, clusterPackage }: GuardSite): boolean {
-  return !clusterPackage?.endsWith("/v1beta1") || !isClusterApiAtLeast(file.package.module, "1.11.0");
+  return !clusterPackage?.endsWith("/v1beta1") || !requiresAtLeast(file.package.module, CLUSTER_API, "1.11.0");
 }
 
 /** How the function spells its Result, if it returns that and an error. */

@@ -1,9 +1,8 @@
 // Finds the place for a missing guard: just after the Cluster has been fetched and checked.
 import { functionOf, resolveType, walk } from "../../../lang/go/index.js";
 import type { Expression, Func, GoFile, Local, Statement } from "../../../lang/go/index.js";
-import { memberIn, OFF, thingsIn, type Run, type Thing } from "./flow/index.js";
-import { kindOf } from "./kinds.js";
-import type { Subject } from "./subject.js";
+import { memberIn, objectsIn, ZERO, type ObjectValue, type Run } from "../../../lang/go/interpret/index.js";
+import { isNamedLikeError, kindOf, type Reconciled } from "../../controllers/go/index.js";
 
 export interface GuardSite {
   readonly file: GoFile;
@@ -19,17 +18,21 @@ export interface GuardSite {
   readonly clusterPackage?: string;
 }
 
-/** The site before a statement at the top of the current function, if that is a good one. */
-export function guardSiteBefore(run: Run, before: Statement, cluster: Thing, subject: Subject): GuardSite | undefined {
+/** The site before a statement, if that is a good one in the outermost block of the current function. */
+export function guardSiteBefore(
+  run: Run,
+  before: Statement,
+  cluster: ObjectValue,
+  reconciled: Reconciled,
+): GuardSite | undefined {
   const { file, syntax: func } = run.frame;
-  run.spend(func?.body.length ?? 0);
-  const earlier = func?.body.slice(0, func.body.indexOf(before)) ?? [];
+  run.budget.spend((func?.body.length ?? 0) >> 3);
+  const earlier = func?.body.slice(0, Math.max(0, func.body.indexOf(before))) ?? [];
   const after = earlier.at(-1);
-  const [clusterName, object] = [
-    nameOf(run, func, (thing) => thing === cluster),
-    nameOf(run, func, (thing) => subject.is(thing)),
-  ];
-  if (!func || !after || !clusterName || !object || after.endLine >= before.line) return undefined;
+  if (!func || !after || after.endLine >= before.line) return undefined;
+  const clusterName = nameOf(run, func, (candidate) => candidate === cluster);
+  const object = nameOf(run, func, (candidate) => reconciled.is(candidate));
+  if (!clusterName || !object) return undefined;
 
   if (testsAnError(before) || namesComparedWithNil(before).includes(clusterName.text)) return undefined;
 
@@ -38,7 +41,7 @@ export function guardSiteBefore(run: Run, before: Statement, cluster: Thing, sub
     .filter((s) => s.line >= (call?.at.path === file.path ? call.at.line : 0) && alwaysReturns(s))
     .flatMap(namesComparedWithNil);
   // Only GetOwnerCluster gives neither a Cluster nor an error.
-  const isSure = builtAt ?? (call?.name !== "GetOwnerCluster" && settled.some((name) => /err/i.test(name)));
+  const isSure = builtAt ?? (call?.name !== "GetOwnerCluster" && settled.some(isNamedLikeError));
   return {
     file,
     func,
@@ -51,8 +54,8 @@ export function guardSiteBefore(run: Run, before: Statement, cluster: Thing, sub
   };
 }
 
-/** A variable of the function's outermost block that holds the thing, or else a field of one, as in `scope.Cluster`. */
-function nameOf(run: Run, func: Func | undefined, isWanted: (thing: Thing) => boolean) {
+/** A variable of the function's outermost block that holds the object, or else a field of one, as in `scope.Cluster`. */
+function nameOf(run: Run, func: Func | undefined, isWanted: (object: ObjectValue) => boolean) {
   const declared = func?.body.flatMap((s) => (s.kind === "assign" ? s.targets : [])) ?? [];
   const locals = [
     ...(func?.parameters ?? []),
@@ -63,7 +66,7 @@ function nameOf(run: Run, func: Func | undefined, isWanted: (thing: Thing) => bo
     return cell ? [{ local, value: run.read(cell) }] : [];
   });
   const fields = variables.flatMap(({ local, value }) => {
-    const [owner] = thingsIn(value);
+    const [owner] = objectsIn(value);
     return [...(owner?.fields ?? [])]
       .filter(([name]) => /^[A-Z]/.test(name))
       .map(([name, cell]) => ({
@@ -81,11 +84,11 @@ function nameOf(run: Run, func: Func | undefined, isWanted: (thing: Thing) => bo
     isStruct: () => holdsStruct(run.frame.file, local),
   }));
   const found = [...direct, ...fields].find(({ value }) =>
-    thingsIn(value).some((thing) => isWanted(thing) && thing.origin.name !== "ObjectMeta"),
+    objectsIn(value).some((object) => isWanted(object) && object.origin.name !== "ObjectMeta"),
   );
   if (!found) return undefined;
   const isStruct = found.isStruct();
-  const mayBeNil = found.value.some(({ atom }) => atom === OFF);
+  const mayBeNil = found.value.some(({ atom }) => atom === ZERO);
   return { text: isStruct ? `&${found.text}` : found.text, isStruct, mayBeNil };
 }
 
@@ -106,7 +109,7 @@ function testsAnError(statement: Statement): boolean {
   if ((statement.kind !== "if" && statement.kind !== "switch") || statement.init) return false;
   let found = false;
   walk(statement.kind === "if" ? [statement.condition] : statement.cases.flatMap(({ values }) => values), (node) => {
-    found ||= node.kind === "name" && node.local !== undefined && /err/i.test(node.name);
+    found ||= node.kind === "name" && node.local !== undefined && isNamedLikeError(node.name);
   });
   return found;
 }

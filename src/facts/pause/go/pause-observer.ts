@@ -1,136 +1,243 @@
-// Gives pause tests their value in each world. Both the setup and the reconciler are followed with this.
-import type { GoFile, Member } from "../../../lang/go/index.js";
-import { isNamedLikePause, type PauseSignal } from "../../../model/index.js";
+// Follows a reconciler as far as pause needs, and collects the evidence that its steps don't hold.
+import { spell, type Call, type GoFunction, type Statement } from "../../../lang/go/index.js";
 import {
-  ALL,
-  memberIn,
-  not,
-  OFF,
-  onIn,
-  only,
-  outerResults,
-  Run,
-  SIGNALLED,
-  thingsIn,
-  truthOf,
-  unknown,
-  valueOf,
-} from "./flow/index.js";
-import type { Memory, Observer, OuterCall, Thing, Truth, Value, Worlds } from "./flow/index.js";
-import { asDelay, callLibrary, isBuiltResult, REQUEUE_FIELDS, requeueOf } from "./library.js";
-import { isPausedCondition, signalOfField, signalOfKey } from "./signals.js";
+  externalResults,
+  markContents,
+  objectsIn,
+  type ExternalCall,
+  type Frame,
+  ObjectValue,
+  type Alternative,
+  type Path,
+  type Truth,
+  type UnresolvedTest,
+  type Value,
+} from "../../../lang/go/interpret/index.js";
+import {
+  ALL_SCENARIOS,
+  isNamedLikePause,
+  obligationOf,
+  type Budget,
+  type Divergence,
+  type Location,
+  type PauseObligation,
+  type Scenarios,
+  type Step,
+} from "../../../model/index.js";
+import {
+  addsToReceiver,
+  isCoreCluster,
+  kindOf,
+  looksLikeFetch,
+  mayWorkOnArgument,
+  type GoController,
+  type Outcome,
+} from "../../controllers/go/index.js";
+import { GuardFinder } from "../guard-finder.js";
+import { PAUSED_BY } from "../scenarios.js";
+import { mayFetchCluster } from "./cluster-fetch.js";
+import type { Doubt } from "./doubts.js";
+import { guardSiteBefore, type GuardSite } from "./guard-site.js";
+import {
+  dropPathsThatEscapeGuard,
+  dropPathsThatSkipGuard,
+  dropValuesThatSkipGuard,
+  treatPartialGuardAsFull,
+} from "./partial-guards.js";
+import { SignalObserver } from "./signal-observer.js";
+import { isDeleteForMove, isPausedCondition } from "./signals.js";
 
-const IS_PAUSED = /^sigs\.k8s\.io\/cluster-api\/util(\/annotations)?\.IsPaused$/;
-const HAS_PAUSED = /^sigs\.k8s\.io\/cluster-api\/util(\/annotations)?\.HasPaused(Annotation)?$/;
-export const ENSURE_PAUSED_CONDITION = /^sigs\.k8s\.io\/cluster-api\/util\/(.+\/)?paused\.EnsurePausedCondition$/;
-const CROSSPLANE_IS_PAUSED = /\/crossplane-runtime\/(v\d+\/)?pkg\/meta\.IsPaused$/;
-
-/** Cluster API's public helpers mean the same in its own repository as in a provider's. */
-const UPSTREAM_HELPER =
-  /^sigs\.k8s\.io\/cluster-api\/util(\/(.+\/)?(annotations|conditions(\/\w+)?|controller|finalizers|log|patch|paused|predicates)\.|\.(Get|IsPaused|HasPaused|Watch|\w+Map(per|Func)$))/;
-
-export class PauseObserver implements Observer {
-  readonly run: Run;
-  readonly #switches: readonly string[];
-  /** Such as a helper's verdict. Only here do we rely on a flag that a literal leaves out being false. */
-  readonly #builtForPause = new WeakSet<Thing>();
-
-  constructor(file: GoFile, memory?: Memory) {
-    this.run = new Run(this, file, memory);
-    this.#switches = file.package.program.scan.settings.pause.switches;
-  }
-
-  knows(id: string): boolean {
-    return UPSTREAM_HELPER.test(id);
-  }
-
-  isPauseKey(value: Value): boolean {
-    return signalOfKey(value, this.#switches) !== undefined;
-  }
-
-  call(call: OuterCall): readonly Value[] | undefined {
-    return this.testsPause(call) ?? callLibrary(this.run, call) ?? this.mayTestPause(call);
-  }
-
-  protected testsPause({ id = "", name, args }: OuterCall): Value[] | undefined {
-    if (!/^(Has|Contains)|Paused/.test(name)) return undefined;
-    const subjects = args.flatMap(thingsIn);
-    const withCluster = (cluster: Value | undefined): PauseSignal[] =>
-      cluster?.every(({ atom }) => atom === OFF) ? ["annotation"] : ["annotation", "cluster"];
-    if (IS_PAUSED.test(id)) return [this.#signal(withCluster(args[0]), subjects)];
-    if (ENSURE_PAUSED_CONDITION.test(id)) return [this.#signal(withCluster(args[2]), subjects)];
-    if (HAS_PAUSED.test(id)) return [this.#signal(["annotation"], subjects)];
-    if (CROSSPLANE_IS_PAUSED.test(id)) return [this.#signal(["private"], subjects)];
-    // Such as metav1.HasAnnotation(meta, key).
-    const signal = /^(Has|Contains)/.test(name) && args.map((arg) => signalOfKey(arg, this.#switches)).find(Boolean);
-    return signal ? [this.#signal([signal], subjects)] : undefined;
-  }
-
-  /** A call that we can't follow, which is named like a pause test, is given the name of a switch or reads Paused. */
-  protected mayTestPause(call: OuterCall): Value[] | undefined {
-    const namesSwitch = (arg: Value) =>
-      this.isPauseKey(arg) || arg.some(({ atom }) => typeof atom === "string" && /^(paused?|suspend)$/.test(atom));
-    const readsCondition = /^(Is|Get|Find)/.test(call.name) && call.args.some(isPausedCondition);
-    if (!isNamedLikePause(call.name) && !readsCondition && !call.args.some(namesSwitch)) return undefined;
-    this.run.pauseReads++;
-    const veil = { worlds: ALL, why: `${call.name} may test for pause, and can't be resolved` };
-    return outerResults(call, veil);
-  }
-
-  field(owner: Thing, name: string): Value | undefined {
-    if (REQUEUE_FIELDS.includes(name)) return isBuiltResult(owner) ? only(OFF) : undefined;
-    if (this.#builtForPause.has(owner) && isFlag(memberIn(owner, name))) return only(OFF);
-    const signal = signalOfField(owner, name, this.#switches);
-    if (signal !== "unclear") return signal && this.#signal([signal], [owner]);
-    return unknown({ veil: { worlds: ALL, why: `it reads ${name} of an object whose kind can't be resolved` } });
-  }
-
-  built(thing: Thing): void {
-    if (this.run.isPausedOnly) this.#builtForPause.add(thing);
-    const delay = thing.fields.get("RequeueAfter")?.initial;
-    if (delay) thing.fields.set("RequeueAfter", { initial: asDelay(delay) });
-  }
-
-  lookUp(map: Value, key: Value): Value | undefined {
-    const maps = thingsIn(map);
-    const isMetadata = maps.some(({ origin }) => /(Annotations|Labels)$/.test(origin.name ?? origin.call?.name ?? ""));
-    const signal = signalOfKey(key, this.#switches, isMetadata);
-    return signal && this.#signal([signal], maps);
-  }
-
-  equal(left: Value, right: Value): Truth | undefined {
-    for (const [one, other] of [
-      [left, right],
-      [right, left],
-    ] as const) {
-      // A loop over the annotations that looks for the key.
-      const signal = thingsIn(other).some(({ origin }) => !origin.symbol) && signalOfKey(one, this.#switches);
-      if (signal) return truthOf(this.#signal([signal], []));
-      if (
-        one.every(({ atom }) => isBuiltResult(atom) && atom.fields.size === 0) &&
-        thingsIn(other).length === other.length
-      ) {
-        return not(requeueOf(this.run, other));
-      }
-    }
-    return undefined;
-  }
-
-  method(receiver: Value, name: string): Value | undefined {
-    if (name === "IsZero") return valueOf(not(requeueOf(this.run, receiver)));
-    return name === "DeepCopy" || name === "DeepCopyObject" ? receiver : undefined;
-  }
-
-  #signal(signals: readonly PauseSignal[], subjects: readonly Thing[]): Value {
-    this.run.pauseReads++;
-    // The worlds are about the present. An update event's old object may have been anything.
-    if (subjects.some(({ lineage }) => lineage.some(({ origin }) => /^(Object|Meta)Old$/.test(origin.name ?? "")))) {
-      return unknown();
-    }
-    return onIn(signals.reduce<Worlds>((worlds, signal) => worlds | SIGNALLED[signal], 0));
-  }
+/** What must be found even if it lies behind a guard or in a deferred call. */
+interface Interests {
+  readonly condition: boolean;
+  readonly deletion: boolean;
 }
 
-function isFlag(member: Member | undefined): boolean {
-  return member?.kind === "field" && member.type?.kind === "named" && member.type.id === "bool";
+export class PauseObserver extends SignalObserver {
+  readonly finder = new GuardFinder(this.run.steps, (step, divergence) => this.#spellCall(step, divergence));
+  readonly doubts: Doubt[] = [];
+  setsPausedCondition?: Location;
+  /** Where a guard could go. */
+  guardSite?: GuardSite;
+  /** The first call that we can't follow and that may work on the object. */
+  handsObjectTo?: string;
+  checksForMove = false;
+  /** Its one Cluster, once it has fetched that. */
+  cluster?: ObjectValue;
+
+  /** What EnsurePausedCondition found, which is what the condition says from then on. */
+  #pausedCondition?: Value;
+  /** The tests of pause whose paused branch returns on some path, other than for a failure. */
+  readonly #stoppedAt = new Set<Divergence>();
+  readonly #obligationByKind: PauseObligation;
+  /** The call that entered each frame or made each step, by the location that the steps know it by. */
+  readonly #calls = new WeakMap<Location, Call>();
+
+  constructor(
+    { file, types, setup }: GoController,
+    readonly interests: Interests,
+    budget: Budget,
+  ) {
+    super(file, types, { budget, heap: setup?.run.heapSnapshot });
+    const kind = types.length === 1 ? kindOf(types[0]) : undefined;
+    this.#obligationByKind = kind ? obligationOf(kind, { own: false, fetchesCluster: false }) : "unknown";
+  }
+
+  refineCondition(truth: Truth, scenarios: Scenarios): Truth {
+    return treatPartialGuardAsFull(truth, scenarios);
+  }
+
+  refineJoin(paths: readonly Path[], isReturn: boolean): readonly Path[] {
+    const isEscapable = !isReturn && this.#stoppedAt.size > 0;
+    return dropPathsThatSkipGuard(isEscapable ? dropPathsThatEscapeGuard(paths, this.#stoppedAt) : paths, isReturn);
+  }
+
+  refineValues(values: readonly Value[], paths: readonly Path[]): readonly Value[] {
+    return dropValuesThatSkipGuard(values, paths);
+  }
+
+  /** Most of a reconciler lies behind its guard, and not reading that is what makes a check fast. */
+  skipsCall(name: string): boolean {
+    const { run, interests, finder } = this;
+    if (name === "Reconcile" || name === "IsZero") return false;
+    if (this.#obligation === "built-in") return this.#leaveOut();
+    if (!finder.firstWrite) return false;
+    if (run.isDeferred) return (!interests.condition || this.setsPausedCondition !== undefined) && this.#leaveOut();
+    const isBound = this.#obligation === "contract" || this.#obligation === "bound";
+    if (!isBound || !finder.isBehindGuards(run.path)) return false;
+    return (!interests.deletion || finder.deletion !== undefined) && this.#leaveOut();
+  }
+
+  /** A guarded kind outside the contract is exempt unless it fetches its Cluster, so that is all we look for. */
+  shouldEnter(func: GoFunction): boolean {
+    const { run, finder } = this;
+    const isSettled = this.#obligation === "exempt" && finder.firstWrite && finder.isBehindAnyGuard(run.path);
+    return !isSettled || func.name === "Reconcile" || mayFetchCluster(func) || !this.#leaveOut();
+  }
+
+  #leaveOut(): true {
+    const { last } = this.run.path;
+    const isNoted = last.effect.type === "unresolved" && last.via === this.run.frame.via;
+    if (!isNoted) this.run.recordUnresolved("what can't change its handling of pause is not followed", ["branch"]);
+    return true;
+  }
+
+  /** By what is known so far. The repository's own kinds count as exempt here. */
+  get #obligation(): PauseObligation {
+    return this.cluster && this.#obligationByKind === "exempt" ? "bound" : this.#obligationByKind;
+  }
+
+  override call(call: ExternalCall): readonly Value[] | undefined {
+    const { run } = this;
+    const { name, args, receiver, at, syntax } = call;
+    if (syntax) this.#calls.set(at, syntax);
+    this.checksForMove ||= /^(Has|Contains)/.test(name) && args.some(isDeleteForMove);
+    const namesCondition = args.some(isPausedCondition);
+    if (this.#pausedCondition && namesCondition && /^Is(True|StatusConditionTrue)$/.test(name)) {
+      return [this.#pausedCondition];
+    }
+
+    const results = super.call(call);
+    if (name === "EnsurePausedCondition") this.#pausedCondition = results?.[0];
+    if (name === "EnsurePausedCondition" || (namesCondition && /^(Mark|Set)/.test(name))) {
+      this.setsPausedCondition ??= at;
+    }
+    this.#noteFetch(looksLikeFetch(call) ? args[2] : name.startsWith("Get") ? results?.[0] : undefined);
+    if (receiver && run.needsSwitch && addsToReceiver(name)) markContents(run, receiver, run.path.scenarios);
+    if (run.needsSwitch && name.includes("DryRun")) this.#doubt(`a pause leads to ${name}`);
+    return results;
+  }
+
+  protected override resultsOf(call: ExternalCall, outcome: Outcome): readonly Value[] | undefined {
+    const { name, signature, id = "" } = call;
+    if (outcome.ranCallbacks && isNamedLikePause(name)) this.delegates(`its work is left to ${name}`);
+    const mayWork = outcome.isExternal && !this.run.isDeferred && !this.isLibrary(id) && mayWorkOnArgument(call);
+    if (mayWork && this.#isGivenObject(call)) this.handsObjectTo ??= name;
+
+    // An unresolved call such as `r.ShouldSkip(obj)` returns a bool and may be a pause check, so the result is unknown.
+    const isQuestion = signature?.results.some(({ type }) => type?.kind === "name" && type.name === "bool");
+    if (!isQuestion || !this.#isGivenObject(call)) return super.resultsOf(call, outcome);
+    return externalResults(call, { scenarios: ALL_SCENARIOS, reason: `it asks ${name}, which can't be resolved` });
+  }
+
+  #isGivenObject({ args }: ExternalCall): boolean {
+    const { reconciled } = this;
+    return args.some((arg) => reconciled.isFromRequest(arg) || objectsIn(arg).some((object) => reconciled.is(object)));
+  }
+
+  #noteFetch(fetched: Value | undefined): void {
+    if (!fetched || this.cluster) return;
+    // A fetch in a loop is one of many, unless the loop only looks for the owner.
+    const isOverOwners = (over: Value | undefined) =>
+      !over || objectsIn(over).some(({ name }) => name.endsWith("OwnerReferences"));
+    if (this.run.loops.every(isOverOwners)) this.cluster = objectsIn(fetched).find(({ type }) => isCoreCluster(type));
+  }
+
+  override index(map: Value, key: Value): Value | undefined {
+    this.checksForMove ||= isDeleteForMove(key);
+    return super.index(map, key);
+  }
+
+  override built(object: ObjectValue): void {
+    super.built(object);
+    const isCondition = isPausedCondition(object.fields.get("Type")?.initial) && object.fields.has("Status");
+    if (isCondition) this.setsPausedCondition ??= object.origin.builtAt;
+  }
+
+  beforeStatement(statement: Statement): void {
+    const { run, cluster } = this;
+    this.#noteCallOf(run.frame);
+    if (!cluster || this.guardSite || !run.frame.isTail || !(run.path.scenarios & PAUSED_BY.cluster)) return;
+    // A fix that gave a late guard would fail its proof, which costs a whole analysis.
+    if (!this.finder.hasWorkedRegardless) this.guardSite = guardSiteBefore(run, statement, cluster, this.reconciled);
+  }
+
+  #noteCallOf({ via, call }: Frame): void {
+    const site = via.at(-1);
+    if (site && call && this.run.path.divergences.size > 0) this.#calls.set(site, call);
+  }
+
+  #spellCall({ via, at, effect }: Step, divergence: Divergence): string | undefined {
+    const before = this.run.steps[divergence.index]?.via ?? [];
+    const site = via.find((each, depth) => each !== before[depth]);
+    const call = this.#calls.get(site ?? at);
+    // Literals are not spelled out, so what they are must tell two client calls apart.
+    return call && `${spell(call)} ${!site && effect.type === "api" ? effect.call.kind?.name : ""}`;
+  }
+
+  override returned(values: readonly Value[]): void {
+    super.returned(values);
+    this.#noteStop(values.at(-1));
+    if (!this.run.frame.isTail || this.run.isDeferred) return;
+    for (const { origin } of objectsIn(values[0])) {
+      if (origin.call && this.#isGivenObject(origin.call)) this.#doubt(`it leaves the outcome to ${origin.call.name}`);
+    }
+  }
+
+  #noteStop(error: Value | undefined): void {
+    const { needsSwitch, path, steps, frame, line } = this.run;
+    // `return err` under `err != nil`, or an error that this very statement makes of it.
+    const isFailure = ({ atom, isSet }: Alternative) =>
+      isSet === true ||
+      (atom instanceof ObjectValue && atom.origin.isSet === true && atom.origin.call?.at.line === line);
+    if (!needsSwitch || error?.some(isFailure)) return;
+    for (const [paused, divergence] of path.divergences) {
+      if (paused & path.scenarios && steps[divergence.index]?.via === frame.via) this.#stoppedAt.add(divergence);
+    }
+  }
+
+  protected override delegates(clause: string): void {
+    super.delegates(clause);
+    this.#doubt(clause);
+  }
+
+  #doubt(clause: string): void {
+    this.doubts.push({ reason: `${clause}, which can't be resolved`, scenarios: ALL_SCENARIOS });
+  }
+
+  onUnresolved({ reason, scenarios }: UnresolvedTest, path: Path): void {
+    // Where a paused scenario is no longer beside its counterpart, no test can tell the two apart.
+    const comparable = this.run.switches.comparable(path.scenarios);
+    this.doubts.push({ reason, scenarios: scenarios & comparable, after: path.last.index });
+  }
 }

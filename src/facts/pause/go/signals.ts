@@ -1,14 +1,50 @@
-// Which annotations and fields are pause signals.
+// Which calls, annotations and fields are pause signals.
 import { jsonNameOf } from "../../../lang/go/index.js";
-import { CORE_GROUP, isBuiltInGroup, isNamedLikePause, signalOfAnnotation } from "../../../model/index.js";
-import type { PauseSignal } from "../../../model/index.js";
-import { memberIn, type Atom, Thing, type Value } from "./flow/index.js";
-import { CLUSTER_API, isCoreCluster, kindOf } from "./kinds.js";
+import {
+  memberIn,
+  ObjectValue,
+  spellingOf,
+  ZERO,
+  type ExternalCall,
+  type Value,
+} from "../../../lang/go/interpret/index.js";
+import {
+  CORE_GROUP,
+  isBuiltInGroup,
+  isNamedLikePause,
+  signalOfAnnotation,
+  type PauseSignal,
+} from "../../../model/index.js";
+import { CLUSTER_API, isCoreCluster, kindOf } from "../../controllers/go/index.js";
 
-/** The text of a constant, or the name of one from outside the repository. */
-export function spellingOf(atom: Atom | undefined): string {
-  const symbol = atom instanceof Thing ? atom.origin.symbol : undefined;
-  return typeof atom === "string" ? atom : (symbol?.slice(symbol.lastIndexOf(".") + 1) ?? "");
+interface PauseTest {
+  readonly signals: readonly PauseSignal[];
+  readonly setsCondition?: boolean;
+}
+
+/** The libraries' tests of pause. `cluster` is the position of a Cluster, whose flag is read too unless it is nil. */
+const PAUSE_TESTS: readonly (PauseTest & { readonly id: RegExp; readonly cluster?: number })[] = [
+  { id: /^sigs\.k8s\.io\/cluster-api\/util(\/annotations)?\.IsPaused$/, signals: ["annotation"], cluster: 0 },
+  { id: /^sigs\.k8s\.io\/cluster-api\/util(\/annotations)?\.HasPaused(Annotation)?$/, signals: ["annotation"] },
+  {
+    id: /^sigs\.k8s\.io\/cluster-api\/util\/(.+\/)?paused\.EnsurePausedCondition$/,
+    signals: ["annotation"],
+    cluster: 2,
+    setsCondition: true,
+  },
+  { id: /\/crossplane-runtime\/(v\d+\/)?pkg\/meta\.IsPaused$/, signals: ["private"] },
+];
+
+/** What a call tests, if its first result is true just when the object is paused. */
+export function pauseTestOf({ id = "", name, args }: ExternalCall, switches: readonly string[]): PauseTest | undefined {
+  const known = name.includes("Paused") ? PAUSE_TESTS.find((test) => test.id.test(id)) : undefined;
+  if (known) {
+    const hasCluster = known.cluster !== undefined && !args[known.cluster]?.every(({ atom }) => atom === ZERO);
+    return hasCluster ? { ...known, signals: [...known.signals, "cluster"] } : known;
+  }
+  // Such as metav1.HasAnnotation(meta, key).
+  const signal = /^(Has|Contains)/.test(name) && args.map((arg) => signalOfKey(arg, switches)).find(Boolean);
+  return signal ? { signals: [signal] } : undefined;
 }
 
 /** The signal of an annotation with this key. A bare word is a key only where `isKey` says that it is used as one. */
@@ -18,7 +54,7 @@ export function signalOfKey(key: Value, switches: readonly string[], isKey = fal
       const signal = signalOfAnnotation(atom, switches);
       if (signal) return signal;
     }
-    if (!(atom instanceof Thing)) continue;
+    if (!(atom instanceof ObjectValue)) continue;
     if (isKey && isComputedPauseKey(atom)) return "private";
     const { symbol } = atom.origin;
     if (symbol && isNamedLikePause(spellingOf(atom)) && (isKey || /Annotation|Key/.test(spellingOf(atom)))) {
@@ -29,9 +65,10 @@ export function signalOfKey(key: Value, switches: readonly string[], isKey = fal
 }
 
 /** Such as `group + "/paused"`, the same through Sprintf, or a setting called PauseAnnotation. */
-function isComputedPauseKey({ origin: { suffix, name, call } }: Thing): boolean {
-  const parts = call?.args.flat().map(({ atom }) => spellingOf(atom)) ?? [];
-  return [suffix, name, call?.name, ...parts].some((text) => isNamedLikePause(text ?? ""));
+function isComputedPauseKey({ origin: { parts = [], call }, name }: ObjectValue): boolean {
+  const spell = (value: Value) => value.map(({ atom }) => spellingOf(atom));
+  const texts = parts.flatMap((part) => (typeof part === "string" ? part : spell(part.value)));
+  return [name, ...texts, ...(call?.args.flatMap(spell) ?? [])].some(isNamedLikePause);
 }
 
 export function isPausedCondition(value: Value | undefined): boolean {
@@ -51,7 +88,7 @@ const PAUSE_FIELD = /(paused?|suspend(ed)?)(reconcil\w*|sync|until)?$/i;
 
 /** The signal in `owner.name`, or "unclear" if it is named like one but the object's kind is not known. */
 export function signalOfField(
-  owner: Thing,
+  owner: ObjectValue,
   name: string,
   switches: readonly string[],
 ): PauseSignal | "unclear" | undefined {
@@ -74,7 +111,7 @@ export function signalOfField(
 }
 
 /** `spec.maintenance.hold`, given the owners from `maintenance` up to `spec`. */
-function fieldPath(owners: readonly Thing[], name: string): string {
+function fieldPath(owners: readonly ObjectValue[], name: string): string {
   const keys = owners.map((owner, index) => {
     const field = index === 0 ? name : (owners[index - 1]?.origin.name ?? "");
     const member = memberIn(owner, field);

@@ -1,11 +1,15 @@
 // From a controller's watches and predicates to the events that reach its reconciler.
-import type { GoModule } from "../../../lang/go/index.js";
-import { isCoreKind, type Wiring } from "../../../model/index.js";
-import { SIGNALLED, signalsIn } from "./flow/index.js";
-import { isCoreCluster, kindOf } from "./kinds.js";
-import { all, screenOf, type Screen } from "./predicates.js";
-import type { Controller, Watch } from "./setup.js";
-import { isClusterApiAtLeast } from "./version.js";
+import { isCoreKind, type BudgetPool, type Wiring } from "../../../model/index.js";
+import {
+  CLUSTER_API,
+  isCoreCluster,
+  kindOf,
+  requiresAtLeast,
+  type GoWatch,
+  type Setup,
+} from "../../controllers/go/index.js";
+import { PAUSED_BY, signalsIn } from "../scenarios.js";
+import { allOf, PredicateReader, type EventFilter } from "./event-filters.js";
 
 export interface ResolvedWiring {
   readonly wiring?: Wiring;
@@ -13,46 +17,47 @@ export interface ResolvedWiring {
   readonly doubt?: string;
 }
 
-export function wiringOf(controller: Controller): ResolvedWiring {
-  const { watches, eventFilters, handedTo, setup } = controller;
-  const forAll = screenOf(setup.run, eventFilters);
-  const screenFor = ({ predicates, isFiltered }: Watch) =>
-    all([screenOf(setup.run, predicates), ...(isFiltered ? [forAll] : [])]);
+export function wiringOf(setup: Setup, pool: BudgetPool): ResolvedWiring {
+  const { watches, eventFilters, handedTo } = setup;
+  const reader = new PredicateReader(setup, pool.next());
+  const forAll = reader.filterOf(eventFilters);
+  const filterOn = ({ predicates, isFiltered }: GoWatch) =>
+    allOf([reader.filterOf(predicates), ...(isFiltered ? [forAll] : [])]);
 
-  const primaries = watches.filter(({ isPrimary }) => isPrimary);
-  const own = primaries.length > 0 ? all(primaries.map(screenFor)) : forAll;
+  const primaries = watches.filter(({ role }) => role === "for");
+  const own = primaries.length > 0 ? allOf(primaries.map(filterOn)) : forAll;
   // A predicate on a Cluster's flag says nothing of an event about another kind.
   const isOfCluster = primaries.some(({ types }) => types.some(isCoreCluster));
-  const reads = signalsIn(isOfCluster ? own.drops : own.drops & ~SIGNALLED.cluster);
+  const reads = signalsIn(isOfCluster ? own.drops : own.drops & ~PAUSED_BY.cluster);
 
   const wiring: Wiring = {
-    filter: reads.length > 0 ? { at: own.dropsAt ?? controller.at, reads } : undefined,
+    filter: reads.length > 0 ? { at: own.dropsAt ?? setup.at, reads } : undefined,
     generationFilter: own.generationAt,
-    ...hearingOf(controller, screenFor),
+    ...clusterWatchOf(setup, filterOn),
   };
   if (wiring.filter) return { wiring };
-  if (handedTo?.beforeBuild)
+  if (handedTo?.beforeBuild) {
     return { wiring, doubt: `its builder passes through ${handedTo.name}, which can't be resolved` };
-  return { wiring, doubt: own.unresolved ? "one of its event filters can't be resolved" : undefined };
+  }
+  return { wiring, doubt: own.isUnresolved ? "one of its event filters can't be resolved" : undefined };
 }
 
-function hearingOf(controller: Controller, screenFor: (watch: Watch) => Screen): Pick<Wiring, "clusterWatch" | "at"> {
-  const { watches, handedTo, isReturned, home, at } = controller;
+function clusterWatchOf(setup: Setup, filterOn: (watch: GoWatch) => EventFilter): Pick<Wiring, "clusterWatch" | "at"> {
+  const { watches, handedTo, isReturned, home, at } = setup;
   const ofCluster = watches.filter(({ types }) => types.some(isCoreCluster));
-  const open = ofCluster.find((watch) => !(screenFor(watch).drops & SIGNALLED.cluster));
+  const open = ofCluster.find((watch) => !(filterOn(watch).drops & PAUSED_BY.cluster));
   if (open) return { clusterWatch: "changes", at: open.at };
 
-  const isOfMachine = ({ types }: Watch) => types.map(kindOf).some((kind) => kind && isCoreKind(kind, "Machine"));
-  const relay = marksPausedMachines(home.file.package.module)
-    ? watches.find((watch) => isOfMachine(watch) && screenFor(watch).passesStatus)
-    : undefined;
   const isAllSeen = !handedTo && !isReturned && watches.every(({ types }) => types.length > 0);
   if (ofCluster[0]) return { clusterWatch: isAllSeen ? "unpaused" : undefined, at: ofCluster[0].at };
+
+  // From v1.9 a pause of the Cluster shows in the Paused condition of each Machine and MachinePool.
+  const isRelayed = requiresAtLeast(home.file.package.module, CLUSTER_API, "1.9.0");
+  const relay = isRelayed ? watches.find((watch) => isOfMachines(watch) && filterOn(watch).passesStatus) : undefined;
   if (relay) return { clusterWatch: "changes", at: relay.at };
   return { clusterWatch: isAllSeen ? "nothing" : undefined, at };
 }
 
-/** From v1.9 a pause of the Cluster shows in each Machine's Paused condition, so a Machine watch hears of it. */
-function marksPausedMachines(module: GoModule | undefined): boolean {
-  return isClusterApiAtLeast(module, "1.9.0");
+function isOfMachines({ types }: GoWatch): boolean {
+  return types.map(kindOf).some((kind) => kind && (isCoreKind(kind, "Machine") || isCoreKind(kind, "MachinePool")));
 }

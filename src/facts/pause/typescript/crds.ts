@@ -22,7 +22,7 @@ import {
   obligationOf,
 } from "../../../model/index.js";
 import { isFieldRead } from "./field-reads.js";
-import type { Conduct } from "./guards.js";
+import type { PauseHandling } from "./handling.js";
 
 interface Crd {
   readonly kind: string | undefined;
@@ -41,14 +41,14 @@ export function aboutKind(
   program: Program,
   spelled: Kind | undefined,
   file: SourceFile,
-  conduct: Conduct,
+  handling: PauseHandling,
 ): Partial<Reconciler> {
   if (!spelled) return {};
   const own = !isBuiltInGroup(spelled.group);
   const crd = own ? crdOf(program, spelled) : undefined;
   const kind = { ...spelled, name: crd?.kind ?? singularIn(file, spelled.name) };
   const obligation = obligationOf(kind, { own, fetchesCluster: false });
-  const isUnguarded = obligation === "own" && conduct.firstWrite && conduct.guards.length === 0;
+  const isUnguarded = obligation === "own" && handling.firstWrite && handling.guards.length === 0;
   return { kind, obligation, unreadSwitch: crd && isUnguarded ? unreadSwitchOf(program.scan, crd) : undefined };
 }
 

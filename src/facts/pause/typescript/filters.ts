@@ -1,10 +1,10 @@
 import { locate } from "../../../lang/typescript/index.js";
 import type { Kind } from "../../../model/index.js";
 import { Objects } from "./objects.js";
-import type { Registration } from "./registrations.js";
+import type { Registration } from "../../controllers/typescript/registrations.js";
 import { isPause, Signals } from "./signals.js";
-import type { Survey } from "./survey.js";
-import type { Trace } from "./trace.js";
+import type { Survey } from "../../controllers/typescript/survey.js";
+import type { Trace } from "../../controllers/typescript/trace.js";
 
 /** A handler that tests pause and writes nothing. It may feed the queue that a home-made reconciler drains. */
 export interface Filter {
@@ -14,7 +14,7 @@ export interface Filter {
 }
 
 export function filterIn({ program, kinds }: Survey, registration: Registration, trace: Trace): Filter | undefined {
-  if (trace.effects.some(({ writes }) => writes)) return undefined;
+  if (trace.calls.some(({ writes }) => writes)) return undefined;
   const kind = kinds.resolve(registration.kind);
   const signals = new Signals(new Objects(trace, kind, kinds), program.scan.settings.pause.switches);
   const filters = program.attempt(registration.node, () =>

@@ -2,7 +2,7 @@ import { isFromRuntime, isOpaque, originOf, outcomesOf, type Value } from "../..
 import { isBuiltInGroup, isClusterApiGroup, isCoreKind, type Kind } from "../../../model/index.js";
 import type { Kinds } from "../../typescript/kinds.js";
 import { LIBRARIES } from "../../typescript/libraries.js";
-import type { Trace } from "./trace.js";
+import type { Trace } from "../../controllers/typescript/trace.js";
 
 /** Where a value lies in a Kubernetes object: `fields` lead to it from `root`. */
 export interface Route {
@@ -22,12 +22,11 @@ export class Objects {
   readonly #fetched = new Map<Value, Kind | undefined>();
 
   constructor(
-    private readonly trace: Pick<Trace, "objects" | "effects">,
+    private readonly trace: Pick<Trace, "objects" | "calls">,
     private readonly reconciled: Kind | undefined,
     kinds: Kinds,
   ) {
-    for (const { request, result } of trace.effects)
-      if (request) this.#fetched.set(result, kinds.resolve(request.kind));
+    for (const { request, result } of trace.calls) if (request) this.#fetched.set(result, kinds.resolve(request.kind));
   }
 
   /** Whether the reconciled kind is Cluster API's, so that any other object with `spec.paused` is likely its Cluster. */

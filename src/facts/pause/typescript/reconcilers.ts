@@ -13,13 +13,18 @@ import {
 import { type Kind, kindKey, type Reconciler, type Scan, type SourceFile } from "../../../model/index.js";
 import { aboutKind } from "./crds.js";
 import { type Filter, filterIn } from "./filters.js";
-import { type Conduct, conductOf } from "./guards.js";
-import { type HomeMade, homeMadeIn, kindReconciledBy, objectParameters } from "./home-made.js";
+import { type PauseHandling, handlingOf } from "./handling.js";
+import {
+  type HomeMade,
+  homeMadeIn,
+  kindReconciledBy,
+  objectParameters,
+} from "../../controllers/typescript/home-made.js";
 import { Objects } from "./objects.js";
-import type { Registration } from "./registrations.js";
+import type { Registration } from "../../controllers/typescript/registrations.js";
 import { Signals } from "./signals.js";
-import { handlerIn, survey, type Survey } from "./survey.js";
-import { type Trace, traceOf } from "./trace.js";
+import { handlerIn, survey, type Survey } from "../../controllers/typescript/survey.js";
+import { type Trace, traceOf } from "../../controllers/typescript/trace.js";
 import { unseenCodeDoubt } from "./unseen-code.js";
 
 export function findReconcilers(scan: Scan, registering: SourceFile[], homeMadeFiles: SourceFile[]): Reconciler[] {
@@ -69,26 +74,26 @@ function ofHomeMade(
   { name, handler, trace }: HomeMade & { trace: Trace },
   filters: readonly Filter[],
 ): Reconciler {
-  const kind = kindReconciledBy(trace.effects, found.kinds);
-  const conduct = conductIn(found, trace, kind, handler.node, found.approaches.get(handler.node));
+  const kind = kindReconciledBy(trace.calls, found.kinds);
+  const handling = handlingIn(found, trace, kind, handler.node, found.approaches.get(handler.node));
   const filter = filters.find((each) => !kind || !each.kind || kindKey(each.kind) === kindKey(kind));
   return {
     name,
     at: locateFunction(handler),
     obligation: "own",
-    ...conduct,
-    ...aboutKind(found.program, kind, fileOf(handler.node), conduct),
-    doubt: conduct.doubt ?? filter?.doubt,
+    ...handling,
+    ...aboutKind(found.program, kind, fileOf(handler.node), handling),
+    doubt: handling.doubt ?? filter?.doubt,
   };
 }
 
 function ofRegistration(found: Survey, { node, handler, kind: source }: Registration, trace: Trace): Reconciler {
   const { scan } = found.program;
   const [kind, written] = [found.kinds.resolve(source), handlerIn(handler)];
-  const conduct = conductIn(found, trace, kind, node);
-  const about = aboutKind(found.program, kind, fileOf(node), conduct);
+  const handling = handlingIn(found, trace, kind, node);
+  const about = aboutKind(found.program, kind, fileOf(node), handling);
   const at = written ? locateFunction(written) : locate(node);
-  if (!kind && conduct.firstWrite) {
+  if (!kind && handling.firstWrite) {
     const { path, line } = locate(node);
     scan.skip(path, `watches a kind at line ${line} that could not be resolved`);
   }
@@ -98,9 +103,9 @@ function ofRegistration(found: Survey, { node, handler, kind: source }: Registra
     name: name ?? about.kind?.name ?? outermostName(node) ?? "handler",
     at,
     obligation: "unknown",
-    ...conduct,
+    ...handling,
     ...about,
-    doubt: isOpaque ? `its events go to ${nameOf(handler) ?? "code"}, which can't be resolved` : conduct.doubt,
+    doubt: isOpaque ? `its events go to ${nameOf(handler) ?? "code"}, which can't be resolved` : handling.doubt,
   };
 }
 
@@ -113,21 +118,21 @@ function locateFunction({ node }: Closure) {
   return { ...locate(node.name ?? node), statementLine: locate(node).statementLine };
 }
 
-function conductIn(
+function handlingIn(
   found: Survey,
   trace: Trace,
   kind: Kind | undefined,
   node: ts.Node,
   approaches: readonly Path[] = [],
-): Conduct {
+): PauseHandling {
   const { program, kinds } = found;
   const objects = new Objects(trace, kind, kinds);
   const signals = new Signals(objects, program.scan.settings.pause.switches);
-  const conduct = trace.isWhole
-    ? program.attempt(node, () => conductOf(trace.effects, approaches, signals))
+  const handling = trace.isWhole
+    ? program.attempt(node, () => handlingOf(trace.calls, approaches, signals))
     : undefined;
-  if (!conduct) return { guards: [], doubt: "it is too large to follow" };
-  return { ...conduct, doubt: conduct.doubt ?? unseenCodeDoubt(trace, objects) };
+  if (!handling) return { guards: [], doubt: "it is too large to follow" };
+  return { ...handling, doubt: handling.doubt ?? unseenCodeDoubt(trace, objects) };
 }
 
 /** One handler for several events is one reconciler, and so are inline handlers that lead to the same work. */

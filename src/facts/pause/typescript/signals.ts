@@ -16,26 +16,25 @@ import {
 } from "../../../lang/typescript/index.js";
 import { isNamedLikePause, PAUSED_ANNOTATION, type PauseSignal, signalOfAnnotation } from "../../../model/index.js";
 import { LIBRARIES } from "../../typescript/libraries.js";
+import { PAUSE_SIGNALS } from "../scenarios.js";
 import type { Objects } from "./objects.js";
 
 /** A pause signal; that the object is `deleting`; that the event is its `removal`; or why we can't tell. */
-export type Topic = PauseSignal | "deleting" | "removal" | `doubt: ${string}`;
+export type Assumption = PauseSignal | "deleting" | "removal" | `doubt: ${string}`;
 
-/** Whether a value is `truthy` or `falsy` when the topic applies. It can be both, in different circumstances. */
-export interface Bearing {
-  readonly topic: Topic;
+/** Whether a value is `truthy` or `falsy` when the assumption applies. It can be both, in different circumstances. */
+export interface Implication {
+  readonly assumption: Assumption;
   readonly makes: "truthy" | "falsy";
 }
 
-export const PAUSE_SIGNALS: readonly PauseSignal[] = ["annotation", "cluster", "private"];
-
-const NONE: readonly Bearing[] = [];
+const NONE: readonly Implication[] = [];
 const DELETED = /^deleted?$/i;
 /** lodash's `isEqual` and the like, which look for no field in particular. */
 const COMPARISON = /(^|\.)(is|deep)?(equals?)$/i;
 
 export class Signals {
-  readonly #known = new Map<Value, readonly Bearing[]>();
+  readonly #known = new Map<Value, readonly Implication[]>();
 
   /** @param switches The setting `pause.switches`. */
   constructor(
@@ -44,7 +43,7 @@ export class Signals {
   ) {}
 
   /** Works from the parts up, since a long handler's conditions nest deeper than the stack allows. */
-  of(value: Value): readonly Bearing[] {
+  of(value: Value): readonly Implication[] {
     const known = this.#known.get(value);
     if (known) return known;
     const pending = [{ value, isOpen: false }];
@@ -61,17 +60,17 @@ export class Signals {
     return this.#known.get(value) ?? NONE;
   }
 
-  #ofInfluences(value: Value): readonly Bearing[] {
+  #ofInfluences(value: Value): readonly Implication[] {
     const influences = isOpaque(value) ? value.influences : undefined;
     if (!influences?.some((each) => this.of(each).some(isPause))) return NONE;
     return raises(`doubt: it tests ${nameOf(value) ?? "a value"}, which may depend on pause`);
   }
 
-  #compute(value: Value): readonly Bearing[] {
+  #compute(value: Value): readonly Implication[] {
     switch (value.type) {
       case "member": {
-        const topic = this.#topicOf(value);
-        return topic ? raises(topic) : this.of(value.of);
+        const assumption = this.#assumptionOf(value);
+        return assumption ? raises(assumption) : this.of(value.of);
       }
       case "operation":
         return this.#ofOperation(value);
@@ -95,7 +94,7 @@ export class Signals {
     }
   }
 
-  #topicOf({ of: owner, name }: Member): Topic | undefined {
+  #assumptionOf({ of: owner, name }: Member): Assumption | undefined {
     if (name === "deletionTimestamp") return "deleting";
     const route = this.objects.routeTo(owner);
     if (name.includes("/") || /^(annotations|labels)$/.test(route.fields.at(-1) ?? "")) {
@@ -112,7 +111,7 @@ export class Signals {
     return route.root.type === "result" ? `doubt: it tests ${name} of a value that can't be resolved` : undefined;
   }
 
-  #ofOperation({ operator, operands }: Operation): readonly Bearing[] {
+  #ofOperation({ operator, operands }: Operation): readonly Implication[] {
     const [first, second] = operands;
     if (!first) return [];
     if (operator === "!") return flip(this.of(first));
@@ -148,7 +147,7 @@ export class Signals {
   }
 
   /** An annotation's key is a signal too, where it is sought among keys. */
-  #ofOperand(operand: Value): readonly Bearing[] {
+  #ofOperand(operand: Value): readonly Implication[] {
     const key = stringOf(operand);
     if (key === undefined) return this.of(operand);
     const isKey = key === PAUSED_ANNOTATION || this.switches.includes(key) || /^[\w.-]+\.\w+\/[\w.-]+$/.test(key);
@@ -156,7 +155,7 @@ export class Signals {
     return signal ? raises(signal) : [];
   }
 
-  #ofResult(result: Result): readonly Bearing[] {
+  #ofResult(result: Result): readonly Implication[] {
     const { callee, args, node } = result;
     if (originOf(callee, LIBRARIES) || this.objects.isFetched(result)) return [];
     const pattern = ts.isRegularExpressionLiteral(node) ? node.text : soughtText(result);
@@ -182,19 +181,19 @@ function partsOf(value: Value): readonly Value[] {
   return value.type === "operation" ? value.operands : [];
 }
 
-function distinct(bearings: readonly Bearing[]): readonly Bearing[] {
-  const kept: Bearing[] = [];
-  for (const bearing of bearings) if (!kept.some((each) => isAlike(each, bearing))) kept.push(bearing);
+function distinct(implications: readonly Implication[]): readonly Implication[] {
+  const kept: Implication[] = [];
+  for (const implication of implications) if (!kept.some((each) => isAlike(each, implication))) kept.push(implication);
   return kept;
 }
 
 /** One doubt is as good as another. */
-export function isAlike(a: Bearing, b: Bearing): boolean {
-  return a.makes === b.makes && (a.topic === b.topic || (isDoubt(a) && isDoubt(b)));
+export function isAlike(a: Implication, b: Implication): boolean {
+  return a.makes === b.makes && (a.assumption === b.assumption || (isDoubt(a) && isDoubt(b)));
 }
 
-export function isPause({ topic }: Bearing): boolean {
-  return PAUSE_SIGNALS.some((signal) => signal === topic);
+export function isPause({ assumption }: Implication): boolean {
+  return PAUSE_SIGNALS.some((signal) => signal === assumption);
 }
 
 /** dot-i's `handleResourceFinalizer` calls its function only for an object that is being deleted. */
@@ -202,18 +201,18 @@ function isFinalizer({ callee }: Result): boolean {
   return callee.type === "member" && callee.name === "handleResourceFinalizer";
 }
 
-export function isDoubt({ topic }: Bearing): boolean {
-  return topic.startsWith("doubt: ");
+export function isDoubt({ assumption }: Implication): boolean {
+  return assumption.startsWith("doubt: ");
 }
 
-function raises(topic: Topic): Bearing[] {
-  return [{ topic, makes: "truthy" }];
+function raises(assumption: Assumption): Implication[] {
+  return [{ assumption, makes: "truthy" }];
 }
 
-export function flip(bearings: readonly Bearing[]): readonly Bearing[] {
-  return bearings.map(({ topic, makes }) => ({ topic, makes: makes === "truthy" ? "falsy" : "truthy" }));
+export function flip(implications: readonly Implication[]): readonly Implication[] {
+  return implications.map(({ assumption, makes }) => ({ assumption, makes: makes === "truthy" ? "falsy" : "truthy" }));
 }
 
-function either(bearings: readonly Bearing[]): readonly Bearing[] {
-  return [...bearings, ...flip(bearings)];
+function either(implications: readonly Implication[]): readonly Implication[] {
+  return [...implications, ...flip(implications)];
 }

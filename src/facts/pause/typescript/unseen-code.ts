@@ -2,16 +2,16 @@
 import { calleeName, calleeText, descendants, isInert, lastName, ts } from "../../../lang/typescript/index.js";
 import { isNamedLikePause } from "../../../model/index.js";
 import type { Objects } from "./objects.js";
-import { handlerIn } from "./survey.js";
-import type { Effect, Trace } from "./trace.js";
+import { handlerIn } from "../../controllers/typescript/survey.js";
+import type { TracedCall, Trace } from "../../controllers/typescript/trace.js";
 
 const THROWS_OR_WAITS = /^(assert|ensure|require|throw|fail|abort|wait)/;
 const QUEUE = /queue|pending|dirty/i;
 
 /** Why the trace may not show all that matters, as a clause. */
 export function unseenCodeDoubt(trace: Trace, objects: Objects): string | undefined {
-  const unfollowed = trace.effects.filter((effect) => !effect.request);
-  const getsObject = ({ args }: Effect) => args.some((arg) => objects.holdsObject(arg));
+  const unfollowed = trace.calls.filter((call) => !call.request);
+  const getsObject = ({ args }: TracedCall) => args.some((arg) => objects.holdsObject(arg));
 
   const [decorator] = [...trace.reached].flatMap((node) =>
     ts.canHaveDecorators(node) ? (ts.getDecorators(node) ?? []) : [],
@@ -20,14 +20,14 @@ export function unseenCodeDoubt(trace: Trace, objects: Objects): string | undefi
   const assertion = unfollowed.map(calleeName).find((name) => THROWS_OR_WAITS.test(name) && isNamedLikePause(name));
   if (assertion) return `${assertion}, which can't be resolved, may stop it`;
 
-  const writes = trace.effects.some((effect) => effect.writes);
-  const isWrapper = ({ callee }: Effect) => callee.type === "result" && handlerIn(callee) !== undefined;
+  const writes = trace.calls.some((call) => call.writes);
+  const isWrapper = ({ callee }: TracedCall) => callee.type === "result" && handlerIn(callee) !== undefined;
   const receiver = unfollowed.find((each) => (isWrapper(each) || (!writes && !isInert(each))) && getsObject(each));
   if (receiver) return `its object goes to ${calleeText(receiver.node)}, which can't be resolved`;
   if (writes) return undefined;
 
   const worker = unfollowed.find(
-    (effect) => calleeName(effect) === "emit" || (ts.isAwaitExpression(effect.node.parent) && !isInert(effect)),
+    (call) => calleeName(call) === "emit" || (ts.isAwaitExpression(call.node.parent) && !isInert(call)),
   );
   if (worker) return `it calls ${calleeText(worker.node)}, which can't be followed and may write`;
   const queue = queueFilledBy(trace);

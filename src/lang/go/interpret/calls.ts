@@ -12,6 +12,7 @@ import { markContents, throughUnresolved } from "./unresolved.js";
 import {
   ELEMENT,
   FunctionValue,
+  isAbstract,
   NON_ZERO,
   ObjectValue,
   objectsIn,
@@ -26,7 +27,7 @@ import {
 } from "./values.js";
 import { holderOf, memberIn, readField } from "./variables.js";
 
-type Target = FunctionValue | Pick<ExternalCall, "id" | "receiver" | "name" | "signature">;
+type Target = FunctionValue | Pick<ExternalCall, "id" | "receiver" | "name" | "signature" | "isUnresolved">;
 
 /** Something that may happen in some scenarios. */
 export interface Choice<T> {
@@ -134,10 +135,14 @@ function targetsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
   const { symbol, owner, name: member = name } = atom.origin;
   if (symbol) return always({ id: symbol, name: symbol.slice(symbol.lastIndexOf(".") + 1) });
   const found = owner ? indirectTargets(run, owner, member) : [];
-  if (found.length > 0) return found.flatMap((each) => targetsOf(run, each, member));
+  if (found?.length) return found.flatMap((each) => targetsOf(run, each, member));
   const type = underlying(atom.type);
   const signature = type?.kind === "literal" && type.syntax.kind === "funcType" ? type.syntax : undefined;
-  return always({ receiver: owner ?? atom, name: member === ELEMENT ? name : member, signature });
+  // An interface that nothing in the repository implements stands for a library, as does a function that one returns.
+  const isExternal =
+    owner?.type && isAbstract(owner.type) ? found !== undefined : atom.lineage.some(({ origin }) => origin.call);
+  const called = { name: member === ELEMENT ? name : member, signature, isUnresolved: !isExternal };
+  return always({ receiver: owner ?? atom, ...called });
 }
 
 function callOneOf(run: Run, targets: readonly Choice<Target>[], invocation: Invocation): readonly Value[] {
@@ -171,11 +176,11 @@ export function fork<T>(
 }
 
 function callExternal(run: Run, target: Exclude<Target, FunctionValue>, invocation: Invocation): readonly Value[] {
-  const { id, receiver, name, signature } = target;
+  const { id, receiver, name, signature, isUnresolved } = target;
   const { call: syntax, resultCount } = invocation;
   const items = spreadItems(invocation.args, syntax?.spread ?? false);
   const args = items.map(({ value }) => value);
-  const call = { id, receiver, name, signature, args, items, resultCount, at: run.at, syntax };
+  const call = { id, receiver, name, signature, isUnresolved, args, items, resultCount, at: run.at, syntax };
   const known = callStandardLibrary(run, call) ?? run.observer.call?.(call);
   if (known) return known;
 

@@ -1,14 +1,16 @@
 // Follows a call into a function of the repository.
+import { ALL_SCENARIOS } from "../../../model/index.js";
 import { bind, lastName, type Call, type Func, type GoType, type TypeArguments } from "../index.js";
 import { runDeferred } from "./deferred.js";
 import { Frame, type Exit } from "./frame.js";
-import { spreadItems, valuesIn } from "./lists.js";
+import { valuesIn } from "./lists.js";
 import type { Path } from "./path.js";
 import type { Run } from "./run.js";
 import { execute } from "./statements.js";
 import {
   FunctionValue,
   ListValue,
+  NO_ARGUMENTS,
   ObjectValue,
   objectsIn,
   only,
@@ -51,7 +53,9 @@ export function enter(run: Run, { target }: FunctionValue, { args, call, isTail 
 
   const { syntax } = func;
   if (!syntax) {
-    run.recordUnresolved(`${func.name} can't be parsed`, ["call", "branch"]);
+    const reason = `${func.name} can't be parsed`;
+    run.observer.onUnresolved?.({ scenarios: ALL_SCENARIOS, reason }, run.path);
+    run.recordUnresolved(reason, ["call", "branch"]);
     return [];
   }
   run.observer.entered?.(func, values);
@@ -65,7 +69,7 @@ function parametersOf({ parameters, variadic }: Func, args: readonly Item[], cal
   const values = args.map(({ value }) => value);
   const areArgumentsUnknown = !call && args.length === 0;
   if (!variadic || call?.spread || args.length < fixed || areArgumentsUnknown) return values;
-  return [...values.slice(0, fixed), only(new ListValue(spreadItems(args.slice(fixed), false)))];
+  return [...values.slice(0, fixed), only(args.length > fixed ? new ListValue(args.slice(fixed)) : NO_ARGUMENTS)];
 }
 
 /** Those that are not written are taken from the arguments that are declared as just that type. */
@@ -123,10 +127,14 @@ function affectsResult(run: Run, arg: Value): boolean {
 
 /** The constants and types that a call passes. */
 function signatureOf(run: Run, args: readonly Value[]): string {
+  const describeObject = (object: ObjectValue) =>
+    `${object.origin.symbol ?? object.typeId ?? ""} ${run.observer.distinguish?.(object) ?? ""}`;
   const describe = (atom: Atom): string => {
     if (atom instanceof ListValue) return `[${atom.items.length}]`;
     if (!(atom instanceof ObjectValue)) return atom instanceof FunctionValue ? "func" : String(atom);
-    return `${atom.origin.symbol ?? atom.typeId ?? ""} ${run.observer.distinguish?.(atom) ?? ""}`;
+    // What a literal holds counts too, as in `apply(ctx, Step{Object: &corev1.Secret{}})`.
+    const fields = atom.origin.builtAt ? [...atom.fields.values()].filter((cell) => !cell.isPlaceholder) : [];
+    return [atom, ...fields.flatMap(({ initial }) => objectsIn(initial))].map(describeObject).join();
   };
   const describeAll = (value: Value) => value.map(({ atom }) => describe(atom)).join("|");
   return args.map((arg) => valuesIn(arg).map(describeAll).join()).join(";");

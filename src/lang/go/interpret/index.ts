@@ -7,6 +7,7 @@
  * A run follows all its scenarios at once: each value says what it is in each, and each path which of them
  * get there. It throws `PastLimit` when its budget ends. Any smaller cut leaves an `unresolved` step.
  */
+export { assign } from "./assignments.js";
 export { callFunction, callValue, externalResults, followCallbacks } from "./calls.js";
 export { evaluate } from "./expressions.js";
 export { Frame } from "./frame.js";

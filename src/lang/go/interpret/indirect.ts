@@ -22,11 +22,12 @@ import { FunctionValue, isAbstract, ObjectValue, unknown, type Atom, type Value 
 /** With more candidates than this, following them all says little about any one. The call stays unresolved. */
 const MAX_TARGETS = 6;
 
-export function indirectTargets(run: Run, owner: ObjectValue, name: string): Atom[] {
+/** Undefined if there are too many. */
+export function indirectTargets(run: Run, owner: ObjectValue, name: string): Atom[] | undefined {
   const { type } = owner;
   if (type?.kind !== "named" || !type.declaration) return [];
   if (isAbstract(type)) {
-    return implementations(type, name).map((func) => {
+    return implementations(type, name)?.map((func) => {
       const receiver = unknown({ type: () => receiverTypeOf(func), owner, name: "" });
       return new FunctionValue({ func, receiver, typeArgs: [] });
     });
@@ -38,18 +39,18 @@ export function indirectTargets(run: Run, owner: ObjectValue, name: string): Ato
 
 /** What the repository puts into a field anywhere, in a literal of its type or by assignment. */
 export function valuesGivenToField(run: Run, type: NamedType, name: string): Value[] {
-  return fieldSources(type, name).map(({ func, value }) =>
+  return (fieldSources(type, name) ?? []).map(({ func, value }) =>
     run.inFrame(new Frame(func.file, { func }), () => evaluate(run, value)),
   );
 }
 
 /** Makes a search of the repository happen once for each type and member. */
-function perMember<T>(search: (type: NamedType, name: string) => T[]): (type: NamedType, name: string) => T[] {
+function perMember<T>(search: (type: NamedType, name: string) => T[]) {
   const known = new WeakMap<object, Map<string, T[]>>();
-  return (type, name) => {
+  return (type: NamedType, name: string): T[] | undefined => {
     const members = remember(known, type.declaration ?? type, () => new Map<string, T[]>());
     const found = remember(members, name, () => search(type, name));
-    return found.length > MAX_TARGETS ? [] : found;
+    return found.length > MAX_TARGETS ? undefined : found;
   };
 }
 

@@ -6,6 +6,7 @@ import {
   ELEMENT,
   isCertain,
   ListValue,
+  NO_ARGUMENTS,
   ObjectValue,
   only,
   soleAtom,
@@ -115,6 +116,7 @@ export function anyElementOf(run: Run, collection: Value): Value {
 }
 
 export function lengthOf(atom: Atom): Value {
+  if (atom === NO_ARGUMENTS) return only(0);
   if (atom instanceof ListValue) return unknown({ isSet: atom.items.some(isCertain) });
   if (atom instanceof ObjectValue) {
     const { parts, isSet, unresolved } = atom.origin;

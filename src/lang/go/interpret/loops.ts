@@ -10,7 +10,7 @@ import type { Path } from "./path.js";
 import type { Run } from "./run.js";
 import { execute } from "./statements.js";
 import { EITHER, truthOf } from "./truth.js";
-import { isCertain, ListValue, only, unknown, type Value } from "./values.js";
+import { isCertain, ListValue, NO_ARGUMENTS, only, unknown, type Value } from "./values.js";
 import { cellOf } from "./variables.js";
 
 export function executeLoop(run: Run, loop: Loop): void {
@@ -87,7 +87,10 @@ function knownLists(collection: Value): Choice<ListValue>[] | undefined {
   const lists = collection.flatMap(({ atom, scenarios }) =>
     atom instanceof ListValue ? [{ choice: atom, scenarios }] : [],
   );
-  const isKnown = lists.length === collection.length && lists.some(({ choice }) => choice.items.length > 0);
+  const hasKnownItem = lists.some(
+    ({ choice }) => choice === NO_ARGUMENTS || choice.items.some(({ isSpread }) => !isSpread),
+  );
+  const isKnown = lists.length === collection.length && hasKnownItem;
   return isKnown ? lists : undefined;
 }
 

@@ -165,7 +165,7 @@ export class Run {
     const path = { ...origin, scenarios: taken };
     if (!taken) return path;
     const effect = { type: "branch", taken, notTaken: origin.scenarios & no } as const;
-    const last = this.#addStep(effect, at, path, this.tracksPaths ? yesIf : undefined);
+    const last = this.#addStep(effect, at, path, this.#ifOwn(yesIf));
     origin.last.next.push(last);
     return { ...path, last };
   }
@@ -194,19 +194,20 @@ export class Run {
     return combine(stores, (slot, assigned) => {
       this.budget.spend();
       const values = assigned.map((value) => value ?? this.#cells[slot]?.initial ?? []);
-      return this.mergeValues(this.observer.refineValues?.(values, paths) ?? values, paths);
+      return this.mergeValues(values, paths);
     });
   }
 
   /** One value from those on each of the paths that have just been joined. */
   mergeValues(values: readonly Value[], paths: readonly Path[]): Value {
     const join = this.path.last;
+    const refined = this.observer.refineValues?.(values, paths) ?? values;
     const parts = paths.map(({ scenarios, last }, index) => {
-      const value = within(values[index] ?? [], scenarios);
+      const value = within(refined[index] ?? [], scenarios);
       if (!this.tracksPaths || last === join) return value;
       return value.map((each) => ({
         ...each,
-        provenance: [{ join, entries: [{ from: last, given: each.provenance }] }],
+        provenance: [{ join, entries: [{ from: last, given: this.#ifOwn(each.provenance) }] }],
       }));
     });
     const merged = union(parts);
@@ -218,6 +219,11 @@ export class Run {
       if (!provenance?.every((part) => part.join === join)) return each;
       return { ...each, provenance: [{ join, entries: provenance.flatMap(({ entries }) => entries) }] };
     });
+  }
+
+  /** A value on the heap may remember the paths of the run that made it, which say nothing of ours. */
+  #ifOwn(provenance: readonly Provenance[] | undefined): readonly Provenance[] | undefined {
+    return provenance?.every(({ join }) => this.steps[join.index] === join) ? provenance : undefined;
   }
 
   #addStep(

@@ -37,6 +37,8 @@ export interface Cell {
   readonly initial: Value;
   /** Its place in the store, once it has been assigned to. */
   slot?: number;
+  /** A field that the code has only read: `initial` merely stands for whatever it holds. */
+  readonly isPlaceholder?: boolean;
   /** Some condition has tested it, so a path may know more of it than the store does. */
   wasTested?: boolean;
 }
@@ -59,6 +61,8 @@ export interface ExternalCall {
   readonly name: string;
   /** The function value or interface method that is called, if the repository declares its type. */
   readonly signature?: Expression & { readonly kind: "funcType" };
+  /** The repository may hold its code, but which function that is can't be told. */
+  readonly isUnresolved?: boolean;
   /** With a final `...` spread out. */
   readonly args: readonly Value[];
   /** The same, with where each is written. */
@@ -188,6 +192,9 @@ export class ListValue {
   constructor(readonly items: readonly Item[]) {}
 }
 
+/** What a variadic parameter holds when it is given nothing. Unlike other empty lists, it is sure to be empty. */
+export const NO_ARGUMENTS = new ListValue([]);
+
 export function only(atom: Atom): Value {
   return [{ atom, scenarios: ALL_SCENARIOS }];
 }
@@ -244,6 +251,7 @@ export function unresolvedIn(value: Value): UnresolvedTest | undefined {
 /** Whether an alternative is true, or more generally not zero. Undefined if it could be either. */
 export function isNonZero({ atom, isSet }: Alternative): boolean | undefined {
   if (atom instanceof ObjectValue) return isSet === true || atom.origin.isSet === true || undefined;
+  if (atom === NO_ARGUMENTS) return false;
   // A loop or a call that was not followed may have added to an empty list.
   if (atom instanceof ListValue) return atom.items.some(isCertain) || undefined;
   return atom instanceof FunctionValue || (atom !== ZERO && Boolean(atom));

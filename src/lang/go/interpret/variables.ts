@@ -65,8 +65,7 @@ export function readField(run: Run, owner: Value, name: string): Value {
 export function givenField(run: Run, owner: ObjectValue | undefined, name: string): Value | undefined {
   const cell = owner?.fields.get(name);
   const value = cell && run.read(cell);
-  const isPlaceholder = value?.length === 1 && objectsIn(value)[0]?.origin.owner === owner;
-  return isPlaceholder ? undefined : value;
+  return cell?.isPlaceholder && value === cell.initial ? undefined : value;
 }
 
 function fieldOf(run: Run, atom: Atom, name: string): Value {
@@ -74,7 +73,11 @@ function fieldOf(run: Run, atom: Atom, name: string): Value {
   if (atom === NON_ZERO || atom === ZERO) return only(atom);
   if (!(atom instanceof ObjectValue)) return unknown();
   const cell = atom.fields.get(name);
-  if (cell) return run.read(cell);
+  if (cell) {
+    // Runs share objects, and an earlier one may have known less of this field than our observer does.
+    const value = run.read(cell);
+    return (cell.isPlaceholder && value === cell.initial && run.observer.field?.(atom, name)) || value;
+  }
   const member = memberIn(atom, name);
   if (member?.kind === "method") {
     const receiver = holderOf(run, atom, member);
@@ -86,7 +89,8 @@ function fieldOf(run: Run, atom: Atom, name: string): Value {
 
 function addField(owner: ObjectValue, name: string, member: Member | undefined, known?: Value): Cell {
   const type = () => (member?.kind === "field" ? member.type : undefined);
-  const cell = { initial: known ?? unknown({ owner, name, type, unresolved: owner.origin.unresolved }) };
+  const initial = known ?? unknown({ owner, name, type, unresolved: owner.origin.unresolved });
+  const cell = { initial, isPlaceholder: true };
   owner.fields.set(name, cell);
   return cell;
 }

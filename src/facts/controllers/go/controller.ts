@@ -1,0 +1,59 @@
+// Puts a Go controller into the model. Its calls and its flow each take a run, which is made when first asked for.
+import { newBudgetPool } from "../../../lang/go/interpret/index.js";
+import {
+  apiCallsIn,
+  flowOf,
+  once,
+  perScan,
+  type Controller,
+  type Found,
+  type Step,
+  type Unresolved,
+  type Watch,
+} from "../../../model/index.js";
+import type { GoController } from "./identity.js";
+import { kindOf } from "./kinds.js";
+import { attempt } from "./limits.js";
+import { RequestObserver } from "./request.js";
+
+const poolsOf = perScan(() => ({ calls: newBudgetPool(), flows: newBudgetPool() }));
+
+export function controllerOf(controller: GoController): Controller {
+  const { name, at, types } = controller;
+  return {
+    name,
+    at,
+    kind: kindOf(types[0]),
+    watches: watchesOf(controller),
+    apiCalls: once(() => apiCallsIn(stepsOf(controller, false))),
+    flow: once(() => flowOf(stepsOf(controller, true))),
+  };
+}
+
+function watchesOf({ setup, at }: GoController): Found<Watch> {
+  const gap = (reason: string, where = at): Unresolved => ({ at: where, reason, mayHide: ["call"] });
+  if (!setup) return { items: [], unresolved: [gap("its setup was not found")] };
+  const { watches, handedTo, isReturned } = setup;
+  const untyped = watches.filter(({ types }) => types.length === 0);
+  return {
+    items: watches.flatMap(({ types, role, at }) => types.map((type) => ({ kind: kindOf(type), role, at }))),
+    unresolved: [
+      ...untyped.map((watch) => gap("it watches a kind that can't be resolved", watch.at)),
+      ...(handedTo ? [gap(`its builder passes through ${handedTo.name}, which can't be resolved`, setup.at)] : []),
+      ...(isReturned ? [gap("its builder is returned to code that was not found", setup.at)] : []),
+    ],
+  };
+}
+
+/** A run that ends at a limit keeps the steps that it has. That never gates, as no rule on these does. */
+function stepsOf({ name, at, file, reconciler, setup, types }: GoController, tracksPaths: boolean): readonly Step[] {
+  const { scan } = file.package.program;
+  const budget = poolsOf(scan)[tracksPaths ? "flows" : "calls"].next();
+  const observer = new RequestObserver(file, types, { budget, tracksPaths, heap: setup?.run.heapSnapshot });
+  const { limit } = attempt(() => observer.follow(reconciler));
+  if (limit) {
+    scan.skip(at.path, `holds ${name}, and ${limit}`);
+    observer.run.recordUnresolved(limit, ["call", "branch"]);
+  }
+  return observer.run.steps;
+}

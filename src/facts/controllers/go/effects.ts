@@ -1,0 +1,200 @@
+// Turns external calls and assignments into the steps of a flow.
+import type { Func } from "../../../lang/go/index.js";
+import {
+  externalResults,
+  followCallbacks,
+  isCertain,
+  ListValue,
+  objectsIn,
+  soleAtom,
+  spellingOf,
+  unknown,
+  type ExternalCall,
+  type ObjectValue,
+  type Run,
+  type UnresolvedTest,
+  type Value,
+} from "../../../lang/go/interpret/index.js";
+import { DELETING, isWrite, type ApiCall, type Scenarios } from "../../../model/index.js";
+import { clientCallOf, type ClientCall } from "./client-calls.js";
+import { clientOriginOf, isClient, packagesOf } from "./clients.js";
+import { Edits, editsThrough, type Edit } from "./edits.js";
+import { guessWrites, isNamedInert, isWritingHttpRequest, looksRemote, staysInMemory } from "./guesses.js";
+import { itemKindOf, kindOf, upstreamTypeOf } from "./kinds.js";
+import {
+  isClientPackage,
+  isClusterApiHelper,
+  libraryFunction,
+  packageOf,
+  type LibraryFunction,
+  type Requests,
+} from "./libraries.js";
+import type { Reconciled } from "./reconciled.js";
+
+/** What is known of a call once its steps are recorded. */
+export interface Outcome {
+  /** Present if a table knows them. */
+  readonly results?: readonly Value[];
+  /** The answers of the functions that it was given depend on a switch. */
+  readonly unresolved?: UnresolvedTest;
+  /** Those functions had effects. */
+  readonly ranCallbacks: boolean;
+  /** No table knows it, and it may do something. */
+  readonly isExternal: boolean;
+}
+
+export class EffectRecorder {
+  readonly #edits = new Edits();
+  /** The functions that have sent only bookkeeping. After an edit of the spec they send work. */
+  readonly #bookkeepers = new Set<Func>();
+  #specEdited: Scenarios = 0;
+
+  /** Outside a request nothing is `reconciled`. */
+  constructor(
+    readonly run: Run,
+    readonly reconciled?: Reconciled,
+  ) {}
+
+  call(call: ExternalCall): Outcome {
+    const { run } = this;
+    const { effectCount } = run;
+    const unresolved = followCallbacks(run, call);
+    const ranCallbacks = run.effectCount > effectCount;
+    run.line = call.at.line;
+
+    const row = libraryFunction(call.id);
+    const results = row && this.#callLibrary(call, row);
+    return { results, unresolved, ranCallbacks, isExternal: !row && this.#callOther(call) };
+  }
+
+  assigned(owner: ObjectValue, name: string, value: Value | undefined): void {
+    const edits = editsThrough(owner, name);
+    for (const edit of edits) this.#edits.note(edit, this.run.path.scenarios);
+    const outermost = edits.at(-1);
+    if (outermost?.part !== "finalizers") return outermost && this.#recordEdit(outermost);
+
+    // `append(obj.Finalizers, name)` adds one. Any other new list is taken for a filtered one.
+    const list = soleAtom(value);
+    const [old, added, ...others] = list instanceof ListValue ? list.items : [];
+    const isAppended = objectsIn(old?.value).some((object) => /Finalizers$/.test(object.name));
+    const isAdded = isAppended && added !== undefined && isCertain(added) && others.length === 0;
+    this.#recordFinalizer(isAdded ? "add" : "remove", [outermost.object], isAdded ? added.value : undefined);
+  }
+
+  #callLibrary(call: ExternalCall, row: LibraryFunction): readonly Value[] | undefined {
+    const { run } = this;
+    const { edits, finalizer, requests, snapshots, sparesDeleted } = row;
+    const objectsAt = (position: number) => objectsIn(call.args[position]);
+    const origin = run.path;
+    const [spared, affected] = sparesDeleted ? run.branch({ yes: -1, no: ~DELETING }, call.at.line) : [];
+    run.path = affected ?? origin;
+
+    if (snapshots !== undefined) for (const object of objectsAt(snapshots)) this.#edits.forget(object);
+    for (const object of edits ? objectsAt(edits.object) : []) this.#edit({ object, part: edits?.part ?? "spec" });
+    if (finalizer) this.#recordFinalizer(finalizer.change, objectsAt(finalizer.object), call.args[finalizer.name]);
+    const results = requests && this.#requestThrough(call, requests);
+
+    if (spared) run.join(origin, [spared, run.path]);
+    return results;
+  }
+
+  #requestThrough(call: ExternalCall, requests: Requests): readonly Value[] | undefined {
+    const { verbs, object, subresource } = requests;
+    const client = call.args[requests.client] ?? [];
+    const objects = typeof object === "number" ? objectsIn(call.args[object]) : [];
+    const kind = typeof object === "number" ? undefined : object;
+    // CreateOrUpdate creates nothing where the object exists, so the update decides for both.
+    const isBookkeeping = requests.isBookkeeping ?? this.#isBookkeeping({ verb: "update", client, objects });
+    for (const verb of verbs) this.#recordRequest({ verb, client, objects, kind, subresource }, call, isBookkeeping);
+    return kind && [unknown({ call, type: () => upstreamTypeOf(kind) }), ...externalResults(call).slice(1)];
+  }
+
+  /** Tells whether it recorded the call as external. */
+  #callOther(call: ExternalCall): boolean {
+    const { id = "", name, receiver, args } = call;
+    if (isNamedInert(name)) return false;
+    const packages = receiver ? packagesOf(receiver, name) : [packageOf(id)];
+    const request = clientCallOf(call, packages);
+    if (request) {
+      this.#recordRequest(request, call, this.#isBookkeeping(request));
+      return false;
+    }
+    if (receiver && name.startsWith("Set") && editsThrough(receiver, name).length > 0) {
+      this.assigned(receiver, name, args[0]);
+      return false;
+    }
+    const isHttpWrite = isWritingHttpRequest(call);
+    if (!isHttpWrite && staysInMemory(call, packages)) return false;
+
+    const given = args.flatMap(objectsIn);
+    const writes = isHttpWrite || guessWrites(call, packages);
+    const getsClient = given.some(isClient);
+    // The table has all that these libraries do. The rest, such as `c.Status()`, only gives values.
+    const isKnown = isClusterApiHelper(id) || packages.some(isClientPackage);
+    if (isKnown && writes !== true && !getsClient) return false;
+
+    this.run.record({
+      type: "external",
+      name,
+      receiver: receiver?.name,
+      writes,
+      looksRemote: isHttpWrite || looksRemote(call),
+      getsReconciled: [...given, ...(receiver ? [receiver] : [])].some((object) => this.reconciled?.isHeldBy(object)),
+      getsClient,
+    });
+    if (call.isUnresolved) this.run.recordUnresolved(`it calls ${name}, which can't be resolved`, ["call", "branch"]);
+    return true;
+  }
+
+  /** One step for each kind that the object may be of. */
+  #recordRequest(request: ClientCall, { at, name, id }: ExternalCall, isBookkeeping: boolean): void {
+    const { run, reconciled } = this;
+    const { verb, objects, subresource, isPatchHelper, storesNothing } = request;
+    const kindFor = ({ type }: ObjectValue) => (verb === "list" ? itemKindOf(type) : kindOf(type));
+    const kinds = request.kind || objects.length === 0 ? [request.kind] : objects.map(kindFor);
+    const client = clientOriginOf(run, request.client, id ? "Get" : name);
+    const onReconciled = objects.some((object) => reconciled?.is(object));
+    const common = { verb, subresource, client, onReconciled, isBookkeeping, isPatchHelper, storesNothing };
+
+    for (const kind of new Map(kinds.map((each) => [`${each?.package} ${each?.name}`, each])).values()) {
+      const call: ApiCall = { ...common, kind, helper: id && name, at, via: run.frame.via };
+      run.record({ type: "api", call }, at);
+      if (isBookkeeping && isWrite(call)) for (const func of run.visits.stack) this.#bookkeepers.add(func);
+    }
+  }
+
+  /** The reconciled object's finalizers and status, and anyone's owner references, are only bookkeeping. */
+  #isBookkeeping({ verb, objects, subresource, isPatchHelper }: ClientCall): boolean {
+    if (verb !== "update" && verb !== "patch") return false;
+    if (subresource && subresource !== "status") return false;
+    const { scenarios } = this.run.path;
+    return objects.every((object) => {
+      const hasContent = this.#edits.has(object, ["spec", "metadata"], scenarios);
+      const isOwn = object.origin.builtAt ? this.reconciled?.is(object) : this.reconciled?.mayBe(object);
+      if (isOwn || isPatchHelper) return subresource !== undefined || !hasContent;
+      return !hasContent && this.#edits.has(object, ["owners"], scenarios);
+    });
+  }
+
+  #edit(edit: Edit): void {
+    this.#edits.note(edit, this.run.path.scenarios);
+    this.#recordEdit(edit);
+  }
+
+  #recordEdit({ object, part }: Edit): void {
+    const { run, reconciled } = this;
+    const onReconciled = object.lineage.some((whole) => reconciled?.is(whole));
+    if (part === "finalizers" || !(onReconciled || part === "owners")) return;
+    run.record({ type: "edit", part, onReconciled });
+
+    const { scenarios } = run.path;
+    if (part !== "spec" || this.#bookkeepers.size === 0 || !(scenarios & ~this.#specEdited)) return;
+    this.#specEdited |= scenarios;
+    run.visits.reset(this.#bookkeepers);
+  }
+
+  #recordFinalizer(change: "add" | "remove", objects: readonly ObjectValue[], name: Value | undefined): void {
+    if (!objects.some((object) => this.reconciled?.is(object))) return;
+    this.run.record({ type: "finalizer", change, name: spellingOf(soleAtom(name)) || undefined });
+  }
+}

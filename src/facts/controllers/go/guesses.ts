@@ -1,0 +1,94 @@
+// Every guess that we make from a name. A guess may lower a finding, or count as a write for pause. It is
+// never the evidence for a new error.
+import { spell } from "../../../lang/go/index.js";
+import { spellingOf, type ExternalCall, type ObjectValue, type Value } from "../../../lang/go/interpret/index.js";
+
+const WRITE_VERB =
+  /^(Begin)?(Create|Update|Patch|Apply|Delete|Destroy|Terminate|Remove|Put|Insert|Upsert|Modify|Ensure|Provision|Deprovision|Install|Uninstall|Upgrade|Attach|Detach|Launch|Allocate|Resize|Reboot|Power(On|Off|Cycle)|Post|Undefine|RunInstances)(?![a-z])/;
+const READ_VERB = /^(Get|List|Describe|Find|Has|Contains)(?![a-z]|Or[A-Z]|And[A-Z])/;
+/** These only build or edit a value, whatever verb they start with. */
+const BUILDS_VALUE =
+  /(Client|Session|Context|Options|Opts|Request|Input|Params|Finalizers?|OwnerRef(erence)?s?|ControllerReference|Conditions?|Annotations?|Labels?|MergePatch|LabelValues)$/;
+const INERT_NAME =
+  /^(V|Info[fS]?|Error[fS]?|Debugf?|Warn(ing)?f?|Print(f|ln)?|With[A-Z]\w*|Eventf?|String|Get(Name|Namespace|Annotations|Labels|Generation|UID)|Ignore\w+|Is[A-Z]\w*|Logger\w*|FromContext)$/;
+const INERT_PACKAGE =
+  /^(?!net\/|os\/exec|database\/)[^.]+$|^k8s\.io\/(apimachinery|utils|klog|client-go\/(util\/workqueue|tools))|^golang\.org\/x\/exp|logr|\bzap\b|prometheus\/client_|opentelemetry|cache$|\blru\b|metrics$/;
+
+/** Logging, events and getters. */
+export function isNamedInert(name: string): boolean {
+  return INERT_NAME.test(name);
+}
+
+/** Metrics and helpers that stay in memory. `packages` are those that the callee may come from. */
+export function staysInMemory({ name, receiver }: ExternalCall, packages: readonly string[]): boolean {
+  if (packages.length > 0 && packages.every((path) => INERT_PACKAGE.test(path))) return true;
+  return receiver !== undefined && isCacheEdit(receiver, name);
+}
+
+/** An interface hides which library a cache comes from, so its name must tell. */
+function isCacheEdit({ typeId, origin }: ObjectValue, method: string): boolean {
+  return /^(Delete|Insert|Put|Remove|Update)$/.test(method) && /cacher?$/i.test(typeId ?? origin.name ?? "");
+}
+
+/** Whether a call to an SDK changes something outside the process. */
+export function guessWrites({ name }: ExternalCall, packages: readonly string[]): boolean | "unknown" {
+  if (READ_VERB.test(name)) return false;
+  const buildsValue = BUILDS_VALUE.test(name) || packages.some((path) => /\/conditions(\/|$)/.test(path));
+  return WRITE_VERB.test(name) && !buildsValue ? true : "unknown";
+}
+
+const REMOTE_VERB =
+  /^(Begin)?(Create|Delete|Destroy|Terminate|Modify|Provision|Deprovision|Launch|Reboot|Power(On|Off|Cycle)|RunInstances)(?![a-z])/;
+
+/** `Insert`, `Apply` and `Remove` are as often said of a set or of options as of a cloud. */
+export function looksRemote({ name, syntax, resultCount }: ExternalCall): boolean {
+  const [first] = syntax?.args ?? [];
+  const takesContext = first !== undefined && /ctx|context/i.test(spell(first));
+  return takesContext || (REMOTE_VERB.test(name) && resultCount > 0);
+}
+
+/** `http.NewRequest(http.MethodPost, …)` */
+export function isWritingHttpRequest({ id, args }: ExternalCall): boolean {
+  const isWritingMethod = (value: Value) =>
+    value.some(({ atom }) => /^(Method)?(POST|PUT|PATCH|DELETE)$/i.test(spellingOf(atom)));
+  return id?.startsWith("net/http.NewRequest") === true && args.some(isWritingMethod);
+}
+
+/** `x.Get(ctx, key, object)` is taken for a client's fetch, whatever `x` is. */
+export function looksLikeFetch({ receiver, name, args }: ExternalCall): boolean {
+  return receiver !== undefined && name === "Get" && args.length >= 3;
+}
+
+/** Whether a call that is given the reconciled object may do the reconciler's work on it. */
+export function mayWorkOnArgument({ name, args }: ExternalCall): boolean {
+  return args.length > 1 && !/Finalizer|Owner|Controller|^(Get|List|New)/.test(name);
+}
+
+/** `set.Insert(x)`, `list.PushBack(x)` */
+export function addsToReceiver(method: string): boolean {
+  return /^(Add|Append|Insert|Push\w*|Set|Store|Write\w*)$/.test(method);
+}
+
+/** `ptr.Deref(p, fallback)` and the like, which many SDKs supply. */
+export function dereferences(name: string): boolean {
+  return /^(Deref|FromPtr(Or)?|Bool(Ptr)?Deref(Or)?|BoolValue|ToBool)$/.test(name);
+}
+
+/** `log.WithValues(…)` gives the logger again. What a logger is told decides nothing. */
+export function returnsReceiver(method: string): boolean {
+  return /^(GetObjectMeta|WithValues|WithFields?)$/.test(method);
+}
+
+/** Any library's way to make an error: `apierrors.NewConflict(…)`, `lib.RetryableError(…)`. */
+export function makesError(id: string): boolean {
+  return /errors\.New|Error$/.test(id);
+}
+
+export function isNamedLikeError(variable: string): boolean {
+  return /err/i.test(variable);
+}
+
+/** A wrapper around a reconciler whose name says that it only paces or observes requests. */
+export function isPlainWrapper(id: string): boolean {
+  return /AsReconciler|limit|throttl|debounc|coalesc|trac(e|ing)|metric|instrument|recover|timeout|requeue/i.test(id);
+}

@@ -1,0 +1,85 @@
+// What a controller is called, and what it reconciles. Wrappers and shared bases make both take a short run.
+import { memberOf, receiverTypeOf, type GoFile, type GoFunction, type GoType } from "../../../lang/go/index.js";
+import { FunctionValue, memberIn, objectsIn, type Value } from "../../../lang/go/interpret/index.js";
+import type { Budget, Location } from "../../../model/index.js";
+import { reconciledTypes, type Setup } from "./builders.js";
+import { entryOf } from "./entry.js";
+import { attempt } from "./limits.js";
+import { RequestObserver } from "./request.js";
+
+/** What a reconciler is called, and the function that findings sit on. */
+export interface Identity {
+  readonly name: string;
+  readonly at: Location;
+  readonly file: GoFile;
+  readonly method?: GoFunction;
+}
+
+/** A reconciler, with all that it takes to follow a request through it. */
+export interface GoController extends Identity {
+  readonly reconciler: Value;
+  readonly setup?: Setup;
+  /** What it reconciles. A setup may choose between several. */
+  readonly types: readonly GoType[];
+  /** Every `Reconcile` method that a request passes through. */
+  readonly methods: readonly GoFunction[];
+  /** It passes the request to a `reconcile.Reconciler` that it was given. */
+  readonly wraps: boolean;
+}
+
+export function identityOfMethod(method: GoFunction, name = method.receiver ?? method.name): Identity {
+  return { name, at: method.file.at(method), file: method.file, method };
+}
+
+/** The outermost reconciler of a setup. Undefined if it is none of the repository's. */
+export function outermostOf({ reconciler = [], run, home }: Setup): Identity | undefined {
+  const [first] = entryOf(run, reconciler).func;
+  const [registered] = objectsIn(reconciler);
+  if (first?.atom instanceof FunctionValue) {
+    const { target } = first.atom;
+    if ("literal" in target) {
+      return { name: (target.outer.func ?? home).name, at: target.file.at(target.literal), file: target.file };
+    }
+    // A promoted method goes by the name of the type that was registered.
+    const isOwner = registered?.type?.kind === "named" && memberIn(registered, "Reconcile")?.kind === "method";
+    return identityOfMethod(target.func, isOwner ? registered.type.name : undefined);
+  }
+  const declaration = registered?.type?.kind === "named" ? registered.type.declaration : undefined;
+  if (declaration?.type.kind !== "structType") return undefined;
+  return { name: declaration.name, at: declaration.file.at(declaration), file: declaration.file };
+}
+
+/** Follows only the request itself, and whatever it takes to learn the reconciled type. */
+class Probe extends RequestObserver {
+  shouldEnter(_: GoFunction, args: readonly Value[]): boolean {
+    const leadsOn = (arg: Value) => this.isRequest(arg) || arg.some(({ atom }) => atom instanceof FunctionValue);
+    return !this.reconciled.isSettled || args.some(leadsOn);
+  }
+}
+
+/** @param depth With `whole`, it follows all of a pass, to find `Reconcile` methods that are called from deep within. */
+export function identify(
+  reconciler: Value,
+  outermost: Identity,
+  setup: Setup | undefined,
+  budget: Budget,
+  depth: "request" | "whole" = "request",
+): GoController {
+  const watched = setup ? reconciledTypes(setup) : [];
+  const Observer = depth === "whole" ? RequestObserver : Probe;
+  const probe = new Observer(outermost.file, watched, { budget, heap: setup?.run.heapSnapshot });
+  // A run that a family makes later meets the same limit, and reports it.
+  attempt(() => probe.follow(reconciler));
+  const methods = [...probe.reconcileMethods];
+  const identity = setup ? innermostOf(setup, outermost, methods) : outermost;
+  return { ...identity, reconciler, setup, types: probe.reconciled.types, methods, wraps: probe.wraps };
+}
+
+/** Among wrappers, the real reconciler is the one that sets the controller up, or else the innermost. */
+function innermostOf({ home }: Setup, outermost: Identity, methods: readonly GoFunction[]): Identity {
+  const owner = receiverTypeOf(home);
+  const own = owner && memberOf(owner, "Reconcile");
+  if (own?.kind === "method" && methods.includes(own.func)) return identityOfMethod(own.func, owner?.name);
+  const innermost = methods.at(-1);
+  return innermost && innermost !== outermost.method ? identityOfMethod(innermost) : outermost;
+}

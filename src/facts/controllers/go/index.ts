@@ -1,0 +1,15 @@
+// What the families' own Go front ends may build on.
+export { reconciledTypes, type GoWatch, type Setup } from "./builders.js";
+export { isClient } from "./clients.js";
+export { controllerOf } from "./controller.js";
+export type { Outcome } from "./effects.js";
+export * from "./guesses.js";
+export type { GoController } from "./identity.js";
+export { CLUSTER_API, isCoreCluster, kindOf } from "./kinds.js";
+export { LibraryObserver } from "./library-observer.js";
+export { attempt } from "./limits.js";
+export type { Reconciled } from "./reconciled.js";
+export { RequestObserver } from "./request.js";
+export { isResultType } from "./results.js";
+export { surveyControllers, type Survey } from "./survey.js";
+export { requiresAtLeast } from "./version.js";

@@ -1,0 +1,61 @@
+// Finds the reconcilers of a Go repository: those that a setup registers, and then any others.
+import { isGenerated, loadGo, receiverTypeOf, type GoFunction } from "../../../lang/go/index.js";
+import { FunctionValue, newBudgetPool, only, unknown } from "../../../lang/go/interpret/index.js";
+import { perScan } from "../../../model/index.js";
+import type { Setup } from "./builders.js";
+import { isReconcileMethod } from "./entry.js";
+import { identify, identityOfMethod, outermostOf, type GoController, type Identity } from "./identity.js";
+import { findSetups } from "./setups.js";
+
+export interface Survey {
+  /** One for each way in which a reconciler is set up. */
+  readonly controllers: readonly GoController[];
+  /** The `Reconcile` methods of wrappers and shared bases, each with the controller that it is a part of. */
+  readonly parts: readonly { readonly part: Identity; readonly whole: Identity }[];
+  /** The setups whose reconciler can't be resolved. A controller without a setup may belong to any of them. */
+  readonly unlinkedSetups: readonly Setup[];
+  readonly isAnySetupUnread: boolean;
+}
+
+export const surveyControllers = perScan(async (scan): Promise<Survey> => {
+  const program = await loadGo(scan);
+  const methods = program.functionsMentioning(["Reconcile("]).filter(isReconcileMethod);
+  const { setups, isAnyUnread } = findSetups(program, methods);
+  const pool = newBudgetPool();
+
+  const controllers: GoController[] = [];
+  const wholes = new Map<GoFunction, Identity>();
+  const noteParts = (controller: GoController, parts: readonly GoFunction[]): void => {
+    for (const method of parts) if (!wholes.has(method)) wholes.set(method, controller);
+  };
+  const add = (controller: GoController): void => {
+    if (!isGenerated(controller.file.source)) controllers.push(controller);
+    noteParts(controller, controller.methods);
+    if (controller.method) wholes.set(controller.method, controller);
+  };
+
+  const unlinkedSetups: Setup[] = [];
+  for (const setup of setups) {
+    const outermost = outermostOf(setup);
+    if (outermost && setup.reconciler) add(identify(setup.reconciler, outermost, setup, pool.next()));
+    else unlinkedSetups.push(setup);
+  }
+  // A method that no setup registers may be a stage that a reconciler of its package builds and calls.
+  for (const controller of controllers) {
+    const { reconciler, setup, file } = controller;
+    if (!methods.some((method) => !wholes.has(method) && method.file.package === file.package)) continue;
+    noteParts(controller, identify(reconciler, controller, setup, pool.next(), "whole").methods);
+  }
+  for (const method of methods) {
+    if (wholes.has(method)) continue;
+    const reconciler = only(new FunctionValue({ func: method, receiver: unknown(), typeArgs: [] }));
+    const isOwn = ({ home }: Setup) => home.receiver && receiverTypeOf(home)?.id === receiverTypeOf(method)?.id;
+    add(identify(reconciler, identityOfMethod(method), unlinkedSetups.find(isOwn), pool.next()));
+  }
+
+  const parts = methods.flatMap((method) => {
+    const whole = wholes.get(method);
+    return whole && whole.method !== method ? [{ part: identityOfMethod(method), whole }] : [];
+  });
+  return { controllers, parts, unlinkedSetups, isAnySetupUnread: isAnyUnread };
+});

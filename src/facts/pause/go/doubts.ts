@@ -1,0 +1,39 @@
+// Which of the things that could not be followed may change a reconciler's verdict.
+import { apiCallsIn, type Scenarios, type Step } from "../../../model/index.js";
+import { activityOf } from "../activity.js";
+import type { GuardFinder } from "../guard-finder.js";
+
+/** Why a reconciler may have a guard that we can't see. */
+export interface Doubt {
+  /** A clause. */
+  readonly reason: string;
+  /** The paused scenarios that such a guard may stop. */
+  readonly scenarios: Scenarios;
+  /** For a test, the index of the step before it. */
+  readonly after?: number;
+}
+
+export function doubtOfGuards(
+  doubts: readonly Doubt[],
+  { steps, stopped, unclearTest, firstWrite }: GuardFinder,
+): string | undefined {
+  const plausible = doubts.find(
+    ({ scenarios, after }) =>
+      scenarios & ~stopped && (after === undefined || (firstWrite && precedesWork(steps, after))),
+  );
+  if (plausible || !unclearTest) return plausible?.reason;
+  return `it can't be told whether the test at ${unclearTest.path}:${unclearTest.line} skips the work or is inverted`;
+}
+
+/** Bookkeeping counts as the work of a reconciler that has done no other. */
+function precedesWork(steps: readonly Step[], index: number): boolean {
+  const later = new Set(steps.slice(index + 1).map(activityOf));
+  if (later.has("work") || later.has("unclear")) return true;
+  return later.has("bookkeeping") && !steps.some((step) => activityOf(step) === "work");
+}
+
+/** Why a reconciler in which no write was found may write all the same. */
+export function doubtOfWrites(handsObjectTo: string | undefined, steps: readonly Step[]): string | undefined {
+  if (handsObjectTo) return `it hands its object to ${handsObjectTo}, which can't be resolved`;
+  return apiCallsIn(steps.filter(({ effect }) => effect.type === "unresolved")).unresolved[0]?.reason;
+}

@@ -1,0 +1,65 @@
+// Follows a hand-written predicate through an update event.
+import type { GoFile, GoType } from "../../../lang/go/index.js";
+import {
+  callValue,
+  ObjectValue,
+  only,
+  soleAtom,
+  truthOf,
+  unknown,
+  type ExternalCall,
+  type RunOptions,
+  type Truth,
+  type Value,
+} from "../../../lang/go/interpret/index.js";
+import { SignalObserver } from "./signal-observer.js";
+
+/** With `onlyAnnotations`, the event's two objects differ in nothing that the code can see but annotations. */
+export class PredicateObserver extends SignalObserver {
+  readsGeneration = false;
+  readonly #unchanged = new Map([
+    ["Generation", only(1)],
+    ["Labels", only(new ObjectValue())],
+  ]);
+
+  constructor(
+    file: GoFile,
+    watched: readonly GoType[],
+    options: RunOptions,
+    readonly onlyAnnotations: boolean,
+  ) {
+    super(file, watched, options);
+  }
+
+  /** The scenarios in which the predicate passes the event, and those in which it drops it. */
+  ask(predicate: Value): Truth {
+    const [passes = unknown()] = callValue(this.run, predicate, [unknown()], false);
+    return truthOf(passes);
+  }
+
+  override call(call: ExternalCall): readonly Value[] | undefined {
+    const { name, receiver, args } = call;
+    const unchanged = receiver && name.startsWith("Get") ? this.#unchangedPart(name.slice("Get".length)) : undefined;
+    if (unchanged) return [unchanged];
+    const isSelfComparison = /^(Deep)?Equals?$/.test(name) && args.length === 2 && args[0] && args[1];
+    if (isSelfComparison && soleAtom(args[0]) && soleAtom(args[0]) === soleAtom(args[1])) return [only(true)];
+    return super.call(call);
+  }
+
+  override field(owner: ObjectValue, name: string): Value | undefined {
+    if (/^(Object|Meta)(Old|New)$/.test(name)) return unknown({ owner, name, isSet: true });
+    return this.#unchangedPart(name) ?? super.field(owner, name);
+  }
+
+  /** `object, ok := e.ObjectNew.(*Widget)` holds for an event about the reconciled kind. */
+  hasType(_: Value, asserted: GoType | undefined): Truth | undefined {
+    const isWatched = (type: GoType) => type.kind === "named" && asserted?.kind === "named" && type.id === asserted.id;
+    return this.reconciled.watched.some(isWatched) ? truthOf(only(true)) : undefined;
+  }
+
+  #unchangedPart(name: string): Value | undefined {
+    if (!this.onlyAnnotations) return undefined;
+    this.readsGeneration ||= name === "Generation";
+    return this.#unchanged.get(name);
+  }
+}
