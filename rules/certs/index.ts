@@ -6,17 +6,17 @@ import noRollout from "./no-rollout.js";
 import { accountForPatches } from "./patch-account.js";
 import secretMismatch from "./secret-mismatch.js";
 import splitGate from "./split-gate.js";
-import { accountForUnits } from "./unit-account.js";
+import { accountForSetups } from "./setup-account.js";
 
-const unitRules = [mixed, leftover, secretMismatch, danglingCa];
+const setupRules = [mixed, leftover, secretMismatch, danglingCa];
 const patchRules = [splitGate, noRollout];
 
 export default defineFamily({
   name: "certs",
   needs: ["certSetups", "certPatches"],
-  rules: [...unitRules, ...patchRules],
+  rules: [...setupRules, ...patchRules],
   *account(facts, settings) {
-    yield* accountForUnits(facts, settings, unitRules);
+    yield* accountForSetups(facts, settings, setupRules);
     yield* accountForPatches(facts, settings, patchRules);
   },
 });

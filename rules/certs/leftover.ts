@@ -2,45 +2,45 @@ import { defineRule } from "../../src/model/index.js";
 import type { Fix, CaInjection, CertSetup, ObjectSummary } from "../../src/model/index.js";
 import { unlessMixed } from "./mixed.js";
 import { compare, sourceOf } from "./names.js";
-import { describe, siteOf, violationAt } from "./verdict.js";
-import type { Evidence } from "./verdict.js";
-import { wranglerServices } from "./wrangler.js";
-import type { WranglerService } from "./wrangler.js";
+import { describe, lineKey, violationAt } from "./violations.js";
+import type { Evidence } from "./violations.js";
+import { wranglerRequests } from "./wrangler.js";
+import type { WranglerRequest } from "./wrangler.js";
 
 export default defineRule({
   id: "certs/leftover",
   summary: "A Service has moved to wrangler, but a piece of cert-manager that served it remains.",
 
-  check({ certSetups: units }, settings) {
-    return unlessMixed(units, settings, (served) => {
+  check({ certSetups: setups }, settings) {
+    return unlessMixed(setups, settings, (request) => {
       const evidence = [
-        ...idleInjections(served).map((idle) => explainIdle(served, idle)),
-        ...oldCertificates(served),
-        ...idleIssuers(served),
+        ...unusedInjections(request).map((unused) => explainUnused(request, unused)),
+        ...oldCertificates(request),
+        ...unusedIssuers(request),
       ];
-      const violation = violationAt(served, evidence, "warning");
-      return violation && { ...violation, fix: () => removeInjections(served, units) };
+      const violation = violationAt(request, evidence, "warning");
+      return violation && { ...violation, fix: () => removeInjections(request, setups) };
     });
   },
 });
 
-interface Idle {
+interface UnusedInjection {
   readonly object: ObjectSummary;
   readonly injection: CaInjection;
 }
 
-function idleInjections({ unit, service, references }: WranglerService): Idle[] {
+function unusedInjections({ setup, service, references }: WranglerRequest): UnusedInjection[] {
   return [service, ...references.map(({ object }) => object)].flatMap((object) =>
     object.injections
       // The API server's CA is never missing, but cainjector does not look at Services.
       .filter((injection) =>
-        injection.from === "apiserver" ? object === service : sourceOf(unit, injection) === "absent",
+        injection.from === "apiserver" ? object === service : sourceOf(setup, injection) === "absent",
       )
       .map((injection) => ({ object, injection })),
   );
 }
 
-function explainIdle({ service }: WranglerService, { object, injection }: Idle): Evidence {
+function explainUnused({ service }: WranglerRequest, { object, injection }: UnusedInjection): Evidence {
   const missing = {
     certificate: "No such Certificate is installed with it",
     secret: "No such Secret that allows direct injection is installed with it",
@@ -57,9 +57,9 @@ function explainIdle({ service }: WranglerService, { object, injection }: Idle):
   };
 }
 
-function oldCertificates({ service, secret, namedBy }: WranglerService): Evidence[] {
+function oldCertificates({ service, secret, certificatesForService }: WranglerRequest): Evidence[] {
   const own = { name: secret.text, namespace: service.namespace };
-  return namedBy
+  return certificatesForService
     .filter(({ object }) => compare({ name: object.secretName.text, namespace: object.namespace }, own) === "different")
     .map(({ object, certain }) => ({
       certain,
@@ -71,9 +71,9 @@ function oldCertificates({ service, secret, namedBy }: WranglerService): Evidenc
     }));
 }
 
-function idleIssuers({ unit, service }: WranglerService): Evidence[] {
-  if (unit.certificates.length > 0 || unit.incomplete) return [];
-  return unit.issuers
+function unusedIssuers({ setup, service }: WranglerRequest): Evidence[] {
+  if (setup.certificates.length > 0 || setup.incomplete) return [];
+  return setup.issuers
     .filter((issuer) => !issuer.isNamed())
     .map((issuer) => ({
       certain: !issuer.uncertain,
@@ -85,21 +85,21 @@ function idleIssuers({ unit, service }: WranglerService): Evidence[] {
     }));
 }
 
-/** Only if every object that gets an annotation can spare it: a base or a template serves other units too. */
-function removeInjections(served: WranglerService, units: readonly CertSetup[]): Fix | undefined {
-  const bySite = new Map(idleInjections(served).map(({ injection }) => [siteOf(injection.at), injection]));
-  const spare = new Set(
-    units
-      .flatMap(wranglerServices)
-      .flatMap(idleInjections)
+/** There is a fix only if no object needs the annotation. One line of a base or a template may serve several installs. */
+function removeInjections(request: WranglerRequest, setups: readonly CertSetup[]): Fix | undefined {
+  const byLine = new Map(unusedInjections(request).map(({ injection }) => [lineKey(injection.at), injection]));
+  const unused = new Set(
+    setups
+      .flatMap(wranglerRequests)
+      .flatMap(unusedInjections)
       .map(({ injection }) => injection),
   );
-  const needed = units
-    .flatMap((unit) => unit.certManagerObjects.flatMap(({ injections }) => injections))
-    .some((injection) => bySite.has(siteOf(injection.at)) && !spare.has(injection));
+  const needed = setups
+    .flatMap((setup) => setup.certManagerObjects.flatMap(({ injections }) => injections))
+    .some((injection) => byLine.has(lineKey(injection.at)) && !unused.has(injection));
   // Neighbouring annotations go in one edit.
-  const removals = [...bySite.values()].flatMap((injection) => injection.removal() ?? []);
-  const edits = [...new Map(removals.map((edit) => [siteOf(edit), edit])).values()];
-  if (served.unit.incomplete || needed || edits.length === 0) return undefined;
-  return { description: `Remove the cert-manager annotation${bySite.size > 1 ? "s" : ""}`, edits };
+  const removals = [...byLine.values()].flatMap((injection) => injection.removal() ?? []);
+  const edits = [...new Map(removals.map((edit) => [lineKey(edit), edit])).values()];
+  if (request.setup.incomplete || needed || edits.length === 0) return undefined;
+  return { description: `Remove the cert-manager annotation${byLine.size > 1 ? "s" : ""}`, edits };
 }

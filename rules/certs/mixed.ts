@@ -1,43 +1,51 @@
 import { defineRule, rank } from "../../src/model/index.js";
 import type { Settings, CertSetup, Violation } from "../../src/model/index.js";
 import { sourceOf } from "./names.js";
-import { describe, gravest, objectAtSite, violationAt } from "./verdict.js";
-import type { Evidence } from "./verdict.js";
-import { wranglerServices } from "./wrangler.js";
-import type { WranglerService } from "./wrangler.js";
+import { describe, mostSevere, violationKey, violationAt } from "./violations.js";
+import type { Evidence } from "./violations.js";
+import { wranglerRequests } from "./wrangler.js";
+import type { WranglerRequest } from "./wrangler.js";
 
 export default defineRule({
   id: "certs/mixed",
   summary: "wrangler and cert-manager both write one Secret or one caBundle.",
   gates: true,
 
-  check({ certSetups: units }, settings) {
-    return gravest(units.flatMap(wranglerServices).flatMap((served) => judge(served, settings) ?? [])).values();
+  check({ certSetups: setups }, settings) {
+    return mostSevere(
+      setups.flatMap(wranglerRequests).flatMap((request) => mixedViolation(request, settings) ?? []),
+    ).values();
   },
 });
 
-/** Applies a lesser rule to each wrangler Service, unless this one says as much about it already. */
+/** Runs another rule on each wrangler Service, and drops what certs/mixed already reports at least as severely. */
 export function unlessMixed(
-  units: readonly CertSetup[],
+  setups: readonly CertSetup[],
   settings: Settings,
-  judgeLesser: (served: WranglerService) => Violation | undefined,
+  checkOther: (request: WranglerRequest) => Violation | undefined,
 ): Violation[] {
-  const judged = units.flatMap(wranglerServices).map((served) => ({ served, mixed: judge(served, settings) }));
-  const mixedAnywhere = gravest(judged.flatMap(({ mixed }) => mixed ?? []));
-  const lesser = gravest(judged.flatMap(({ served }) => judgeLesser(served) ?? []));
-  return [...lesser.values()].filter((violation) => {
-    const mixed = mixedAnywhere.get(objectAtSite(violation));
+  const judged = setups
+    .flatMap(wranglerRequests)
+    .map((request) => ({ request, mixed: mixedViolation(request, settings) }));
+  const mixedAnywhere = mostSevere(judged.flatMap(({ mixed }) => mixed ?? []));
+  const others = mostSevere(judged.flatMap(({ request }) => checkOther(request) ?? []));
+  return [...others.values()].filter((violation) => {
+    const mixed = mixedAnywhere.get(violationKey(violation));
     return !mixed || rank(mixed.severity) < rank(violation.severity);
   });
 }
 
-function judge(served: WranglerService, { certs }: Settings): Violation | undefined {
-  const evidence = [...secretWriters(served), ...bundleWriters(served), ...(certs.exclusive ? anyPiece(served) : [])];
-  return violationAt(served, evidence, "error");
+function mixedViolation(request: WranglerRequest, { certs }: Settings): Violation | undefined {
+  const evidence = [
+    ...secretWriters(request),
+    ...bundleWriters(request),
+    ...(certs.exclusive ? certManagerUses(request) : []),
+  ];
+  return violationAt(request, evidence, "error");
 }
 
-function secretWriters({ service, secret, rivals }: WranglerService): Evidence[] {
-  return rivals.map(({ object, certain }) => ({
+function secretWriters({ service, secret, certificatesForSecret }: WranglerRequest): Evidence[] {
+  return certificatesForSecret.map(({ object, certain }) => ({
     certain,
     fault:
       `${describe(service)} asks wrangler for Secret ${secret.text}, and ${describe(object)} asks cert-manager for ` +
@@ -47,10 +55,10 @@ function secretWriters({ service, secret, rivals }: WranglerService): Evidence[]
   }));
 }
 
-function bundleWriters({ unit, service, references }: WranglerService): Evidence[] {
+function bundleWriters({ setup, service, references }: WranglerRequest): Evidence[] {
   return references.flatMap(({ object: reference, certain }) =>
     reference.injections.flatMap((injection) => {
-      const source = injection.from === "apiserver" ? { certain: true } : sourceOf(unit, injection);
+      const source = injection.from === "apiserver" ? { certain: true } : sourceOf(setup, injection);
       if (typeof source === "string" || injection.isShadowed) return [];
       return {
         certain: certain && source.certain,
@@ -64,8 +72,8 @@ function bundleWriters({ unit, service, references }: WranglerService): Evidence
   );
 }
 
-function anyPiece({ unit, service }: WranglerService): Evidence[] {
-  return [...unit.certificates, ...unit.certManagerObjects].map((object) => ({
+function certManagerUses({ setup, service }: WranglerRequest): Evidence[] {
+  return [...setup.certificates, ...setup.certManagerObjects].map((object) => ({
     certain: !object.uncertain,
     fault: `${describe(service)} uses wrangler while ${describe(object)} uses cert-manager, and certs.exclusive allows only one of them`,
     remedy: "Move everything to one issuer",

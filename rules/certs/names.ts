@@ -8,37 +8,37 @@ export interface Named {
 }
 
 /** "likely": the names are equal, but only one side has a namespace. */
-type Likeness = "same" | "likely" | "unknown" | "different";
+type Comparison = "same" | "likely" | "unknown" | "different";
 
-/** An object that a name leads to. It is not certain if its namespace or its existence is in doubt. */
+/** An object that a name leads to. It is not certain if its namespace or its existence is uncertain. */
 export interface Match<T extends ObjectSummary = ObjectSummary> {
   readonly object: T;
   readonly certain: boolean;
 }
 
-export function compareTexts(a: string, b: string): Likeness {
+export function compareTexts(a: string, b: string): Comparison {
   if (a === b) return a.includes(UNKNOWN) ? "unknown" : "same";
   return isResolved(a) && isResolved(b) ? "different" : "unknown";
 }
 
-export function compareNamespaces(a: string | undefined, b: string | undefined): Likeness {
+export function compareNamespaces(a: string | undefined, b: string | undefined): Comparison {
   if (a !== undefined && b !== undefined) return compareTexts(a, b);
   if (a === b) return "same";
   return (a ?? b)?.includes(UNKNOWN) ? "unknown" : "likely";
 }
 
-export function compare(a: Named, b: Named): Likeness {
+export function compare(a: Named, b: Named): Comparison {
   const names = compareTexts(a.name, b.name);
   const namespaces = compareNamespaces(a.namespace, b.namespace);
   return names === "same" || namespaces === "different" ? namespaces : names;
 }
 
-export function matchOf<T extends ObjectSummary>(object: T, likeness: Likeness): Match<T>[] {
-  if (likeness !== "same" && likeness !== "likely") return [];
-  return [{ object, certain: likeness === "same" && !object.uncertain }];
+export function matchOf<T extends ObjectSummary>(object: T, comparison: Comparison): Match<T>[] {
+  if (comparison !== "same" && comparison !== "likely") return [];
+  return [{ object, certain: comparison === "same" && !object.uncertain }];
 }
 
-/** Makes a look-up of objects by the names that they go by, or refer to. */
+/** Makes a look-up of objects by their own names, or by those that they refer to. */
 export function indexBy<T extends ObjectSummary>(
   objects: readonly T[],
   namesOf: (object: T) => readonly Named[],
@@ -56,9 +56,9 @@ export function indexBy<T extends ObjectSummary>(
     (byName.get(wanted.name) ?? []).flatMap(({ object, named }) => matchOf(object, compare(named, wanted)));
 }
 
-/** Where in a unit an inject annotation gets its CA: an object, provably nowhere, or nobody knows. */
-export function sourceOf(unit: CertSetup, { from, text }: CaInjection): Match | "absent" | "unknown" {
-  const candidates: readonly ObjectSummary[] = from === "secret" ? unit.injectableSecrets : unit.certificates;
+/** Where in an install an inject annotation gets its CA: an object, `absent` if it provably has no source, or `unknown`. */
+export function sourceOf(setup: CertSetup, { from, text }: CaInjection): Match | "absent" | "unknown" {
+  const candidates: readonly ObjectSummary[] = from === "secret" ? setup.injectableSecrets : setup.certificates;
   if (text.includes(UNKNOWN)) return candidates.length > 0 || text === UNKNOWN ? "unknown" : "absent";
 
   const slash = text.indexOf("/");
@@ -70,6 +70,6 @@ export function sourceOf(unit: CertSetup, { from, text }: CaInjection): Match | 
   return (
     matches.find(({ certain }) => certain) ??
     matches[0] ??
-    (near.length > 0 || unit.holdsUnknownObject ? "unknown" : "absent")
+    (near.length > 0 || setup.holdsUnknownObject ? "unknown" : "absent")
   );
 }

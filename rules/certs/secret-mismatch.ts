@@ -3,9 +3,9 @@ import type { Container, Service, Workload } from "../../src/model/index.js";
 import { unlessMixed } from "./mixed.js";
 import { compareNamespaces, compareTexts, matchOf } from "./names.js";
 import type { Match } from "./names.js";
-import { describe, violationAt } from "./verdict.js";
-import type { Evidence } from "./verdict.js";
-import type { WranglerService } from "./wrangler.js";
+import { describe, violationAt } from "./violations.js";
+import type { Evidence } from "./violations.js";
+import type { WranglerRequest } from "./wrangler.js";
 
 /** Anything else, such as `__TLS_SECRET__`, is a placeholder that a script may fill in. */
 const SECRET_NAME = /^[a-z0-9.-]+$/;
@@ -15,16 +15,16 @@ export default defineRule({
   summary: "The Secret that wrangler fills is not the one that is served, or two Services fight over it.",
   gates: true,
 
-  check({ certSetups: units }, settings) {
-    return unlessMixed(units, settings, (served) =>
-      violationAt(served, [...wrongMounts(served), ...sharedSecret(served)], "error"),
+  check({ certSetups: setups }, settings) {
+    return unlessMixed(setups, settings, (request) =>
+      violationAt(request, [...wrongMounts(request), ...sharedSecret(request)], "error"),
     );
   },
 });
 
-function wrongMounts({ unit, service, secret, references }: WranglerService): Evidence[] {
+function wrongMounts({ setup, service, secret, references }: WranglerRequest): Evidence[] {
   if (references.length === 0) return [];
-  const selected = unit.workloads.flatMap((workload) => selection(service, workload));
+  const selected = setup.workloads.flatMap((workload) => selection(service, workload));
   const isOther = (name: string) => compareTexts(name, secret.text) === "different";
   if (!selected.every(({ object }) => object.secretNames.every(isOther))) return [];
 
@@ -59,18 +59,18 @@ function selection({ selector, namespace }: Service, workload: Workload): Match<
   return matchOf(workload, compareNamespaces(namespace, workload.namespace));
 }
 
-function sharedSecret({ service, secret, sharers }: WranglerService): Evidence[] {
-  const rival = sharers.find(({ object }) => dnsNamesDiffer(service, object));
-  if (!rival) return [];
+function sharedSecret({ service, secret, servicesSharingSecret }: WranglerRequest): Evidence[] {
+  const other = servicesSharingSecret.find(({ object }) => dnsNamesDiffer(service, object));
+  if (!other) return [];
   return [
     {
-      certain: rival.certain,
+      certain: other.certain,
       fault:
-        `${describe(service)} and ${describe(rival.object)} both ask wrangler for Secret ${secret.text} with ` +
+        `${describe(service)} and ${describe(other.object)} both ask wrangler for Secret ${secret.text} with ` +
         `different DNS names, so wrangler replaces the certificate over and over`,
       remedy: "Give each Service a Secret of its own",
       related: [
-        { at: rival.object.wranglerSecret?.at ?? rival.object.at, note: `${describe(rival.object)} asks for it too` },
+        { at: other.object.wranglerSecret?.at ?? other.object.at, note: `${describe(other.object)} asks for it too` },
       ],
     },
   ];

@@ -1,47 +1,47 @@
-// What surrounds each Service that asks wrangler for a certificate.
+// Each Service that asks wrangler for a certificate, with the objects that relate to it.
 import type { WebhookReference, Certificate, LocatedText, Service, CertSetup } from "../../src/model/index.js";
 import { indexBy } from "./names.js";
 import type { Match, Named } from "./names.js";
 
-export interface WranglerService {
-  readonly unit: CertSetup;
+export interface WranglerRequest {
+  readonly setup: CertSetup;
   readonly service: Service;
   /** The annotation. */
   readonly secret: LocatedText;
   /** The objects whose `caBundle` wrangler overwrites. */
   readonly references: readonly Match<WebhookReference>[];
   /** The Certificates for the same Secret. */
-  readonly rivals: readonly Match<Certificate>[];
+  readonly certificatesForSecret: readonly Match<Certificate>[];
   /** The other Services that ask for the same Secret. */
-  readonly sharers: readonly Match<Service>[];
+  readonly servicesSharingSecret: readonly Match<Service>[];
   /** The Certificates that have the Service among their DNS names. */
-  readonly namedBy: readonly Match<Certificate>[];
+  readonly certificatesForService: readonly Match<Certificate>[];
 }
 
-export function wranglerServices(unit: CertSetup): WranglerService[] {
-  if (!unit.services.some(({ wranglerSecret }) => wranglerSecret)) return [];
-  const patched = unit.webhookReferences.filter(({ kind }) => kind !== "APIService");
+export function wranglerRequests(setup: CertSetup): WranglerRequest[] {
+  if (!setup.services.some(({ wranglerSecret }) => wranglerSecret)) return [];
+  const patched = setup.webhookReferences.filter(({ kind }) => kind !== "APIService");
   const referencesTo = indexBy(patched, ({ calls }) => calls);
-  const certificatesFor = indexBy(unit.certificates, ({ secretName, namespace }) => [
+  const certificatesFor = indexBy(setup.certificates, ({ secretName, namespace }) => [
     { name: secretName.text, namespace },
   ]);
-  const servicesFor = indexBy(unit.services, ({ wranglerSecret, namespace }) =>
+  const servicesFor = indexBy(setup.services, ({ wranglerSecret, namespace }) =>
     wranglerSecret ? [{ name: wranglerSecret.text, namespace }] : [],
   );
-  const certificatesNaming = indexBy(unit.certificates, servicesNamedBy);
+  const certificatesNaming = indexBy(setup.certificates, servicesNamedBy);
 
-  return unit.services.flatMap((service) => {
+  return setup.services.flatMap((service) => {
     const secret = service.wranglerSecret;
     if (!secret) return [];
     const secretId = { name: secret.text, namespace: service.namespace };
     return {
-      unit,
+      setup,
       service,
       secret,
       references: referencesTo(service),
-      rivals: certificatesFor(secretId),
-      sharers: servicesFor(secretId).filter(({ object }) => object !== service),
-      namedBy: certificatesNaming(service),
+      certificatesForSecret: certificatesFor(secretId),
+      servicesSharingSecret: servicesFor(secretId).filter(({ object }) => object !== service),
+      certificatesForService: certificatesNaming(service),
     };
   });
 }

@@ -13,15 +13,12 @@ export function* account(
   );
   for (const site of pruneSites) {
     const { key, subject, at } = site;
-    const standing = standingOf(site, faulty.has([at.path, at.line, subject].join(":")));
-    yield { kind: "prune-site", key, subject, path: at.path, line: at.line, ...standing };
+    const state = stateOf(site, faulty.has([at.path, at.line, subject].join(":")));
+    yield { kind: "prune-site", key, subject, path: at.path, line: at.line, ...state };
   }
 }
 
-function standingOf(
-  { live, list, scope, opaque }: PruneSite,
-  isFaulty: boolean,
-): Pick<CheckedSubject, "state" | "why"> {
+function stateOf({ live, list, scope, opaque }: PruneSite, isFaulty: boolean): Pick<CheckedSubject, "state" | "why"> {
   const isTracked = scope.by.includes("applyset");
   const lacksList = live && list.state === "absent" && !isTracked;
   if (lacksList && (!opaque || opaque.onlyScriptArguments)) return { state: "violates", why: "it has no allowlist" };

@@ -13,7 +13,7 @@ export function allowlistFix(site: PruneSite, sites: readonly PruneSite[]): Fix 
   const mayExtendList = (other: PruneSite) =>
     (other.list.state === "present" || other.opaque !== undefined) && isSameLine(other.addArguments?.(flags), edit);
   if (sites.some(mayExtendList)) return undefined;
-  return { description: "List the default kinds that the command applies, but for the risky ones", edits: [edit] };
+  return { description: "List the default kinds that the command applies, except the risky ones", edits: [edit] };
 }
 
 /** A further sentence for the remedy, with the kinds that the fix leaves out because nothing prunes them today. */

@@ -1,6 +1,6 @@
 import { defineRule } from "../../src/model/index.js";
 import { builtInNamed, formatEntry, neverExisted, parseEntry } from "./kinds.js";
-import { about, errorOutsideTests, respell } from "./violations.js";
+import { locatedAtWord, errorOutsideTests, replacementFix } from "./violations.js";
 
 export default defineRule({
   id: "prune/invalid-allowlist",
@@ -21,13 +21,15 @@ export default defineRule({
       for (const entry of list.entries) {
         const flaw = flawOf(entry.text);
         if (!flaw) continue;
-        const meant = meaningOf(entry.text);
-        const remedy = meant ? `Write ${meant.join(" and ")}` : "Write GROUP/VERSION/KIND, as in core/v1/ConfigMap";
+        const intended = intendedEntries(entry.text);
+        const remedy = intended
+          ? `Write ${intended.join(" and ")}`
+          : "Write GROUP/VERSION/KIND, as in core/v1/ConfigMap";
         yield {
-          ...about(site, entry),
+          ...locatedAtWord(site, entry),
           severity,
           message: `${subject} lists "${entry.text}", which ${flaw}. kubectl refuses it, and nothing is applied. ${remedy}.`,
-          fix: () => respell([entry], meant),
+          fix: () => replacementFix([entry], intended),
         };
       }
     }
@@ -44,9 +46,9 @@ function flawOf(text: string): string | undefined {
 }
 
 /** The valid entries that the author must have meant. Undefined if there is any doubt. */
-function meaningOf(text: string): string[] | undefined {
-  const meant = text.split(",").map((part) => (flawOf(part.trim()) ? corrected(part.trim()) : part.trim()));
-  return meant.every((part) => part !== undefined) ? meant : undefined;
+function intendedEntries(text: string): string[] | undefined {
+  const intended = text.split(",").map((part) => (flawOf(part.trim()) ? corrected(part.trim()) : part.trim()));
+  return intended.every((part) => part !== undefined) ? intended : undefined;
 }
 
 function corrected(text: string): string | undefined {

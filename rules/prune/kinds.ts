@@ -67,7 +67,7 @@ export function formatEntry({ group, version, kind }: Entry): string {
 }
 
 /** kubectl accepts a kind as it is declared, or all in lower case. */
-export function spells(written: string, kind: string): boolean {
+export function isSpellingOf(written: string, kind: string): boolean {
   return written === kind || written === kind.toLowerCase();
 }
 
@@ -83,12 +83,12 @@ export function neverExisted({ group, kind }: Entry): boolean {
   const former = CLOSED_GROUPS.get(group);
   if (!former) return !group.includes(".") && group !== "extensions" && builtInNamed(kind) !== undefined;
   const present = BUILT_IN.filter((known) => known.group === group).map((known) => known.kind);
-  return ![...present, ...former].some((known) => spells(kind, known));
+  return ![...present, ...former].some((known) => isSpellingOf(kind, known));
 }
 
 /** For a kind whose deletion destroys more than the object, what goes with it. */
 export function riskOf({ group, kind }: Entry): { readonly kind: string; readonly loss: string } | undefined {
-  return RISKY.find((risky) => risky.group === group && spells(kind, risky.kind));
+  return RISKY.find((risky) => risky.group === group && isSpellingOf(kind, risky.kind));
 }
 
 export function isPrunedByDefault({ group, kind }: Entry): boolean {

@@ -1,6 +1,6 @@
 import { defineRule, type PruneSite, type Violation } from "../../src/model/index.js";
 import { allowlistFix, unprunedKindsAdvice } from "./allowlist-fix.js";
-import { errorOutsideTests, victims } from "./violations.js";
+import { errorOutsideTests, describeDeletions } from "./violations.js";
 
 export default defineRule({
   id: "prune/no-allowlist",
@@ -30,7 +30,7 @@ export default defineRule({
 
 function verdict(site: PruneSite): Pick<Violation, "severity" | "message"> {
   const { form, subject, list, opaque, outdatedLibrary } = site;
-  const harm = `it deletes ${victims(site, "object")}, in all 16 of kubectl's default kinds, Namespaces and PersistentVolumes included`;
+  const harm = `it deletes ${describeDeletions(site, "object")}, in all 16 of kubectl's default kinds, Namespaces and PersistentVolumes included`;
   const fault = (problem: string, remedy: string, severity = errorOutsideTests(site)) => ({
     severity,
     message: `${subject} ${problem}: ${harm}. ${remedy}.`,

@@ -1,7 +1,7 @@
 import { defineRule } from "../../src/model/index.js";
 import { formatEntry, neverExisted, parseEntry } from "./kinds.js";
 import { removedIn, successorOf } from "./removed-versions.js";
-import { about, respell } from "./violations.js";
+import { locatedAtWord, replacementFix } from "./violations.js";
 
 export default defineRule({
   id: "prune/obsolete",
@@ -12,10 +12,10 @@ export default defineRule({
       const { subject, list, oldSpelling = [] } = site;
       if (oldSpelling[0]) {
         yield {
-          ...about(site, oldSpelling[0]),
+          ...locatedAtWord(site, oldSpelling[0]),
           severity: "warning",
           message: `${subject} uses --prune-whitelist, which kubectl refuses from 1.30 on, so nothing is applied. Write --prune-allowlist, which needs kubectl 1.26 or later.`,
-          fix: () => respell(oldSpelling, ["--prune-allowlist"]),
+          fix: () => replacementFix(oldSpelling, ["--prune-allowlist"]),
         };
       }
 
@@ -26,10 +26,10 @@ export default defineRule({
         const current = successorOf(entry);
         const successor = current && formatEntry(current);
         yield {
-          ...about(site, written),
+          ...locatedAtWord(site, written),
           severity: "warning",
           message: `${subject} lists ${written.text}, an API version that is gone from Kubernetes ${release} on, where kubectl refuses the entry and nothing is applied. ${successor ? `Write ${successor}` : "Remove it"}.`,
-          fix: () => respell([written], successor ? [successor] : undefined),
+          fix: () => replacementFix([written], successor ? [successor] : undefined),
         };
       }
     }

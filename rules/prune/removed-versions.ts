@@ -1,5 +1,5 @@
 // The API versions that Kubernetes no longer serves, up to release 1.36.
-import { builtInNamed, spells, type Entry } from "./kinds.js";
+import { builtInNamed, isSpellingOf, type Entry } from "./kinds.js";
 
 /** Without kinds, a row holds for the whole version. Several versions came back later for other kinds. */
 type Removal = readonly [groupVersion: string, release: string, kinds?: string];
@@ -51,7 +51,7 @@ const REMOVALS: readonly Removal[] = [
 
 /** The Kubernetes release since which the kind is not served at the entry's API version. */
 export function removedIn({ group, version, kind }: Entry): string | undefined {
-  const isListed = (kinds: string | undefined) => kinds?.split(" ").some((known) => spells(kind, known)) ?? true;
+  const isListed = (kinds: string | undefined) => kinds?.split(" ").some((known) => isSpellingOf(kind, known)) ?? true;
   return REMOVALS.find(([groupVersion, , kinds]) => groupVersion === `${group}/${version}` && isListed(kinds))?.[1];
 }
 

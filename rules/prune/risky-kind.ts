@@ -1,6 +1,6 @@
 import { defineRule } from "../../src/model/index.js";
 import { parseEntry, riskOf } from "./kinds.js";
-import { about, victims } from "./violations.js";
+import { locatedAtWord, describeDeletions } from "./violations.js";
 
 export default defineRule({
   id: "prune/risky-kind",
@@ -15,10 +15,10 @@ export default defineRule({
         if (!risk) continue;
 
         yield {
-          ...about(site, written),
+          ...locatedAtWord(site, written),
           key: risk.kind,
           severity: "warning",
-          message: `${site.subject} lists ${written.text}: it deletes ${victims(site, risk.kind)}, together with ${risk.loss}. The list holds the kinds to delete, not those to keep: take this one out.`,
+          message: `${site.subject} lists ${written.text}: it deletes ${describeDeletions(site, risk.kind)}, together with ${risk.loss}. The list holds the kinds to delete, not those to keep: take this one out.`,
         };
       }
     }

@@ -10,13 +10,16 @@ import {
 
 const EXAMPLE = /(^|\/)examples\//;
 
-/** An error, but for tests and examples, whose clusters hold nothing worth keeping. */
+/** A warning in tests and examples, whose clusters hold nothing worth keeping, and an error elsewhere. */
 export function errorOutsideTests({ at }: PruneSite): Severity {
   return testRoleOf(at.path) || EXAMPLE.test(at.path) ? "warning" : "error";
 }
 
-/** Places a fault in one word. A command holds its own faults; code and manifests have a line for each word. */
-export function about(site: PruneSite, word: SourceText): Pick<Violation, "key" | "subject" | "at" | "related"> {
+/** Locates a fault in one word: at the command that gets it, or in code and manifests at the word's own line. */
+export function locatedAtWord(
+  site: PruneSite,
+  word: SourceText,
+): Pick<Violation, "key" | "subject" | "at" | "related"> {
   const { subject, at, form } = site;
   const isInSameFile = word.at.path === at.path;
   if (form !== "command" && isInSameFile)
@@ -26,14 +29,14 @@ export function about(site: PruneSite, word: SourceText): Pick<Violation, "key" 
   return { key: word.text, subject, at, related };
 }
 
-export function respell(words: readonly SourceText[], texts: readonly string[] | undefined): Fix | undefined {
+export function replacementFix(words: readonly SourceText[], texts: readonly string[] | undefined): Fix | undefined {
   if (!texts) return undefined;
   const edits = words.flatMap((word) => word.replace?.(texts) ?? []);
   return { description: `Replace ${words[0]?.text} with ${texts.join(" and ")}`, edits };
 }
 
 /** What a site deletes of one kind. */
-export function victims({ scope }: PruneSite, kind: string): string {
+export function describeDeletions({ scope }: PruneSite, kind: string): string {
   const isAll = scope.by.includes("all");
   const which = scope.selector
     ? `any ${kind} labelled ${scope.selector}`

@@ -30,7 +30,7 @@ export interface CertSetup extends InstallOrigin {
   readonly certManagerObjects: readonly ObjectSummary[];
 }
 
-/** Names an object. A missing namespace is chosen by whoever applies the unit. */
+/** Names an object. A missing namespace is chosen by whoever applies the install. */
 export interface ObjectReference {
   readonly name: string;
   readonly namespace: string | undefined;
@@ -88,7 +88,7 @@ export interface Container {
 }
 
 export interface Issuer extends ObjectSummary {
-  /** Whether another object of the unit names it as its issuer, as a CSI volume, a FieldPath or a custom resource may. */
+  /** Whether another object of the install names it as its issuer, as a CSI volume, a FieldPath or a custom resource may. */
   readonly isNamed: () => boolean;
 }
 

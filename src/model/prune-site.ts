@@ -43,8 +43,8 @@ export interface PruneScope {
 export type ScopeKind = "selector" | "all" | "applyset";
 
 export interface PruneList {
-  /** `unheard-of`: a manifest prunes, and nothing says whether its kind takes a list. */
-  readonly state: "present" | "absent" | "unheard-of";
+  /** `undeclared`: a manifest prunes, and nothing says whether its kind takes a list. */
+  readonly state: "present" | "absent" | "undeclared";
   /** The literal entries. Computed ones are left out. */
   readonly entries: readonly SourceText[];
   /** The site passes a list and an ApplySet on the same run. */

@@ -15,9 +15,9 @@ export function scanOf(tree) {
 }
 
 /** One result for the defaults, and one for each variant whose values can be given to Helm. */
-export function compareWithHelm(root, scan, folder, topics) {
+export function compareWithHelm(root, scan, folder, patterns) {
   const renderer = new ChartRenderer(scan, chartsOf(scan).load(folder));
-  const others = renderer.variants(topics).renders;
+  const others = renderer.variants(patterns).renders;
   const reader = new DocumentReader(scan);
 
   return [renderer.baseline, ...others.filter(({ settings }) => settings.every(canBeGiven))].map((render) => {

@@ -34,7 +34,7 @@ export function injectionsOf(tree: Tree, object: YamlNode): CaInjection[] {
     if (!from || !text || (from === "apiserver" && text !== "true")) return [];
     const file = tree.files.get(entry.path);
     const removal = () => file && removalOf(file, entry.line, [...INJECT_ANNOTATIONS.keys()]);
-    return { annotation, from, text, at: placeOf(entry, object), removal };
+    return { annotation, from, text, at: annotationLocation(entry, object), removal };
   });
   return injections.map((own) => ({ ...own, isShadowed: injections.some((other) => shadows(other, own)) }));
 }
@@ -46,7 +46,7 @@ function shadows(first: Omit<CaInjection, "isShadowed">, second: Omit<CaInjectio
 }
 
 /** Where an annotation is written. A waiver may also stand above its JSON patch operation, or its item of a `List`. */
-export function placeOf({ path, line, statementLine }: YamlEntry, object: YamlNode): Location {
+export function annotationLocation({ path, line, statementLine }: YamlEntry, object: YamlNode): Location {
   return {
     path,
     line,

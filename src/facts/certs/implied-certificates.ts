@@ -3,12 +3,12 @@ import { entriesAt, isResolved, itemsAt, nodeAt, textAt, UNKNOWN } from "../../m
 import type { Certificate, LocatedText, ObjectSummary, YamlNode } from "../../model/index.js";
 import { certManagerAnnotation } from "./annotations.js";
 import { fieldAt, fieldsAt } from "./field.js";
-import type { Read } from "./issuing.js";
+import type { SummarizedObject } from "./issuing.js";
 
 /** Undefined where it depends on a value that is unknown, or on how cert-manager is configured. */
 type Verdict = boolean | undefined;
 
-export function impliedByIngress(ingress: Read): Certificate[] {
+export function impliedByIngress(ingress: SummarizedObject): Certificate[] {
   if (!namesOneIssuer(ingress)) return [];
   const blocks = itemsAt(ingress.node, "spec", "tls");
   const names = blocks.map((block) => textAt(block, "secretName") ?? "").filter((name) => !name.includes(UNKNOWN));
@@ -23,12 +23,12 @@ export function impliedByIngress(ingress: Read): Certificate[] {
   });
 }
 
-export function impliedByGateway(gateway: Read): Certificate[] {
+export function impliedByGateway(gateway: SummarizedObject): Certificate[] {
   return namesOneIssuer(gateway) ? impliedByListeners(gateway) : [];
 }
 
 /** A ListenerSet that names no issuer takes that of its Gateway. */
-export function impliedByListenerSet(set: Read, gateways: readonly Read[]): Certificate[] {
+export function impliedByListenerSet(set: SummarizedObject, gateways: readonly SummarizedObject[]): Certificate[] {
   const namespace = textAt(set.node, "spec", "parentRef", "namespace") ?? set.object.namespace;
   const parent = gateways.find(
     ({ object }) => object.name === textAt(set.node, "spec", "parentRef", "name") && object.namespace === namespace,
@@ -39,12 +39,12 @@ export function impliedByListenerSet(set: Read, gateways: readonly Read[]): Cert
 }
 
 /** cert-manager refuses `cluster-issuer` beside any other annotation that names an issuer. */
-function namesOneIssuer(source: Read): boolean {
+function namesOneIssuer(source: SummarizedObject): boolean {
   const has = (name: string) => annotationOf(source, name) !== undefined;
   return has("cluster-issuer") ? !["issuer", "issuer-kind", "issuer-group"].some(has) : has("issuer");
 }
 
-function impliedByListeners(source: Read): Certificate[] {
+function impliedByListeners(source: SummarizedObject): Certificate[] {
   const { node, object } = source;
   const ignored = (annotationOf(source, "ignore-tls-listeners") ?? "").split(",").map((name) => name.trim());
   return itemsAt(node, "spec", "listeners").flatMap((listener) => {
@@ -101,7 +101,7 @@ function isInNamespace(named: string | undefined, own: string | undefined): Verd
     : isOneOf(named, [own]);
 }
 
-function annotationOf({ node }: Read, name: string): string | undefined {
+function annotationOf({ node }: SummarizedObject, name: string): string | undefined {
   return certManagerAnnotation(nodeAt(node, "metadata"), name);
 }
 

@@ -6,7 +6,7 @@ import type { Certificate, Issuer, ObjectSummary } from "../../model/index.js";
 import { fieldAt, fieldsAt } from "./field.js";
 
 /** An object's YAML, and what all kinds have in common. */
-export interface Read {
+export interface SummarizedObject {
   readonly node: YamlNode;
   readonly group: string;
   readonly object: ObjectSummary;
@@ -14,7 +14,7 @@ export interface Read {
 
 const ISSUER_FLAG = /^--?[\w-]*issuer[\w-]*=(.+)/;
 
-export function certificateOf({ node, object }: Read): Certificate {
+export function certificateOf({ node, object }: SummarizedObject): Certificate {
   const usages = fieldsAt(node, "spec", "usages").map(({ text }) => text);
   return {
     ...object,
@@ -24,8 +24,8 @@ export function certificateOf({ node, object }: Read): Certificate {
   };
 }
 
-/** Few units need to know who names an Issuer, so the search waits until a rule asks. */
-export function issuersOf(issuers: readonly Read[], all: readonly Read[]): Issuer[] {
+/** Few installs need to know who names an Issuer, so the search waits until a rule asks. */
+export function issuersOf(issuers: readonly SummarizedObject[], all: readonly SummarizedObject[]): Issuer[] {
   let named: ReadonlySet<string> | undefined;
   const users = all.filter(({ object }) => object.kind !== "CustomResourceDefinition");
   const search = () => new Set(users.flatMap(({ node }) => issuerNamesIn(node)));

@@ -18,11 +18,17 @@ import type {
   WebhookReference,
   YamlNode,
 } from "../../model/index.js";
-import { CERT_MANAGER_GROUPS, annotationsOf, certManagerAnnotation, injectionsOf, placeOf } from "./annotations.js";
+import {
+  CERT_MANAGER_GROUPS,
+  annotationsOf,
+  certManagerAnnotation,
+  injectionsOf,
+  annotationLocation,
+} from "./annotations.js";
 import { fieldAt, textsByKey } from "./field.js";
 import { impliedByGateway, impliedByIngress, impliedByListenerSet } from "./implied-certificates.js";
 import { certificateOf, issuersOf } from "./issuing.js";
-import type { Read } from "./issuing.js";
+import type { SummarizedObject } from "./issuing.js";
 import { workloadOf } from "./workload.js";
 
 const WRANGLER_DNS_NAME = "need-a-cert.cattle.io/dns-name";
@@ -35,7 +41,7 @@ const ISSUING_KINDS = ["Certificate", "Ingress", "Gateway", "ListenerSet"];
 
 /** Reduces an install to what the certs rules read. `tree` holds its sources. */
 export function certSetupOf(tree: Tree, { name, at, values, condition, objects }: RenderedInstall): CertSetup {
-  const all = objects.items.map((object) => read(tree, object));
+  const all = objects.items.map((object) => summarize(tree, object));
   const ofKind = (groups: readonly string[], ...kinds: string[]) =>
     all.filter(({ group, object }) => groups.includes(group) && kinds.includes(object.kind));
   const certificates = ofKind(CERT_MANAGER_GROUPS, "Certificate");
@@ -73,7 +79,10 @@ export function certSetupOf(tree: Tree, { name, at, values, condition, objects }
   };
 }
 
-function read(tree: Tree, { group, kind, name, writtenName, namespace, at, node, uncertain }: KubeObject): Read {
+function summarize(
+  tree: Tree,
+  { group, kind, name, writtenName, namespace, at, node, uncertain }: KubeObject,
+): SummarizedObject {
   const object = {
     kind,
     key: `${kind}/${writtenName}`,
@@ -87,7 +96,7 @@ function read(tree: Tree, { group, kind, name, writtenName, namespace, at, node,
   return { node, group, object };
 }
 
-function serviceOf({ node, object }: Read): Service {
+function serviceOf({ node, object }: SummarizedObject): Service {
   const annotations = annotationsOf(node);
   const secret = annotations.get(WRANGLER_SECRET_NAME);
   const text = textAt(secret?.value);
@@ -95,7 +104,7 @@ function serviceOf({ node, object }: Read): Service {
     ...object,
     // An unknown annotation may turn out empty, and then wrangler does nothing.
     uncertain: object.uncertain || text === UNKNOWN,
-    wranglerSecret: secret && text ? { text, at: placeOf(secret, node) } : undefined,
+    wranglerSecret: secret && text ? { text, at: annotationLocation(secret, node) } : undefined,
     extraDnsNames: [...textsByKey(annotations)].flatMap(([key, name]) =>
       key.startsWith(WRANGLER_DNS_NAME) ? name : [],
     ),
@@ -106,7 +115,7 @@ function serviceOf({ node, object }: Read): Service {
   };
 }
 
-function webhookReferenceOf(source: Read): WebhookReference {
+function webhookReferenceOf(source: SummarizedObject): WebhookReference {
   const calls = serviceReferences(source).flatMap((service): ObjectReference | [] => {
     const name = fieldAt(service, "name");
     return name ? { name: name.text, namespace: textAt(service, "namespace") || undefined, at: name.at } : [];
@@ -114,7 +123,7 @@ function webhookReferenceOf(source: Read): WebhookReference {
   return { ...source.object, calls };
 }
 
-function serviceReferences({ node, group, object: { kind } }: Read): (YamlNode | undefined)[] {
+function serviceReferences({ node, group, object: { kind } }: SummarizedObject): (YamlNode | undefined)[] {
   if (group === "admissionregistration.k8s.io" && WEBHOOK_KINDS.includes(kind)) {
     return itemsAt(node, "webhooks").map((webhook) => nodeAt(webhook, "clientConfig", "service"));
   }

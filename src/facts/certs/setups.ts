@@ -10,7 +10,7 @@ export function certSetupsOf(scan: Scan, installs: readonly RenderedInstall[]): 
   return installs.flatMap((install) => {
     const setup = certSetupOf(scan.tree, install);
     if (!isRelevant(install, setup)) return [];
-    const excess = excessOf(setup);
+    const excess = limitExceededBy(setup);
     if (excess) {
       scan.skipPastLimit(setup.at.path, excess);
       return [];
@@ -29,7 +29,12 @@ function isRelevant({ source, objects }: RenderedInstall, { services, certificat
 }
 
 /** The rules compare each request for a certificate with each source, so too many of both are not judged. */
-function excessOf({ services, webhookReferences, certificates, injectableSecrets }: CertSetup): string | undefined {
+function limitExceededBy({
+  services,
+  webhookReferences,
+  certificates,
+  injectableSecrets,
+}: CertSetup): string | undefined {
   const wranglerServices = services.filter(({ wranglerSecret }) => wranglerSecret).length;
   if (wranglerServices > MAX_WRANGLER_SERVICES) {
     return `installs more than ${MAX_WRANGLER_SERVICES} wrangler Services at once`;

@@ -59,8 +59,8 @@ function namesIn(container: YamlNode): string[] {
     ...itemsAt(container, "envFrom").map((source) => textAt(source, "secretRef", "name")),
   ];
   // A program may be told its Secret's name, and read it through the API.
-  const told = [...commandLine(container), ...variables.map((variable) => textAt(variable, "value") ?? "")];
-  const words = told.filter((word) => !word.startsWith("/")).flatMap((word) => word.split(/[/,]/));
+  const passed = [...commandLine(container), ...variables.map((variable) => textAt(variable, "value") ?? "")];
+  const words = passed.filter((word) => !word.startsWith("/")).flatMap((word) => word.split(/[/,]/));
   return [...references.filter((name) => name !== undefined), ...words.filter(isResolved)];
 }
 

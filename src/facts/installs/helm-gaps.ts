@@ -7,7 +7,7 @@ import { contextGap, unreadGap } from "./objects.js";
 import { isInstalled } from "./scope.js";
 
 export function gapsOf(render: Render, { documents, problems }: RenderedYaml): InstallGap[] {
-  const { missing, failures, scopes } = render;
+  const { missing, failures, instances } = render;
   const withUnknownKeys = documents.filter(({ node }) => entriesAt(node).has(UNKNOWN));
   const unread = [...failures, ...problems, ...withUnknownKeys].filter(({ path }) => isInstalled(path));
   const chartFile = (folder: string) => ({ path: pathIn(folder, "Chart.yaml"), line: 1 });
@@ -16,9 +16,9 @@ export function gapsOf(render: Render, { documents, problems }: RenderedYaml): I
       unreadGap(chartFile(parent.folder), `lacks the subchart ${name}, which is remote or packed`, "object"),
     ),
     ...unread.map(({ path }) => unreadGap({ path, line: 1 }, `lacks what ${path} renders`, "object")),
-    ...assumedAway(render),
-    ...scopes
-      .filter(({ chart }) => chart.isDamaged)
+    ...gapsFromAssumptions(render),
+    ...instances
+      .filter(({ chart }) => chart.hasUnreadFiles)
       .map(({ chart }) => unreadGap(chartFile(chart.folder), "has values that could not be read", "field")),
     ...failures
       .filter(({ cause }) => cause === "broken")
@@ -27,11 +27,11 @@ export function gapsOf(render: Render, { documents, problems }: RenderedYaml): I
 }
 
 /** The branches that write objects, and that were not taken only because of what we assumed of the cluster. */
-function assumedAway(render: Render): InstallGap[] {
+function gapsFromAssumptions(render: Render): InstallGap[] {
   const searches = new Map<string, TextSources>();
   const sourcesOf = (kindPattern: string) =>
-    remember(searches, kindPattern, () => new TextSources(new RegExp(`kind: *["']?${kindPattern}`)).learn(render));
-  return [...render.inputs.assumedAway]
+    remember(searches, kindPattern, () => new TextSources(new RegExp(`kind: *["']?${kindPattern}`)).index(render));
+  return [...render.inputs.skippedByAssumption]
     .filter((branch) => sourcesOf("").mayWrite(branch))
     .map((branch) => ({
       ...contextGap(branch.at, `may hold more, under the condition at ${branch.at.path}:${branch.at.line}`, "object"),

@@ -1,6 +1,6 @@
 // Reads the manifests that a command applies, to tell which kinds its allowlist needs.
 import { build, kustomizationIn } from "../../lang/kustomize/index.js";
-import type { Stage } from "../../lang/shell/command.js";
+import type { PipelineStage } from "../../lang/shell/command.js";
 import { treePaths } from "../../lang/shell/paths.js";
 import { isKnown, isOverride, displayText, replaceHoles } from "../../lang/shell/unknown.js";
 import { programName } from "../../lang/shell/wrappers.js";
@@ -16,11 +16,11 @@ import { isYamlOrJson, UNKNOWN, type Scan } from "../../model/index.js";
 import { isKubectl, type CommandLine } from "./kubectl.js";
 
 /** What decides where a command's manifests come from, besides its flags. */
-export interface Surroundings {
+export interface CommandInputs {
   /** The folders of the tree that it may run in. */
   readonly folders: readonly string[];
   /** The stages of the pipeline, the command's own last. */
-  readonly pipeline: readonly Stage[];
+  readonly pipeline: readonly PipelineStage[];
 }
 
 /** Undefined wherever something can't be read: a list that misses a kind would stop cleaning it up. */
@@ -29,47 +29,49 @@ type Objects = readonly YamlNode[] | undefined;
 /** Filters that scripts use to fill in values. They leave kinds alone. */
 const FILTERS = /^(sed|envsubst|tee)$/;
 
-export function appliedKinds(scan: Scan, runs: readonly CommandLine[], around: Surroundings): string[] | undefined {
+export function appliedKinds(scan: Scan, runs: readonly CommandLine[], inputs: CommandInputs): string[] | undefined {
   const flags = runs.flatMap((run) => run.flags);
   const isRecursive = flags.some(({ name, value }) => name === "--recursive" && value !== "false");
   const valuesOf = (flag: string) =>
     [...new Set(flags.filter(({ name }) => name === flag).flatMap(({ value = "" }) => value.split(",")))].filter(
       (value) => !isOverride(value),
     );
-  const objects = all([
-    ...valuesOf("--kustomize").map((word) => built(scan, word, around)),
+  const objects = concatIfComplete([
+    ...valuesOf("--kustomize").map((word) => builtObjects(scan, word, inputs)),
     ...valuesOf("--filename").map((word) =>
-      word === "-" ? piped(scan, around) : read(scan, word, around, isRecursive),
+      word === "-" ? pipedObjects(scan, inputs) : readObjects(scan, word, inputs, isRecursive),
     ),
   ]);
   const kinds = objects?.map(idOf).map(({ group, version, kind }) => `${group || "core"}/${version}/${kind}`);
   return kinds?.every((entry) => /^[a-z\d.-]+\/v[a-z\d]+\/\w+$/.test(entry)) ? [...new Set(kinds)].sort() : undefined;
 }
 
-function all(parts: readonly Objects[]): Objects {
+function concatIfComplete(parts: readonly Objects[]): Objects {
   return parts.length > 0 && parts.every((part) => part !== undefined) ? parts.flat() : undefined;
 }
 
-/** The one thing in the tree that a word names. If two folders could be meant, there is no telling. */
-function existing({ tree }: Scan, word: string, { folders }: Surroundings): string | undefined {
+/** The one thing in the tree that a word names. Undefined if it exists below more than one of the folders. */
+function uniquePathOf({ tree }: Scan, word: string, { folders }: CommandInputs): string | undefined {
   const paths = treePaths(word, folders).filter((path) => tree.files.has(path) || tree.isFolder(path));
   return paths.length === 1 ? paths[0] : undefined;
 }
 
-function built(scan: Scan, word: string, around: Surroundings): Objects {
-  const kustomization = kustomizationIn(scan.tree, existing(scan, word, around));
+function builtObjects(scan: Scan, word: string, inputs: CommandInputs): Objects {
+  const kustomization = kustomizationIn(scan.tree, uniquePathOf(scan, word, inputs));
   const result = kustomization && build(scan, kustomization);
   return result?.gaps.length === 0 ? result.objects.map(({ node }) => node) : undefined;
 }
 
-function read(scan: Scan, word: string, around: Surroundings, isRecursive = false): Objects {
+function readObjects(scan: Scan, word: string, inputs: CommandInputs, isRecursive = false): Objects {
   const { tree } = scan;
-  const path = existing(scan, word, around);
+  const path = uniquePathOf(scan, word, inputs);
   if (path === undefined) return undefined;
   const below = () => [...tree.files.keys()].filter((other) => path === "" || other.startsWith(`${path}/`));
   const paths = tree.isFolder(path) ? (isRecursive ? below() : tree.list(path)).filter(isYamlOrJson) : [path];
   const files = paths.map((each) => tree.files.get(each));
-  return all(files.map((file) => (file && !file.problem ? objectsOf(parseManifestFile(file)) : undefined)));
+  return concatIfComplete(
+    files.map((file) => (file && !file.problem ? objectsOf(parseManifestFile(file)) : undefined)),
+  );
 }
 
 function objectsOf({ documents, problems }: ParsedYaml): Objects {
@@ -77,27 +79,29 @@ function objectsOf({ documents, problems }: ParsedYaml): Objects {
 }
 
 /** What reaches the last stage of a pipeline on its standard input. */
-function piped(scan: Scan, around: Surroundings): Objects {
-  const { inputText, inputFile } = around.pipeline.at(-1) ?? {};
+function pipedObjects(scan: Scan, inputs: CommandInputs): Objects {
+  const { inputText, inputFile } = inputs.pipeline.at(-1) ?? {};
   if (inputText) return objectsOf(parseYaml(replaceHoles(inputText.text, UNKNOWN), inputText.path));
-  if (inputFile !== undefined) return read(scan, inputFile, around);
+  if (inputFile !== undefined) return readObjects(scan, inputFile, inputs);
 
-  const earlier = { ...around, pipeline: around.pipeline.slice(0, -1) };
+  const earlier = { ...inputs, pipeline: inputs.pipeline.slice(0, -1) };
   const lines =
     earlier.pipeline.at(-1)?.lines.filter((words) => words.slice(1).every((word) => !isOverride(word))) ?? [];
   // Where a variable only chooses the program's path, every line does the same.
   const named = lines.filter(([program = ""]) => isKnown(programName(program)));
-  return all((named.length > 0 ? named : lines).map((words) => printedBy(scan, words, earlier)));
+  return concatIfComplete((named.length > 0 ? named : lines).map((words) => printedBy(scan, words, earlier)));
 }
 
-function printedBy(scan: Scan, [program = "", ...args]: readonly string[], around: Surroundings): Objects {
+function printedBy(scan: Scan, [program = "", ...args]: readonly string[], inputs: CommandInputs): Objects {
   const name = programName(program);
   const operands = args.filter((word) => !word.startsWith("-"));
   const isBuild =
     operands[0] === (isKubectl(program) ? "kustomize" : /kustomize/i.test(displayText(name)) ? "build" : undefined);
-  if (operands[0] !== undefined && isBuild) return built(scan, operands[1] ?? ".", around);
-  if (name === "cat" && operands.length > 0) return all(operands.map((word) => read(scan, word, around)));
-  const file = name === "sed" ? operands.find((word) => isYamlOrJson(word) && existing(scan, word, around)) : undefined;
-  if (file !== undefined) return read(scan, file, around);
-  return name === "cat" || FILTERS.test(name) ? piped(scan, around) : undefined;
+  if (operands[0] !== undefined && isBuild) return builtObjects(scan, operands[1] ?? ".", inputs);
+  if (name === "cat" && operands.length > 0)
+    return concatIfComplete(operands.map((word) => readObjects(scan, word, inputs)));
+  const file =
+    name === "sed" ? operands.find((word) => isYamlOrJson(word) && uniquePathOf(scan, word, inputs)) : undefined;
+  if (file !== undefined) return readObjects(scan, file, inputs);
+  return name === "cat" || FILTERS.test(name) ? pipedObjects(scan, inputs) : undefined;
 }

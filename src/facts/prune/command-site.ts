@@ -1,7 +1,7 @@
 import { isKnown, SCRIPT_ARGUMENTS, displayText, replaceHoles } from "../../lang/shell/unknown.js";
 import { folderOf, perFile } from "../../model/index.js";
 import type { Location, Opaque, PruneScope, PruneSite, Scan, ScopeKind } from "../../model/index.js";
-import { appliedKinds, type Surroundings } from "./applied-kinds.js";
+import { appliedKinds, type CommandInputs } from "./applied-kinds.js";
 import {
   isListFlag,
   kubectlArguments,
@@ -25,7 +25,7 @@ export interface Invocation {
   /** The source calls its program by a name like `KUBECTL`, whatever that resolves to. */
   readonly namedKubectl?: boolean;
   /** By default it may run in the root or beside its file, and nothing is known of its input. */
-  readonly surroundings?: Surroundings;
+  readonly inputs?: CommandInputs;
   /** Other files that its words may come from. */
   readonly sources?: readonly string[];
 }
@@ -36,7 +36,7 @@ const SCOPE_KINDS = Object.keys(SCOPE_FLAGS) as ScopeKind[];
 
 /** The site that a command is, if it makes kubectl prune. What is opaque in it is listed by `pruneSiteFrontEnds`. */
 export function commandSite(scan: Scan, invocation: Invocation): PruneSite | undefined {
-  const { at, slice = false, surroundings = { folders: ["", folderOf(at.path)], pipeline: [] } } = invocation;
+  const { at, slice = false, inputs = { folders: ["", folderOf(at.path)], pipeline: [] } } = invocation;
   const runs = invocation.lines
     .map((line) => (slice ? line : kubectlArguments(line, invocation.namedKubectl)))
     .flatMap((args) => (args ? parseArguments(args) : []))
@@ -47,14 +47,16 @@ export function commandSite(scan: Scan, invocation: Invocation): PruneSite | und
   const listFlags = runs.flatMap((run) => run.flags.filter((flag) => isListFlag(flag.name)));
   // A slice whose list flag gets no entry is a table of flags, such as those that a wrapper forbids.
   if (slice && !listFlags.some(({ value }) => value && !value.startsWith("-"))) return undefined;
-  const written = (text: string, hint: Location | undefined) => findSourceText(scan, text, invocation, hint);
+  const sourceTextsOf = (text: string, hint: Location | undefined) => findSourceText(scan, text, invocation, hint);
   const literals = new Map(listFlags.map(({ value = "", valueAt }) => [value, valueAt]));
-  // An empty entry on some runs only comes from a test for emptiness, whose arms we both followed.
+  // An empty entry on some runs only comes from a test for emptiness, whose branches we both followed.
   const isEmptyEntry = ({ name, value, conditional }: Flag) => isListFlag(name) && !value && !conditional;
   if (!runs.every((run) => run.flags.some(isEmptyEntry))) literals.delete("");
-  const entries = [...literals].filter(([text]) => isKnown(text)).flatMap(([text, hint]) => written(text, hint)[0]);
+  const entries = [...literals]
+    .filter(([text]) => isKnown(text))
+    .flatMap(([text, hint]) => sourceTextsOf(text, hint)[0]);
   const oldFlags = new Map(listFlags.filter(({ name }) => name === OLD_LIST_FLAG).map((flag) => [flag.at?.line, flag]));
-  const oldSpelling = [...oldFlags.values()].flatMap(({ text, at }) => written(text.split("=")[0] ?? text, at));
+  const oldSpelling = [...oldFlags.values()].flatMap(({ text, at }) => sourceTextsOf(text.split("=")[0] ?? text, at));
   // A file with both spellings chooses between them by kubectl's version.
   const knowsNewSpelling = [at, ...oldSpelling.map((old) => old.at)]
     .flatMap(({ path }) => scan.tree.files.get(path) ?? [])
@@ -82,7 +84,7 @@ export function commandSite(scan: Scan, invocation: Invocation): PruneSite | und
     },
     opaque: opaqueOf(runs),
     oldSpelling: oldSpelling.length > 0 && !knowsNewSpelling ? oldSpelling : undefined,
-    appliedKinds: () => appliedKinds(scan, runs, surroundings),
+    appliedKinds: () => appliedKinds(scan, runs, inputs),
     addArguments: argumentAdder(scan, invocation),
   };
 }

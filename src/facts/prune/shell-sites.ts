@@ -9,16 +9,16 @@ import { appliesThroughVariable, PRUNE_FLAG } from "./kubectl.js";
 import { findDefinition } from "./source-text.js";
 
 /** The scripts that one piece of source comes to, once for each way through its host language's branches. */
-export type Renderings = readonly (readonly Script[])[];
+export type ScriptVariants = readonly (readonly Script[])[];
 
 /** One evaluation of a command. A loop, or a function with several callers, evaluates it several times. */
 export interface SiteEvaluation {
   readonly site: PruneSite;
-  /** It was evaluated without its caller or its includer, so any other sighting of it knows better. */
+  /** It was evaluated without its caller or its includer, so any other evaluation of the command replaces it. */
   readonly outOfContext: boolean;
 }
 
-interface Reading {
+interface EvaluationOptions {
   readonly budget: Budget;
   /** The files that its words may come from. Those that it sources are added. */
   readonly sources: Set<string>;
@@ -33,32 +33,30 @@ export function shellSites(scan: Scan, script: Script): PruneSite[] {
   );
 }
 
-export function evaluateSites(scan: Scan, renderings: Renderings, reading: Reading): SiteEvaluation[] {
-  return commandsIn(scan, renderings, reading).flatMap((command) => {
-    const sources = [...reading.sources];
-    const at = placeToEdit(scan, command.frames, sources);
+export function evaluateSites(scan: Scan, variants: ScriptVariants, options: EvaluationOptions): SiteEvaluation[] {
+  return commandsIn(scan, variants, options).flatMap((command) => {
+    const sources = [...options.sources];
+    const at = locationToEdit(scan, command.frames, sources);
     if (!at || !mayHoldSites(at.path)) return [];
     const lines = command.lines.map((words) => words.map((text) => ({ text })));
     const namedKubectl = appliesThroughVariable(sourceAt(scan, at));
-    const surroundings = { folders: command.folders, pipeline: [...command.upstream, command] };
-    const site = commandSite(scan, { at, lines, sources, namedKubectl, surroundings });
+    const inputs = { folders: command.folders, pipeline: [...command.upstream, command] };
+    const site = commandSite(scan, { at, lines, sources, namedKubectl, inputs });
     return site ? [{ site, outOfContext: command.uncalled }] : [];
   });
 }
 
-function commandsIn(scan: Scan, renderings: Renderings, { budget, sources }: Reading): ShellCommand[] {
+function commandsIn(scan: Scan, variants: ScriptVariants, { budget, sources }: EvaluationOptions): ShellCommand[] {
   const follow = (script: Script) => {
-    const { commands, sourced } = followScript(scan, script, { budget, watch: PRUNE_FLAG });
+    const { commands, sourced } = followScript(scan, script, { budget, marker: PRUNE_FLAG });
     for (const path of sourced) sources.add(path);
     return commands;
   };
-  return mergeVersions(
-    renderings.map((scripts) => scripts.filter(({ text }) => MAY_MATTER.test(text)).flatMap(follow)),
-  );
+  return mergeVersions(variants.map((scripts) => scripts.filter(({ text }) => MAY_MATTER.test(text)).flatMap(follow)));
 }
 
-/** A function that only passes its arguments on is not what the author would edit, and nor is a macro's call. */
-function placeToEdit(scan: Scan, frames: readonly Location[], sources: readonly string[]): Location | undefined {
+/** The line that spells out the flags. For `run() { kubectl "$@"; }` that is the call, and for a macro its definition. */
+function locationToEdit(scan: Scan, frames: readonly Location[], sources: readonly string[]): Location | undefined {
   const spelling = (pattern: RegExp) => frames.find((frame) => pattern.test(sourceAt(scan, frame)));
   const spelled = spelling(/--prune(?![\w-])/) ?? spelling(/(?<![\w$({-])(apply|diff)(?![\w-])/);
   const [innermost] = frames;
@@ -74,23 +72,23 @@ function sourceAt(scan: Scan, { path, line, endLine = line }: Location): string 
 }
 
 /** One site for each command and verdict, however often it is evaluated. */
-export function distinctSites(seen: readonly SiteEvaluation[]): PruneSite[] {
-  const placeOf = ({ at }: PruneSite) => `${at.path}:${at.line}`;
-  const inContext = new Set(seen.filter(({ outOfContext }) => !outOfContext).map(({ site }) => placeOf(site)));
+export function distinctSites(evaluations: readonly SiteEvaluation[]): PruneSite[] {
+  const lineKey = ({ at }: PruneSite) => `${at.path}:${at.line}`;
+  const inContext = new Set(evaluations.filter(({ outOfContext }) => !outOfContext).map(({ site }) => lineKey(site)));
   const sites = new Map<string, [PruneSite, ...PruneSite[]]>();
-  for (const { site, outOfContext } of seen) {
-    if (outOfContext && inContext.has(placeOf(site))) continue;
+  for (const { site, outOfContext } of evaluations) {
+    if (outOfContext && inContext.has(lineKey(site))) continue;
     const { live, scope, list, opaque } = site;
     const entries = list.entries.map(({ text }) => text);
-    const verdict = JSON.stringify([placeOf(site), live, scope.by, scope.always, list.state, entries, opaque]);
-    const twins = sites.get(verdict);
-    if (twins) twins.push(site);
+    const verdict = JSON.stringify([lineKey(site), live, scope.by, scope.always, list.state, entries, opaque]);
+    const duplicates = sites.get(verdict);
+    if (duplicates) duplicates.push(site);
     else sites.set(verdict, [site]);
   }
-  return [...sites.values()].map((twins) => ({
-    ...twins[0],
-    otherKeys: [...new Set(twins.map(({ key }) => key))].slice(1),
-    appliedKinds: () => kindsOfAll(twins),
+  return [...sites.values()].map((duplicates) => ({
+    ...duplicates[0],
+    otherKeys: [...new Set(duplicates.map(({ key }) => key))].slice(1),
+    appliedKinds: () => kindsOfAll(duplicates),
   }));
 }
 

@@ -2,7 +2,7 @@
 import type { Edit, Location, Scan, SourceFile, SourceText } from "../../model/index.js";
 
 /** Where a command stands, and the other files that its words may come from. */
-interface Origin {
+interface CommandSource {
   readonly at: Location;
   readonly sources?: readonly string[];
 }
@@ -23,7 +23,7 @@ function linesWith(file: SourceFile | undefined, pattern: RegExp, first = 1, las
 }
 
 /** The lines that spell a word: at `hint`, else in the command, else above it, else wherever its words come from. */
-function spellings(scan: Scan, pattern: RegExp, { at, sources = [] }: Origin, hint?: Location): Location[] {
+function linesThatSpell(scan: Scan, pattern: RegExp, { at, sources = [] }: CommandSource, hint?: Location): Location[] {
   const { files } = scan.tree;
   for (const { path, line, endLine = line } of hint ? [hint, at] : [at]) {
     const found = linesWith(files.get(path), pattern, line, endLine);
@@ -37,12 +37,12 @@ function spellings(scan: Scan, pattern: RegExp, { at, sources = [] }: Origin, hi
 export function findSourceText(
   scan: Scan,
   text: string,
-  origin: Origin,
+  command: CommandSource,
   hint?: Location,
 ): [SourceText, ...SourceText[]] {
   const pattern = wordPattern(text);
-  const places = text === "" || text.length > 500 ? [] : spellings(scan, pattern, origin, hint);
-  const [first = { text, at: hint ?? origin.at }, ...rest] = places.map((at): SourceText => {
+  const lines = text === "" || text.length > 500 ? [] : linesThatSpell(scan, pattern, command, hint);
+  const [first = { text, at: hint ?? command.at }, ...rest] = lines.map((at): SourceText => {
     const replace = (others: readonly string[]) => editLine(scan, at, (line) => withReplaced(line, pattern, others));
     return { text, at, replace };
   });
@@ -50,10 +50,10 @@ export function findSourceText(
 }
 
 /** Adds arguments right after the command's `--prune`, in the style that it is written in. */
-export function argumentAdder(scan: Scan, origin: Origin): (words: readonly string[]) => Edit | undefined {
+export function argumentAdder(scan: Scan, command: CommandSource): (words: readonly string[]) => Edit | undefined {
   return (words) => {
-    const [at] = spellings(scan, /(?<![\w-])--prune(?![\w-])/g, origin);
-    return at && !mayBeShared(scan, at, origin.at)
+    const [at] = linesThatSpell(scan, /(?<![\w-])--prune(?![\w-])/g, command);
+    return at && !mayBeShared(scan, at, command.at)
       ? editLine(scan, at, (line) => withArguments(line, words))
       : undefined;
   };

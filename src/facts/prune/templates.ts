@@ -8,17 +8,17 @@ export interface Rendering {
   readonly lines: readonly number[];
 }
 
-/** One arm of an `if`, `with` or `range`. A block without `else` still has a second arm, which is empty. */
-interface Arm {
+/** One branch of an `if`, `with` or `range`. A block without `else` still has a second branch, which is empty. */
+interface Branch {
   readonly block: number;
   readonly index: number;
   readonly offset: number;
-  readonly parent?: Arm;
+  readonly parent?: Branch;
 }
 
 interface Piece {
   readonly text: string;
-  readonly arm?: Arm;
+  readonly branch?: Branch;
   /** It is an action that prints nothing. */
   readonly silent?: boolean;
 }
@@ -30,40 +30,42 @@ const MAX_RENDERINGS = 24;
 const MAX_DEPTH = 100;
 
 /**
- * The template with the first arm of every block taken, then once more for each other arm, starting
+ * The template with the first branch of every block taken, then once more for each other branch, starting
  * with those nearest to `marker`. An action that prints becomes a hole.
  */
 export function* renderings(template: string, marker: string): Iterable<Rendering> {
-  const { pieces, otherArms } = split(template);
+  const { pieces, otherBranches } = split(template);
   const first = template.indexOf(marker);
   const last = template.lastIndexOf(marker);
-  const distance = ({ offset }: Arm) => Math.min(Math.abs(offset - first), Math.abs(offset - last));
-  const nearest = otherArms.sort((a, b) => distance(a) - distance(b)).slice(0, MAX_RENDERINGS);
-  for (const arm of [undefined, ...nearest]) yield render(pieces, arm);
+  const distance = ({ offset }: Branch) => Math.min(Math.abs(offset - first), Math.abs(offset - last));
+  const nearest = otherBranches.sort((a, b) => distance(a) - distance(b)).slice(0, MAX_RENDERINGS);
+  for (const branch of [undefined, ...nearest]) yield render(pieces, branch);
 }
 
-function split(template: string): { pieces: Piece[]; otherArms: Arm[] } {
+function split(template: string): { pieces: Piece[]; otherBranches: Branch[] } {
   const pieces: Piece[] = [];
-  const otherArms: Arm[] = [];
-  let arm: Arm | undefined;
+  const otherBranches: Branch[] = [];
+  let branch: Branch | undefined;
   let offset = 0;
   let depth = 0;
   for (const [index, text] of template.split(ACTION).entries()) {
     const keyword = index % 2 === 1 ? KEYWORD.exec(text)?.[1] : undefined;
     if (keyword === undefined) {
-      pieces.push({ text: index % 2 === 0 ? text : holeFor(text), arm });
+      pieces.push({ text: index % 2 === 0 ? text : holeFor(text), branch });
     } else if (OPENING.test(keyword) && depth < MAX_DEPTH) {
-      arm = { block: index, index: 0, offset, parent: arm };
+      branch = { block: index, index: 0, offset, parent: branch };
       depth++;
-    } else if (arm && /^(el|end)/.test(keyword)) {
-      const next = { ...arm, index: arm.index + 1, offset };
-      if (keyword.startsWith("el") || arm.index === 0) otherArms.push(next);
-      [arm, depth] = keyword.startsWith("el") ? [next, depth] : [arm.parent, depth - 1];
+    } else if (branch && /^(el|end)/.test(keyword)) {
+      const next = { ...branch, index: branch.index + 1, offset };
+      if (keyword.startsWith("el") || branch.index === 0) otherBranches.push(next);
+      const isEnd = keyword.startsWith("end");
+      branch = isEnd ? branch.parent : next;
+      if (isEnd) depth--;
     }
     if (index % 2 === 1) pieces.push({ text: keyword ? text : text.replace(/[^\n]+/g, ""), silent: true });
     offset += text.length;
   }
-  return { pieces, otherArms };
+  return { pieces, otherBranches };
 }
 
 /** An action that indents its own output prints whole lines, which only the bare mark can stand for. */
@@ -76,15 +78,15 @@ function holeFor(action: string): string {
 /** A line break that the template does not have. */
 const NEW_LINE = "\r";
 
-function render(pieces: readonly Piece[], chosen: Arm | undefined): Rendering {
+function render(pieces: readonly Piece[], chosen: Branch | undefined): Rendering {
   const choices = new Map<number, number>();
-  for (let arm = chosen; arm; arm = arm.parent) choices.set(arm.block, arm.index);
-  const isTaken = (arm: Arm | undefined): boolean =>
-    !arm || ((choices.get(arm.block) ?? 0) === arm.index && isTaken(arm.parent));
+  for (let branch = chosen; branch; branch = branch.parent) choices.set(branch.block, branch.index);
+  const isTaken = (branch: Branch | undefined): boolean =>
+    !branch || ((choices.get(branch.block) ?? 0) === branch.index && isTaken(branch.parent));
 
   const rows = [{ text: "", touched: false }];
-  for (const { text, arm, silent } of pieces) {
-    const isDropped = silent === true || !isTaken(arm);
+  for (const { text, branch, silent } of pieces) {
+    const isDropped = silent === true || !isTaken(branch);
     for (const [index, part] of text.split("\n").entries()) {
       if (index > 0) rows.push({ text: "", touched: false });
       const row = rows.at(-1);

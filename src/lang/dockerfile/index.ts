@@ -4,7 +4,7 @@ import { execForm, snippetAt, type Script, type Snippet } from "../shell/snippet
 import { unknown } from "../shell/unknown.js";
 import { overridable, scalar, type Values } from "../shell/values.js";
 
-export interface Stage {
+export interface BuildStage {
   /** The image that it, or the earlier stage that it builds on, starts from. */
   readonly image: string;
   readonly runs: Script[];
@@ -21,9 +21,9 @@ interface Instruction extends Snippet {
   readonly heredoc?: Snippet;
 }
 
-export function dockerStages(file: SourceFile, budget: Budget): Stage[] {
-  const stages: Stage[] = [];
-  const named = new Map<string, Stage>();
+export function dockerStages(file: SourceFile, budget: Budget): BuildStage[] {
+  const stages: BuildStage[] = [];
+  const named = new Map<string, BuildStage>();
   for (const instruction of instructionsOf(file)) {
     const { keyword, text } = instruction;
     const stage = stages.at(-1);

@@ -6,8 +6,8 @@ import { valueFromYaml } from "./from-yaml.js";
 import type { InputLog } from "./inputs.js";
 import { toYaml } from "./to-yaml.js";
 import { TracedText } from "./traced-text.js";
-import { Dict, isList, print, Struct, textOf, Unknown, weighed, type Value } from "./value.js";
-import type { Scope } from "./values.js";
+import { Dict, isList, print, Struct, textOf, Unknown, chargedFor, type Value } from "./value.js";
+import type { ChartInstance } from "./values.js";
 
 /** Every chart is rendered as this release, in this namespace. */
 export const RELEASE = { name: "release-name", namespace: "release-namespace" } as const;
@@ -28,12 +28,12 @@ export interface RenderContext {
 }
 
 /** The `.` that a chart's templates start with, but for `.Template` and `.Subcharts`. */
-export function builtinsOf(scope: Scope, isRoot: boolean, context: RenderContext): Dict {
-  const files = scope.chart.files.filter((path) => !NOT_IN_FILES.test(path));
+export function builtinsOf(instance: ChartInstance, isRoot: boolean, context: RenderContext): Dict {
+  const files = instance.chart.files.filter((path) => !NOT_IN_FILES.test(path));
   return Dict.of({
-    Values: scope.values,
-    Chart: chartObject(scope, context.budget).set("IsRoot", isRoot),
-    Files: filesObject(scope.chart.folder, files, context),
+    Values: instance.values,
+    Chart: chartObject(instance, context.budget).set("IsRoot", isRoot),
+    Files: filesObject(instance.chart.folder, files, context),
     Capabilities: capabilities(context.inputs),
     Release: Dict.of({
       Name: RELEASE.name,
@@ -46,11 +46,11 @@ export function builtinsOf(scope: Scope, isRoot: boolean, context: RenderContext
   });
 }
 
-function chartObject({ chart: { metadata }, name }: Scope, budget: Budget): Dict {
+function chartObject({ chart: { metadata }, name }: ChartInstance, budget: Budget): Dict {
   const object = new Struct().fill(CHART_TEXTS.map((field) => [field, ""]));
   for (const [key, { value }] of metadata.kind === "map" ? metadata.entries : []) {
     const field = fieldName(key);
-    const parsed = weighed(valueFromYaml(value), budget);
+    const parsed = chargedFor(valueFromYaml(value), budget);
     // `appVersion: 1.10` is the string "1.1".
     object.set(field, CHART_TEXTS.includes(field) ? print(parsed ?? "") : withFieldNames(parsed));
   }

@@ -13,7 +13,7 @@ export interface Chart {
   readonly files: readonly string[];
   readonly dependencies: readonly Dependency[];
   /** Its values or list of dependencies could not be read, so no render of it is certain. */
-  readonly isDamaged: boolean;
+  readonly hasUnreadFiles: boolean;
 }
 
 export interface Dependency {
@@ -71,14 +71,14 @@ export class Charts {
 
   /** The folders of a chart and of all that it may install. Unlike `load`, it reads no values and reports nothing. */
   withDependencies(folder: string): Set<string> {
-    const family = new Set([folder]);
-    for (const member of family) {
-      for (const subchart of this.#subcharts.get(member) ?? []) family.add(subchart);
+    const members = new Set([folder]);
+    for (const member of members) {
+      for (const subchart of this.#subcharts.get(member) ?? []) members.add(subchart);
       for (const entry of this.#listed(member, (path) => this.scan.tree.files.get(path))) {
-        family.add(this.#linked(member, entry) ?? member);
+        members.add(this.#linked(member, entry) ?? member);
       }
     }
-    return family;
+    return members;
   }
 
   /** Undefined, and listed as skipped, if its Chart.yaml can't be read. */
@@ -88,18 +88,18 @@ export class Charts {
 
   #load(folder: string): Chart | undefined {
     const { scan } = this;
-    let isDamaged = false;
+    let hasUnreadFiles = false;
     const read = (path: string) => {
       const file = scan.read(path);
       const problems = file ? parseYamlFile(file).problems : [];
       skipProblems(scan, problems);
-      isDamaged ||= file ? problems.length > 0 : scan.tree.files.has(path);
+      hasUnreadFiles ||= file ? problems.length > 0 : scan.tree.files.has(path);
       return file;
     };
 
     const metadata = rootOf(read(pathIn(folder, CHART_FILE)));
     if (metadata?.kind !== "map") {
-      if (!isDamaged) scan.skip(pathIn(folder, CHART_FILE), "does not describe a chart");
+      if (!hasUnreadFiles) scan.skip(pathIn(folder, CHART_FILE), "does not describe a chart");
       return undefined;
     }
     const files = withoutIgnored(scan.tree, folder, this.#files.get(folder) ?? []);
@@ -111,7 +111,7 @@ export class Charts {
       values: rootOf(read(pathIn(folder, "values.yaml"))),
       files,
       dependencies: this.#dependencies(folder, this.#listed(folder, read), files),
-      isDamaged,
+      hasUnreadFiles,
     };
   }
 

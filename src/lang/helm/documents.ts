@@ -5,7 +5,7 @@ import type { Render } from "./render.js";
 import { type TracedText } from "./traced-text.js";
 
 /** A few lines of template can print more than we can parse. All renders of a chart share this many characters. */
-const FREE_CHARACTERS = 2_000_000;
+const BASE_CHARACTERS = 2_000_000;
 /** And this many more for each byte of the chart, which lets every render print all of it anew. */
 const CHARACTERS_PER_BYTE = 40;
 /** Output this small is always read, so that a greedy template hides nothing in another. */
@@ -29,14 +29,14 @@ export interface RenderedYaml {
 export class DocumentReader {
   readonly #parsed = new Map<string, Map<string, ParsedYaml>>();
   readonly #counted = new Set<string>();
-  #charactersLeft = FREE_CHARACTERS;
+  #charactersLeft = BASE_CHARACTERS;
 
   constructor(private readonly scan: Scan) {}
 
   /** The output of the templates, and the files in crds/, which Helm installs as they are. */
-  read({ outputs, scopes }: Render): RenderedYaml {
+  read({ outputs, instances }: Render): RenderedYaml {
     const result: RenderedYaml = { documents: [], problems: [] };
-    for (const { chart } of scopes) {
+    for (const { chart } of instances) {
       for (const name of chart.files) this.#readFile(pathIn(chart.folder, name), name, result);
     }
     for (const { path, text } of outputs) this.#readOutput(path, text, result);
@@ -69,7 +69,7 @@ export class DocumentReader {
     for (const { body, first, last } of parts) {
       const parsed = known.get(body) ?? parseYaml(body, (line) => output.origin(first + line - 1) ?? { path, line: 1 });
       known.set(body, parsed);
-      const uncertain = output.isInDoubt([first, last]);
+      const uncertain = output.isUncertain([first, last]);
       for (const node of parsed.documents) documents.push({ path, node, uncertain });
       for (const problem of parsed.problems)
         problems.push({ ...problem, reason: `renders text that ${problem.reason}` });

@@ -2,8 +2,8 @@ import { locationOf, type YamlNode, type YamlScalar } from "../yaml/index.js";
 import { Dict, Unknown, type Value } from "./value.js";
 
 /** Helm reads YAML 1.1, in which these are booleans too. */
-export const OLD_TRUE = /^(y|Y|yes|Yes|YES|on|On|ON)$/;
-export const OLD_FALSE = /^(n|N|no|No|NO|off|Off|OFF)$/;
+export const YAML_1_1_TRUE = /^(y|Y|yes|Yes|YES|on|On|ON)$/;
+export const YAML_1_1_FALSE = /^(n|N|no|No|NO|off|Off|OFF)$/;
 
 /** A fresh value, which templates are free to change. */
 export function valueFromYaml(node: YamlNode): Value {
@@ -24,7 +24,7 @@ export function valueFromYaml(node: YamlNode): Value {
 
 function scalar({ style, text, value }: YamlScalar): Value {
   if (style !== "plain") return value;
-  if (OLD_TRUE.test(text)) return true;
-  if (OLD_FALSE.test(text)) return false;
+  if (YAML_1_1_TRUE.test(text)) return true;
+  if (YAML_1_1_FALSE.test(text)) return false;
   return typeof value === "number" && /^0[0-7]+$/.test(text) ? parseInt(text, 8) : value;
 }

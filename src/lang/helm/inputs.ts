@@ -43,7 +43,7 @@ export function isAssumed(inputs: readonly Input[]): boolean {
 }
 
 /**
- * Follows which inputs each result of one render depends on. That tells which output is in doubt, and
+ * Follows which inputs each result of one render depends on. That tells which output is uncertain, and
  * which values are worth changing to reach other output.
  */
 export class InputLog {
@@ -54,13 +54,13 @@ export class InputLog {
   /** The output of each template and helper, with the parts of it that depend on an input. */
   readonly outputs: { readonly text: string; readonly parts: readonly PrintedPart[] }[] = [];
   /** The branches that were not run, where that rests on an assumption. */
-  readonly assumedAway = new Set<Branch>();
+  readonly skippedByAssumption = new Set<Branch>();
   /** What the blocks that are running depend on, outermost first. After an error, those that led to it. */
   readonly enclosing: (readonly Input[])[] = [];
   /** The values that were `required` although the chart doesn't declare them. */
-  readonly undeclaredDemands = new Set<string>();
+  readonly undeclaredRequired = new Set<string>();
   /** Whether a map was changed on an assumption. Any later action of the template may show that. */
-  changedInDoubt = false;
+  changedByAssumption = false;
   readonly #entryInputs = new WeakMap<Dict, Map<string, readonly Input[]>>();
   readonly #reads = new Map<string, ValueRead>();
   readonly assumptions = new Map<string, Assumption>();
@@ -76,7 +76,7 @@ export class InputLog {
     this.budget = budget;
     this.#current = new Set();
     this.enclosing.length = 0;
-    this.changedInDoubt = false;
+    this.changedByAssumption = false;
   }
 
   /** Runs `compute` and returns what it consulted, which the enclosing computation then depends on too. */
@@ -86,17 +86,17 @@ export class InputLog {
     const value = compute();
     const inputs = [...this.#current];
     this.#current = outer;
-    this.replay(inputs);
+    this.dependOn(inputs);
     return { value, inputs };
   }
 
   /** What the current expression has consulted up to here. */
-  soFar(): Input[] {
+  currentInputs(): Input[] {
     this.budget.spend(this.#current.size >> 2);
     return [...this.#current];
   }
 
-  replay(inputs: readonly Input[]): void {
+  dependOn(inputs: readonly Input[]): void {
     this.budget.spend(inputs.length >> 2);
     for (const input of inputs) this.#current.add(input);
   }
@@ -104,7 +104,7 @@ export class InputLog {
   /** An entry of a map. If it is one of the chart's scalars or empty collections, or could be, that is noted. */
   read(dict: Dict, key: string): Value {
     if (!dict.has(key) && dict.has(UNKNOWN)) return new Unknown([...(dict.path ?? []), key].join("."));
-    this.replay(this.#entryInputs.get(dict)?.get(key) ?? []);
+    this.dependOn(this.#entryInputs.get(dict)?.get(key) ?? []);
     const value = dict.get(key) ?? null;
     if ((value instanceof Dict || isList(value)) && truthOf(value)) return value;
     const path = dict.has(key) ? dict.sources.get(key)?.path : dict.path && [...dict.path, key];
@@ -124,9 +124,9 @@ export class InputLog {
 
   /** Notes that the current expression changes a map in place, and which entry if only one. */
   noteChange(dict: Dict, key?: string): void {
-    const inputs = [...this.soFar(), ...this.enclosing.flat()];
+    const inputs = [...this.currentInputs(), ...this.enclosing.flat()];
     this.budget.spend(inputs.length >> 2);
-    this.changedInDoubt ||= isAssumed(inputs);
+    this.changedByAssumption ||= isAssumed(inputs);
     if (key === undefined) return;
     this.#entryInputs.set(dict, (this.#entryInputs.get(dict) ?? new Map<string, Input[]>()).set(key, inputs));
   }
@@ -146,15 +146,15 @@ export class InputLog {
 
   /** Like `noteComparison`, for a part that is sought in a text. Only the text is worth changing. */
   noteSearch(part: string, text: string): void {
-    for (const input of this.soFar()) {
+    for (const input of this.currentInputs()) {
       if (input.kind === "value" && text !== "" && input.value === text) input.comparedWith.add(part);
     }
   }
 
   /** Notes that the current expression insists on a value. False if it read none that a user could give. */
-  demand(): boolean {
-    const read = this.soFar().findLast((input) => input.kind === "value" && !truthOf(input.value));
-    if (read?.kind === "value" && !read.declared) this.undeclaredDemands.add(read.path.join("."));
+  noteRequired(): boolean {
+    const read = this.currentInputs().findLast((input) => input.kind === "value" && !truthOf(input.value));
+    if (read?.kind === "value" && !read.declared) this.undeclaredRequired.add(read.path.join("."));
     return read !== undefined;
   }
 
@@ -176,7 +176,7 @@ export class InputLog {
   }
 
   noteTernary(options: readonly Value[]): void {
-    const inputs = this.soFar();
+    const inputs = this.currentInputs();
     if (inputs.length > 0) this.ternaries.push({ options, inputs });
   }
 
@@ -184,8 +184,8 @@ export class InputLog {
     if (inputs.length === 0) return;
     this.budget.spend(block.branches.length >> 2);
     for (const branch of isAssumed(inputs) ? block.branches : []) {
-      if (branch !== chosen) this.assumedAway.add(branch);
-      this.changedInDoubt ||= branch.changesMaps;
+      if (branch !== chosen) this.skippedByAssumption.add(branch);
+      this.changedByAssumption ||= branch.changesMaps;
     }
     const all = this.guards.get(block) ?? new Set();
     for (const input of inputs) all.add(input);

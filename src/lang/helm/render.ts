@@ -8,7 +8,7 @@ import { parseTemplate } from "./template/parser.js";
 import type { Define, Template } from "./template/syntax.js";
 import type { TracedText } from "./traced-text.js";
 import { Dict } from "./value.js";
-import { planRelease, type Release, type Scope, type ValueSetting } from "./values.js";
+import { planRelease, type Release, type ChartInstance, type ValueSetting } from "./values.js";
 
 /** An answer about the cluster, in place of the one that we usually assume. */
 export interface Answer {
@@ -34,7 +34,7 @@ export interface Failure {
 export interface Render {
   readonly settings: readonly Setting[];
   /** The chart and its enabled subcharts. */
-  readonly scopes: readonly Scope[];
+  readonly instances: readonly ChartInstance[];
   readonly missing: Release["missing"];
   readonly toggles: Release["toggles"];
   readonly outputs: readonly { readonly path: string; readonly text: TracedText }[];
@@ -112,7 +112,7 @@ export function renderChart(
   const { missing = [], toggles = [] } = release ?? {};
   return {
     settings,
-    scopes: release ? scopesIn(release.root) : [],
+    instances: release ? instancesIn(release.root) : [],
     missing,
     toggles,
     outputs,
@@ -135,20 +135,20 @@ function loadTemplate(scan: Scan, { path, name }: TemplateFile, defines: Map<str
 }
 
 /** In Helm's order, deepest first, so that a parent's definition replaces its subchart's. */
-function templateFiles(root: Scope, context: RenderContext): TemplateFile[] {
+function templateFiles(root: ChartInstance, context: RenderContext): TemplateFile[] {
   const files: TemplateFile[] = [];
 
-  function visit(scope: Scope, prefix: string): Dict {
-    const builtins = builtinsOf(scope, scope === root, context);
-    const subcharts = scope.subcharts.map((sub) => [sub.name, visit(sub, `${prefix}/charts/${sub.name}`)] as const);
+  function visit(instance: ChartInstance, prefix: string): Dict {
+    const builtins = builtinsOf(instance, instance === root, context);
+    const subcharts = instance.subcharts.map((sub) => [sub.name, visit(sub, `${prefix}/charts/${sub.name}`)] as const);
     builtins.set("Subcharts", new Dict().fill(subcharts));
-    for (const path of scope.chart.files.filter((path) => path.startsWith("templates/"))) {
+    for (const path of instance.chart.files.filter((path) => path.startsWith("templates/"))) {
       context.budget.spend(10);
       const name = `${prefix}/${path}`;
-      const onlyDefines = scope.chart.isLibrary || /\/_[^/]*$/.test(path);
+      const onlyDefines = instance.chart.isLibrary || /\/_[^/]*$/.test(path);
       const Template = Dict.of({ Name: name, BasePath: `${prefix}/templates` });
       const data = onlyDefines ? undefined : new Dict().fill(builtins).set("Template", Template);
-      files.push({ path: pathIn(scope.chart.folder, path), name, data });
+      files.push({ path: pathIn(instance.chart.folder, path), name, data });
     }
     return builtins;
   }
@@ -158,6 +158,6 @@ function templateFiles(root: Scope, context: RenderContext): TemplateFile[] {
   return files.sort((a, b) => depth(b) - depth(a) || (a.name < b.name ? 1 : -1));
 }
 
-function scopesIn(scope: Scope): Scope[] {
-  return [scope, ...scope.subcharts.flatMap(scopesIn)];
+function instancesIn(instance: ChartInstance): ChartInstance[] {
+  return [instance, ...instance.subcharts.flatMap(instancesIn)];
 }

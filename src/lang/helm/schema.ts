@@ -4,30 +4,30 @@ import { Budget, isResolved, PastLimit, type Tree } from "../../model/index.js";
 import { entriesAt, nodeAt, itemsAt, parseYamlFile, scalarsIn, textAt, type YamlNode } from "../yaml/index.js";
 import { pathIn } from "./chart.js";
 import { Dict, isList, print, textOf, Unknown, type Value } from "./value.js";
-import type { Scope } from "./values.js";
+import type { ChartInstance } from "./values.js";
 
 const LIMITS = { steps: 20_000, depth: 50 };
-/** Keywords that demand nothing by themselves. */
-const INERT = /^(\$(schema|id|comment|defs)|definitions|title|description|default|examples|then|else)$/;
+/** Keywords that constrain nothing by themselves. */
+const ANNOTATION_KEYWORD = /^(\$(schema|id|comment|defs)|definitions|title|description|default|examples|then|else)$/;
 
 /** Undefined if it can't be told. */
-type Answer = boolean | undefined;
+type Outcome = boolean | undefined;
 
-/** One demand of a schema, and whether the values meet it. */
-interface Demand {
+/** One constraint of a schema, and whether the values meet it. */
+interface Constraint {
   readonly keyword: string;
   readonly node: YamlNode;
-  readonly met: Answer;
+  readonly met: Outcome;
 }
 
 /** The parts of these charts' schemas that their values provably break. A missing value is the user's to give. */
-export function brokenDemands(tree: Tree, scopes: readonly Scope[]): YamlNode[] {
+export function violatedConstraints(tree: Tree, instances: readonly ChartInstance[]): YamlNode[] {
   const budget = new Budget(LIMITS);
-  return scopes.flatMap(({ chart, values }) => {
+  return instances.flatMap(({ chart, values }) => {
     const file = tree.files.get(pathIn(chart.folder, "values.schema.json"));
     const [root] = file ? parseYamlFile(file).documents : [];
-    const demands = root ? demandsOf(root, values, { root, budget }) : [];
-    return demands.flatMap(({ keyword, node, met }) =>
+    const constraints = root ? constraintsOf(root, values, { root, budget }) : [];
+    return constraints.flatMap(({ keyword, node, met }) =>
       met === false && !/^(required|type)$/.test(keyword) ? node : [],
     );
   });
@@ -40,24 +40,24 @@ interface Context {
 }
 
 /** Past a limit, as in a `$ref` that leads to itself, the schema proves nothing. */
-function demandsOf(schema: YamlNode, value: Value, context: Context): Demand[] {
+function constraintsOf(schema: YamlNode, value: Value, context: Context): Constraint[] {
   const undecided = [{ keyword: "", node: schema, met: undefined }];
   if (value instanceof Unknown) return undecided;
   if (schema.kind !== "map") return [{ keyword: "", node: schema, met: textAt(schema) !== "false" }];
   try {
-    return context.budget.nested(() => keywordDemandsOf(schema, value, context));
+    return context.budget.nested(() => keywordConstraintsOf(schema, value, context));
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
     return undecided;
   }
 }
 
-function keywordDemandsOf(schema: YamlNode, value: Value, context: Context): Demand[] {
+function keywordConstraintsOf(schema: YamlNode, value: Value, context: Context): Constraint[] {
   return [...entriesAt(schema)].flatMap(([keyword, { value: node }]) => {
     context.budget.spend(1 + itemsAt(node).length + entriesAt(node).size);
-    const parts = INERT.test(keyword) ? [] : partsOf(keyword, schema, value, context);
-    if (!parts) return { keyword, node, met: answerTo(keyword, node, value, context) };
-    return parts.flatMap(([part, held]) => demandsOf(part, held, context));
+    const parts = ANNOTATION_KEYWORD.test(keyword) ? [] : partsOf(keyword, schema, value, context);
+    if (!parts) return { keyword, node, met: outcomeOf(keyword, node, value, context) };
+    return parts.flatMap(([part, held]) => constraintsOf(part, held, context));
   });
 }
 
@@ -73,8 +73,8 @@ function partsOf(keyword: string, schema: YamlNode, value: Value, context: Conte
         return held === undefined ? [] : [[entry.value, held]];
       });
     case "$ref": {
-      const [home, ...route] = (textAt(schema, keyword) ?? "").split("/");
-      const target = home === "#" ? nodeAt(context.root, ...route) : undefined;
+      const [home, ...steps] = (textAt(schema, keyword) ?? "").split("/");
+      const target = home === "#" ? nodeAt(context.root, ...steps) : undefined;
       return target && only(target);
     }
     case "if": {
@@ -86,7 +86,7 @@ function partsOf(keyword: string, schema: YamlNode, value: Value, context: Conte
   }
 }
 
-function answerTo(keyword: string, node: YamlNode, value: Value, context: Context): Answer {
+function outcomeOf(keyword: string, node: YamlNode, value: Value, context: Context): Outcome {
   const isPlain = !(value instanceof Dict) && !isList(value);
   switch (keyword) {
     case "const":
@@ -103,20 +103,20 @@ function answerTo(keyword: string, node: YamlNode, value: Value, context: Contex
     }
     case "anyOf":
     case "oneOf": {
-      const answers = itemsAt(node).map((option) => holds(option, value, context));
-      const count = answers.filter(Boolean).length;
+      const outcomes = itemsAt(node).map((option) => holds(option, value, context));
+      const count = outcomes.filter(Boolean).length;
       if (count > (keyword === "anyOf" ? 0 : 1)) return keyword === "anyOf";
-      return answers.includes(undefined) ? undefined : count === 1;
+      return outcomes.includes(undefined) ? undefined : count === 1;
     }
     default:
       return undefined;
   }
 }
 
-function holds(schema: YamlNode, value: Value, context: Context): Answer {
-  const answers = demandsOf(schema, value, context).map(({ met }) => met);
-  if (answers.includes(false)) return false;
-  return answers.includes(undefined) ? undefined : true;
+function holds(schema: YamlNode, value: Value, context: Context): Outcome {
+  const outcomes = constraintsOf(schema, value, context).map(({ met }) => met);
+  if (outcomes.includes(false)) return false;
+  return outcomes.includes(undefined) ? undefined : true;
 }
 
 function typeName(value: Value): string {

@@ -9,17 +9,17 @@ import { Dict, isList, print, textOf, Unknown, type ValuePath } from "./value.js
 
 const ANOTHER_STRING = "<other>";
 
-/** A setting worth trying, and the index of the first topic that it decides on. */
+/** A setting worth trying, and the index of the first search that it decides on. */
 interface Switch {
   readonly setting: Setting;
   readonly rank: number;
 }
 
-/** @param topics The text that matters, the most important first. */
-export function switchesOf(scan: Scan, render: Render, topics: readonly TextSources[]): Switch[] {
+/** @param searches The text that matters, the most important first. */
+export function switchesOf(scan: Scan, render: Render, searches: readonly TextSources[]): Switch[] {
   const found = new Map<string, Switch>();
-  for (const [rank, topic] of topics.entries()) {
-    for (const setting of settingsFor(scan, render, topic.learn(render))) {
+  for (const [rank, search] of searches.entries()) {
+    for (const setting of settingsFor(scan, render, search.index(render))) {
       const id = describeSetting(setting);
       if (!found.has(id)) found.set(id, { setting, rank });
     }
@@ -29,11 +29,11 @@ export function switchesOf(scan: Scan, render: Render, topics: readonly TextSour
   return [...found.values()].sort((a, b) => a.rank - b.rank || fills(a) - fills(b));
 }
 
-function settingsFor(scan: Scan, { inputs, toggles }: Render, topic: TextSources): Setting[] {
-  const subcharts = toggles.filter(({ folder }) => chartMentions(scan, folder, topic.pattern));
-  const guards = [...inputs.guards].filter(([block]) => block.branches.some((branch) => topic.mayWrite(branch)));
-  const ternaries = inputs.ternaries.filter(({ options }) => topic.isIn(options));
-  const printed = [...printedValues(inputs, topic.pattern)];
+function settingsFor(scan: Scan, { inputs, toggles }: Render, search: TextSources): Setting[] {
+  const subcharts = toggles.filter(({ folder }) => chartMentions(scan, folder, search.pattern));
+  const guards = [...inputs.guards].filter(([block]) => block.branches.some((branch) => search.mayWrite(branch)));
+  const ternaries = inputs.ternaries.filter(({ options }) => search.isIn(options));
+  const printed = [...printedValues(inputs, search.pattern)];
   const settingsOf = (groups: readonly (readonly Input[])[]) =>
     [...new Set(groups.flatMap(withoutParents))].flatMap(alternativesTo);
   return [
@@ -65,7 +65,7 @@ export function alternativesTo(input: Input): Setting[] {
 }
 
 /** What would get a chart past a `fail` that this input led to. */
-export function supply(input: Input): Setting[] {
+export function settingsToAvoidFailure(input: Input): Setting[] {
   if (input.kind === "assumption") return alternativesTo(input);
   return input.value === null || input.value === "" ? [anyValueAt(input.path)] : [];
 }
@@ -85,12 +85,12 @@ function chartMentions(scan: Scan, folder: string, pattern: RegExp): boolean {
   );
 }
 
-export function subjectOf(setting: Setting): string {
+export function settingName(setting: Setting): string {
   return "path" in setting ? setting.path.join(".") : setting.question;
 }
 
 /** A value as it would follow `--set`, or an answer as a clause. */
 export function describeSetting(setting: Setting): string {
   if ("question" in setting) return setting.holds ? setting.question : `it is false that ${setting.question}`;
-  return `${subjectOf(setting)}=${setting.value instanceof Unknown ? "<any>" : print(setting.value)}`;
+  return `${settingName(setting)}=${setting.value instanceof Unknown ? "<any>" : print(setting.value)}`;
 }

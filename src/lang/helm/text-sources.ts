@@ -12,17 +12,17 @@ export class TextSources {
   /** Such as `.service.annotations`. */
   readonly #valuePaths = new Set<string>();
   readonly #branches = new Map<Branch, boolean>();
-  readonly #studied = new Set<string>();
+  readonly #indexed = new Set<string>();
 
   constructor(readonly pattern: RegExp) {}
 
-  /** Learns the helpers and values of a render's charts, if any of them is new. */
-  learn({ scopes, defines }: Render): this {
-    const fresh = scopes.filter(({ chart }) => !this.#studied.has(chart.folder));
+  /** Indexes the helpers and values of a render's charts, if any of them is new. */
+  index({ instances, defines }: Render): this {
+    const fresh = instances.filter(({ chart }) => !this.#indexed.has(chart.folder));
     if (fresh.length === 0) return this;
     for (const { chart, values } of fresh) {
-      this.#studied.add(chart.folder);
-      this.#studyValue(values, "", new Set());
+      this.#indexed.add(chart.folder);
+      this.#indexValue(values, "", new Set());
     }
 
     const includers = new Map<string, string[]>();
@@ -59,13 +59,13 @@ export class TextSources {
   }
 
   /** @param seen Templates can make values hold themselves. */
-  #studyValue(value: Value, path: string, seen: Set<Value>): boolean {
+  #indexValue(value: Value, path: string, seen: Set<Value>): boolean {
     if (!(value instanceof Dict) && !isList(value)) return this.pattern.test(textOf(value) ?? "");
     if (seen.has(value) || path.length > 1000) return false;
     seen.add(value);
     let found = false;
     for (const [key, item] of value.entries()) {
-      if (!this.#studyValue(item, `${path}.${key}`, seen) && !this.pattern.test(String(key))) continue;
+      if (!this.#indexValue(item, `${path}.${key}`, seen) && !this.pattern.test(String(key))) continue;
       this.#valuePaths.add(`${path}.${key}`);
       found = true;
     }

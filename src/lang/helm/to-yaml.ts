@@ -1,5 +1,5 @@
 import type { Location } from "../../model/index.js";
-import { OLD_FALSE, OLD_TRUE } from "./from-yaml.js";
+import { YAML_1_1_FALSE, YAML_1_1_TRUE } from "./from-yaml.js";
 import { TracedText } from "./traced-text.js";
 import { Dict, isList, print, type Value } from "./value.js";
 
@@ -60,7 +60,7 @@ function scalarLines(value: Value): [string, ...string[]] {
 }
 
 function quoted(text: string): string {
-  const looksTyped = LOOKS_TYPED.test(text) || OLD_TRUE.test(text) || OLD_FALSE.test(text);
+  const looksTyped = LOOKS_TYPED.test(text) || YAML_1_1_TRUE.test(text) || YAML_1_1_FALSE.test(text);
   if (looksTyped || text.includes("\n") || NEEDS_ESCAPES.test(text)) return JSON.stringify(text);
   return NEEDS_QUOTES.test(text) ? `'${text.replaceAll("'", "''")}'` : text;
 }

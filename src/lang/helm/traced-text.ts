@@ -14,12 +14,12 @@ type LineRange = readonly [number, number];
 /** A string that knows where each of its lines was written, and which of them rest on an assumption. */
 export class TracedText {
   #spanStarts?: number[];
-  #linesInDoubt?: Set<number>;
+  #uncertainLines?: Set<number>;
 
   constructor(
     readonly text: string,
     readonly spans: readonly Span[],
-    readonly doubts: readonly LineRange[] = [],
+    readonly uncertainRanges: readonly LineRange[] = [],
   ) {}
 
   /** Text that stands in a file just so, starting at `at`. */
@@ -48,19 +48,19 @@ export class TracedText {
     return { path: span.at.path, line: span.at.line + Math.max(0, line - span.from) };
   }
 
-  isInDoubt([first, last]: LineRange): boolean {
-    this.#linesInDoubt ??= new Set(this.doubts.flatMap(linesOf));
-    const uncertain = this.#linesInDoubt;
+  isUncertain([first, last]: LineRange): boolean {
+    this.#uncertainLines ??= new Set(this.uncertainRanges.flatMap(linesOf));
+    const uncertain = this.#uncertainLines;
     return uncertain.size > 0 && linesOf([first, last]).some((line) => uncertain.has(line));
   }
 
   /** The same lines in other words, moved down by `shift`. */
   edited(text: string, shift = 0): TracedText {
-    if (shift === 0) return new TracedText(text, this.spans, this.doubts);
+    if (shift === 0) return new TracedText(text, this.spans, this.uncertainRanges);
     return new TracedText(
       text,
       this.spans.map((span) => ({ ...span, from: span.from + shift })),
-      this.doubts.map(([from, to]) => [Math.max(0, from + shift), Math.max(0, to + shift)]),
+      this.uncertainRanges.map(([from, to]) => [Math.max(0, from + shift), Math.max(0, to + shift)]),
     );
   }
 }
@@ -76,7 +76,7 @@ export class Writer {
   #lineIsBlank = true;
   #lastFilledLine = 0;
   readonly #spans: Span[] = [];
-  readonly #doubts: LineRange[] = [];
+  readonly #uncertainRanges: LineRange[] = [];
 
   /** The number of characters written so far. */
   get length(): number {
@@ -94,23 +94,25 @@ export class Writer {
     const firstWord = text.search(/\S/);
     if (firstWord === -1) {
       this.#lineIsBlank ||= newlines > 0;
-      if (piece.doubts.length > 0) this.doubtLastLine();
+      if (piece.uncertainRanges.length > 0) this.markLastLineUncertain();
       return;
     }
     const trailingNewlines = countNewlines(text.slice(text.trimEnd().length));
     this.#lineIsBlank = trailingNewlines > 0;
     this.#lastFilledLine = this.#line - trailingNewlines;
-    if (uncertain) this.#doubts.push([start + countNewlines(text, firstWord), this.#lastFilledLine]);
-    else for (const [from, to] of piece.doubts) this.#doubts.push([start + from, start + Math.min(to, newlines)]);
+    if (uncertain) this.#uncertainRanges.push([start + countNewlines(text, firstWord), this.#lastFilledLine]);
+    else
+      for (const [from, to] of piece.uncertainRanges)
+        this.#uncertainRanges.push([start + from, start + Math.min(to, newlines)]);
   }
 
   /** Says that something might have followed the last words. */
-  doubtLastLine(): void {
-    this.#doubts.push([this.#lastFilledLine, this.#lastFilledLine]);
+  markLastLineUncertain(): void {
+    this.#uncertainRanges.push([this.#lastFilledLine, this.#lastFilledLine]);
   }
 
   finish(): TracedText {
-    return new TracedText(this.#text, this.#spans, this.#doubts);
+    return new TracedText(this.#text, this.#spans, this.#uncertainRanges);
   }
 
   #trace({ spans }: TracedText, first: number, last: number): void {

@@ -77,22 +77,22 @@ export function truthOf(value: Value): boolean | undefined {
   return Boolean(value);
 }
 
-/** Pays for visiting all of a value. Call it before any recursion: values can share parts, and hold themselves. */
-export function weighed<T extends Value>(value: T, budget: Budget): T {
-  weigh(value, budget, 0);
+/** Charges the budget for visiting all of a value, and returns the value. Call it before any recursion: values can share parts, and hold themselves. */
+export function chargedFor<T extends Value>(value: T, budget: Budget): T {
+  charge(value, budget, 0);
   return value;
 }
 
-function weigh(value: Value, budget: Budget, depth: number): void {
+function charge(value: Value, budget: Budget, depth: number): void {
   checkDepth(depth);
   budget.spendOnText(1 + 2 * depth + (textOf(value)?.length ?? 0));
   if (value instanceof Dict) {
     for (const [key, item] of value) {
       budget.spendOnText(key.length);
-      weigh(item, budget, depth + 1);
+      charge(item, budget, depth + 1);
     }
   } else if (isList(value)) {
-    for (const item of value) weigh(item, budget, depth + 1);
+    for (const item of value) charge(item, budget, depth + 1);
   }
 }
 

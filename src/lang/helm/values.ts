@@ -1,17 +1,17 @@
 import { PastLimit, UNKNOWN, type Budget } from "../../model/index.js";
 import type { Chart, Charts, Dependency } from "./chart.js";
 import { valueFromYaml } from "./from-yaml.js";
-import { copyDict, deepCopy, Dict, Unknown, weighed, type Value, type ValuePath } from "./value.js";
+import { copyDict, deepCopy, Dict, Unknown, chargedFor, type Value, type ValuePath } from "./value.js";
 
 /** Aliases and links can multiply subcharts, or lead in a circle. */
 const MAX_SUBCHARTS = 500;
 
 /** A chart as one release installs it: under its alias, with its share of the values. */
-export interface Scope {
+export interface ChartInstance {
   readonly chart: Chart;
   readonly name: string;
   readonly values: Dict;
-  readonly subcharts: readonly Scope[];
+  readonly subcharts: readonly ChartInstance[];
 }
 
 export interface ValueSetting {
@@ -22,7 +22,7 @@ export interface ValueSetting {
 }
 
 export interface Release {
-  readonly root: Scope;
+  readonly root: ChartInstance;
   /** The enabled dependencies that are not in the tree. */
   readonly missing: readonly { readonly parent: Chart; readonly name: string }[];
   /** For each dependency in the tree, by its folder, the values that would turn it on or off. */
@@ -36,7 +36,7 @@ export function planRelease(top: Chart, settings: readonly ValueSetting[], chart
   const topValues = new Dict();
   let count = 0;
 
-  function scopeOf(chart: Chart, name: string, values: Dict, path: ValuePath): Scope {
+  function instanceOf(chart: Chart, name: string, values: Dict, path: ValuePath): ChartInstance {
     if (++count > MAX_SUBCHARTS) throw new PastLimit(`has more than ${MAX_SUBCHARTS} subcharts`);
     values.path = path;
     fillIn(values, defaultsOf(chart, path, budget));
@@ -44,12 +44,17 @@ export function planRelease(top: Chart, settings: readonly ValueSetting[], chart
     return { chart, name, values, subcharts };
   }
 
-  function subchartOf(parent: Chart, dependency: Dependency, outer: Dict, outerPath: ValuePath): Scope | undefined {
+  function subchartOf(
+    parent: Chart,
+    dependency: Dependency,
+    outer: Dict,
+    outerPath: ValuePath,
+  ): ChartInstance | undefined {
     const { name, folder } = dependency;
     const chart = folder === undefined ? undefined : charts.load(folder);
     const path = [...outerPath, name];
     const given = outer.get(name);
-    const values = given instanceof Dict ? copyDict(weighed(given, budget)) : new Dict();
+    const values = given instanceof Dict ? copyDict(chargedFor(given, budget)) : new Dict();
 
     // A condition sees the subchart's own defaults too.
     const preview = new Dict().fill(outer).set(name, deepCopy(values));
@@ -61,23 +66,23 @@ export function planRelease(top: Chart, settings: readonly ValueSetting[], chart
     if (!enabled) return undefined;
 
     outer.set(name, values);
-    values.set("global", withGlobals(values.get("global"), weighed(outer.get("global") ?? null, budget)));
+    values.set("global", withGlobals(values.get("global"), chargedFor(outer.get("global") ?? null, budget)));
     if (!chart) {
       missing.push({ parent, name });
-      leaveOpen(values);
+      allowUnknownEntries(values);
       return undefined;
     }
-    const scope = scopeOf(chart, name, values, path);
+    const instance = instanceOf(chart, name, values, path);
     for (const { child, parent } of dependency.imports) {
-      const exported = weighed(valueAt(values, child.split(".")) ?? null, budget);
+      const exported = chargedFor(valueAt(values, child.split(".")) ?? null, budget);
       if (exported instanceof Dict) fillIn(outer, nested(parent.split(".").filter(Boolean), deepCopy(exported)));
     }
-    return scope;
+    return instance;
   }
 
   for (const { path, value } of settings) fillIn(topValues, nested(path, value));
-  label(topValues, []);
-  const root = scopeOf(top, top.name, topValues, []);
+  assignPaths(topValues, []);
+  const root = instanceOf(top, top.name, topValues, []);
   dropNulls(topValues);
   return { root, missing, toggles };
 }
@@ -89,34 +94,38 @@ function decide(
   path: ValuePath,
   topValues: Dict,
 ): { enabled: boolean; decidedBy?: ValuePath } {
-  const routes = conditions.map((condition) => condition.split("."));
-  const fromTop = (route: ValuePath) => (route[0] === "global" ? route : [...path, ...route]);
-  for (const route of routes) {
-    const enabled = valueAt(values, route);
-    if (typeof enabled === "boolean") return { enabled, decidedBy: fromTop(route) };
+  const conditionPaths = conditions.map((condition) => condition.split("."));
+  const fromTop = (conditionPath: ValuePath) =>
+    conditionPath[0] === "global" ? conditionPath : [...path, ...conditionPath];
+  for (const conditionPath of conditionPaths) {
+    const enabled = valueAt(values, conditionPath);
+    if (typeof enabled === "boolean") return { enabled, decidedBy: fromTop(conditionPath) };
   }
   const states = tags.map((tag) => valueAt(topValues, ["tags", tag]));
   const enabled = states.includes(true) || !states.includes(false);
   const tag = tags[Math.max(0, states.indexOf(enabled))];
-  return { enabled, decidedBy: routes[0] ? fromTop(routes[0]) : tag === undefined ? undefined : ["tags", tag] };
+  return {
+    enabled,
+    decidedBy: conditionPaths[0] ? fromTop(conditionPaths[0]) : tag === undefined ? undefined : ["tags", tag],
+  };
 }
 
 function defaultsOf(chart: Chart, path: ValuePath, budget: Budget): Dict {
-  const parsed = chart.values && weighed(valueFromYaml(chart.values), budget);
+  const parsed = chart.values && chargedFor(valueFromYaml(chart.values), budget);
   const values = parsed instanceof Dict ? parsed : new Dict();
-  label(values, path);
+  assignPaths(values, path);
   const globals = values.get("global");
-  if (globals instanceof Dict) label(globals, ["global"]);
+  if (globals instanceof Dict) assignPaths(globals, ["global"]);
   return values;
 }
 
 /** Gives each entry the path by which a user would set it. */
-function label(dict: Dict, path: ValuePath): void {
+function assignPaths(dict: Dict, path: ValuePath): void {
   dict.path = path;
   for (const [key, value] of dict) {
     const own = [...path, key];
     dict.sources.set(key, { at: dict.sources.get(key)?.at, path: own });
-    if (value instanceof Dict) label(value, own);
+    if (value instanceof Dict) assignPaths(value, own);
   }
 }
 
@@ -148,8 +157,8 @@ function withGlobals(own: Value | undefined, inherited: Value): Dict {
 }
 
 /** The defaults of a subchart that we can't read may add any entry. */
-function leaveOpen(values: Dict): void {
-  for (const value of values.values()) if (value instanceof Dict) leaveOpen(value);
+function allowUnknownEntries(values: Dict): void {
+  for (const value of values.values()) if (value instanceof Dict) allowUnknownEntries(value);
   values.set(UNKNOWN, new Unknown("a default of a subchart"));
 }
 

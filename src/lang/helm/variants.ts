@@ -2,8 +2,8 @@ import type { BudgetPool, Scan } from "../../model/index.js";
 import { type Chart } from "./chart.js";
 import { chartBudgets } from "./limits.js";
 import { renderChart, type Render, type Failure } from "./render.js";
-import { brokenDemands } from "./schema.js";
-import { alternativesTo, describeSetting, subjectOf, supply, switchesOf } from "./switches.js";
+import { violatedConstraints } from "./schema.js";
+import { alternativesTo, describeSetting, settingName, settingsToAvoidFailure, switchesOf } from "./switches.js";
 import { TextSources } from "./text-sources.js";
 
 const MAX_VARIANTS = 32;
@@ -46,13 +46,13 @@ function renderVariants(
   patterns: readonly RegExp[],
   inventsStrings: boolean,
 ): Variants {
-  const topics = patterns.map((pattern) => new TextSources(pattern));
+  const searches = patterns.map((pattern) => new TextSources(pattern));
   const pastLimit = baseline.failures.filter(({ cause }) => cause === "limit");
   const brokenAnyway = new Set(baseline.failures.filter(({ cause }) => cause === "broken").map(({ path }) => path));
   const isFatal = ({ cause, path }: Failure) => cause === "refused" || (cause === "broken" && !brokenAnyway.has(path));
 
   const switchesIn = (render: Render) =>
-    switchesOf(scan, render, topics).filter(({ setting }) => inventsStrings || !("isInvented" in setting));
+    switchesOf(scan, render, searches).filter(({ setting }) => inventsStrings || !("isInvented" in setting));
 
   const singles = switchesIn(baseline).slice(0, MAX_VARIANTS);
   const queue = singles.map((single) => ({ switches: [single], order: single.rank }));
@@ -71,20 +71,20 @@ function renderVariants(
     const render = renderChart(scan, chart, [...settings, ...baseline.settings], budgets, pastLimit);
     const fatal = render.failures.find(isFatal);
     // `required` on a value that doesn't exist is another way to `fail`.
-    const demandsMore = [...render.inputs.undeclaredDemands].some(
-      (path) => !baseline.inputs.undeclaredDemands.has(path),
+    const requiresMore = [...render.inputs.undeclaredRequired].some(
+      (path) => !baseline.inputs.undeclaredRequired.has(path),
     );
-    if (!fatal && !demandsMore && !breaksSchema(scan, render, baseline)) others.push(render);
+    if (!fatal && !requiresMore && !breaksSchema(scan, render, baseline)) others.push(render);
 
     const [first, second] = switches;
     if (!first || second) continue;
     const remedies = (fatal?.guardedBy ?? []).filter((input) => input.kind === "assumption").flatMap(alternativesTo);
     const partners = [...remedies.map((setting) => ({ setting, rank: 0 })), ...switchesIn(render)];
     for (const partner of [...partners.slice(0, MAX_VARIANTS), ...singles]) {
-      if (subjectOf(partner.setting) === subjectOf(first.setting)) continue;
-      // A switch that only the first one brought to light can be reached no other way.
+      if (settingName(partner.setting) === settingName(first.setting)) continue;
+      // A switch that only the first one revealed can be reached no other way.
       const isNested = !known.has(describeSetting(partner.setting));
-      const order = topics.length + first.rank + partner.rank + (isNested ? 0 : 1.5);
+      const order = searches.length + first.rank + partner.rank + (isNested ? 0 : 1.5);
       queue.push({ switches: [first, partner], order });
     }
   }
@@ -92,19 +92,21 @@ function renderVariants(
 }
 
 function breaksSchema({ tree }: Scan, render: Render, baseline: Render): boolean {
-  const broken = brokenDemands(tree, render.scopes);
-  const anyway = new Set(broken.length > 0 ? brokenDemands(tree, baseline.scopes) : []);
-  return broken.some((demand) => !anyway.has(demand));
+  const broken = violatedConstraints(tree, render.instances);
+  const anyway = new Set(broken.length > 0 ? violatedConstraints(tree, baseline.instances) : []);
+  return broken.some((constraint) => !anyway.has(constraint));
 }
 
-/** Many charts `fail` until they are given some value, or find some API. Every real install has seen to that. */
+/** Many charts `fail` until they are given some value, or find some API. Every real install supplies those, so the baseline does too. */
 function renderBaseline(scan: Scan, chart: Chart, budgets: BudgetPool): Render {
   const defaults = renderChart(scan, chart, [], budgets);
   for (let render = defaults; render.settings.length < MAX_SUPPLIED && !budgets.isExhausted;) {
     const refusal = render.failures.find(({ cause }) => cause === "refused");
     if (!refusal) return render;
-    const supplied = new Set(render.settings.map(subjectOf));
-    const remedy = refusal.guardedBy.flatMap(supply).find((setting) => !supplied.has(subjectOf(setting)));
+    const supplied = new Set(render.settings.map(settingName));
+    const remedy = refusal.guardedBy
+      .flatMap(settingsToAvoidFailure)
+      .find((setting) => !supplied.has(settingName(setting)));
     if (!remedy) break;
     render = renderChart(scan, chart, [...render.settings, remedy], budgets);
   }

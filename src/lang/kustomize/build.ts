@@ -12,8 +12,8 @@ import { buildBudgets } from "./limits.js";
 import { followRenames } from "./references.js";
 import { idText, originalId, resourceOf } from "./resource.js";
 import type { Resource } from "./resource.js";
-import { respelled } from "./spelling.js";
-import { applyTransformer, each, transform } from "./transform.js";
+import { withCanonicalKeys } from "./spelling.js";
+import { applyTransformer, applyEach, transform } from "./transform.js";
 import { declareVar, resolveVars } from "./vars.js";
 
 const MAX_LAYERS = 100;
@@ -42,7 +42,7 @@ interface Layer {
 }
 
 /** One build, and the kustomizations that it is in the middle of. */
-interface Run {
+interface BuildState {
   readonly scan: Scan;
   readonly budget: Budget;
   readonly within: readonly SourceFile[];
@@ -77,18 +77,18 @@ export function build(scan: Scan, kustomization: SourceFile): Build {
   }
 }
 
-function baseLayer(file: SourceFile, run: Run): Layer {
-  const layer = layersOf(run.scan).get(file) ?? accumulate(EMPTY, file, run);
-  layersOf(run.scan).set(file, layer);
+function baseLayer(file: SourceFile, state: BuildState): Layer {
+  const layer = layersOf(state.scan).get(file) ?? accumulate(EMPTY, file, state);
+  layersOf(state.scan).set(file, layer);
   return layer;
 }
 
 /** A base starts from nothing, and a component from what its parent has so far. */
-function accumulate(start: Layer, file: SourceFile, outer: Run): Layer {
+function accumulate(start: Layer, file: SourceFile, outer: BuildState): Layer {
   if (outer.within.length === MAX_LAYERS) throw new PastLimit(`builds on more than ${MAX_LAYERS} layers`);
   outer.budget.spend(STEPS_PER_LAYER + start.gaps.size + start.varNames.size);
-  const run = { ...outer, within: [...outer.within, file] };
-  const context = new Context(run.scan, folderOf(file.path), run.budget, new Set(start.gaps));
+  const state = { ...outer, within: [...outer.within, file] };
+  const context = new Context(state.scan, folderOf(file.path), state.budget, new Set(start.gaps));
   if (file.problem) context.gaps.add({ mayHide: "field", at: { path: file.path, line: 1 }, ...file.problem });
   const [root] = context.documentsOf(parseKustomization(file), "field");
   if (!root) return { ...start, gaps: context.gaps };
@@ -98,31 +98,31 @@ function accumulate(start: Layer, file: SourceFile, outer: Run): Layer {
     if (node && (node.kind === "map" || itemsAt(node).length > 0)) context.gap(mayHide, node, reason);
   }
 
-  let layer = withResources(start, root, context, run);
+  let layer = withResources(start, root, context, state);
   layer = { ...layer, resources: generate(layer.resources, root, context) };
-  for (const entry of itemsAt(root, "components")) layer = withComponent(layer, entry, context, run);
+  for (const entry of itemsAt(root, "components")) layer = withComponent(layer, entry, context, state);
 
   let resources = transform(layer.resources, root, layer.configuration, context);
-  resources = each(
+  resources = applyEach(
     resources,
-    itemsAt(root, "transformers").flatMap((entry) => transformersOf(entry, context, run)),
+    itemsAt(root, "transformers").flatMap((entry) => transformersOf(entry, context, state)),
     applyTransformer,
     context,
   );
-  resources = each(resources, itemsAt(root, "vars"), declareVar, context);
+  resources = applyEach(resources, itemsAt(root, "vars"), declareVar, context);
   const varNames = new Set([...layer.varNames, ...itemsAt(root, "vars").map((entry) => textAt(entry, "name") ?? "")]);
   return { resources, configuration: layer.configuration, varNames, gaps: context.gaps };
 }
 
-function withResources(start: Layer, root: YamlNode, context: Context, run: Run): Layer {
+function withResources(start: Layer, root: YamlNode, context: Context, state: BuildState): Layer {
   const byId = new Map(start.resources.map((resource) => [identityOf(resource), resource]));
   const varNames = new Set(start.varNames);
   let { configuration } = start;
-  run.budget.spend(byId.size);
+  state.budget.spend(byId.size);
 
   for (const entry of [...itemsAt(root, "resources"), ...itemsAt(root, "bases")]) {
-    const layer = layerAt(entry, "object", context, run);
-    run.budget.spend(layer.resources.length + layer.varNames.size);
+    const layer = layerAt(entry, "object", context, state);
+    state.budget.spend(layer.resources.length + layer.varNames.size);
     for (const resource of layer.resources) {
       const id = identityOf(resource);
       if (byId.has(id)) context.gap("field", entry, `lists ${resource.id.kind} ${resource.id.name} twice`);
@@ -134,7 +134,7 @@ function withResources(start: Layer, root: YamlNode, context: Context, run: Run)
   }
 
   for (const document of itemsAt(root, "configurations").flatMap((entry) => context.load(entry, "field"))) {
-    configuration = mergeConfigurations(configuration, configurationOf(respelled(document)));
+    configuration = mergeConfigurations(configuration, configurationOf(withCanonicalKeys(document)));
   }
   return { resources: [...byId.values()], configuration, varNames, gaps: context.gaps };
 }
@@ -146,26 +146,26 @@ function identityOf(resource: Resource): string | Resource {
 }
 
 /** What an entry names: a file of objects, or a folder with a kustomization. */
-function layerAt(entry: YamlNode, mayHide: Gap["mayHide"], context: Context, run: Run): Layer {
+function layerAt(entry: YamlNode, mayHide: Gap["mayHide"], context: Context, state: BuildState): Layer {
   const base = kustomizationAt(entry, context);
   if (!base) return { ...EMPTY, resources: objectsIn(context.load(entry, mayHide)).map(resourceOf) };
-  const layer = isCycle(base, entry, context, run) ? EMPTY : baseLayer(base, run);
+  const layer = isCycle(base, entry, context, state) ? EMPTY : baseLayer(base, state);
   context.inherit(layer.gaps);
   return layer;
 }
 
-function withComponent(layer: Layer, entry: YamlNode, context: Context, run: Run): Layer {
+function withComponent(layer: Layer, entry: YamlNode, context: Context, state: BuildState): Layer {
   const component = kustomizationAt(entry, context);
   if (!component) context.missing(entry, "field");
-  if (!component || isCycle(component, entry, context, run)) return layer;
-  const result = accumulate({ ...layer, gaps: context.gaps }, component, run);
+  if (!component || isCycle(component, entry, context, state)) return layer;
+  const result = accumulate({ ...layer, gaps: context.gaps }, component, state);
   context.inherit(result.gaps);
   return result;
 }
 
-function transformersOf(entry: YamlNode, context: Context, run: Run): readonly YamlNode[] {
-  if (!kustomizationAt(entry, context)) return context.loadOrInline(entry).map(respelled);
-  return layerAt(entry, "field", context, run).resources.map(({ node }) => node);
+function transformersOf(entry: YamlNode, context: Context, state: BuildState): readonly YamlNode[] {
+  if (!kustomizationAt(entry, context)) return context.loadOrInline(entry).map(withCanonicalKeys);
+  return layerAt(entry, "field", context, state).resources.map(({ node }) => node);
 }
 
 function kustomizationAt(entry: YamlNode, { scan, folder }: Context): SourceFile | undefined {
@@ -173,7 +173,7 @@ function kustomizationAt(entry: YamlNode, { scan, folder }: Context): SourceFile
   return name ? kustomizationIn(scan.tree, resolvePath(folder, name)) : undefined;
 }
 
-function isCycle(file: SourceFile, entry: YamlNode, context: Context, { within }: Run): boolean {
+function isCycle(file: SourceFile, entry: YamlNode, context: Context, { within }: BuildState): boolean {
   if (within.includes(file)) context.gap("field", entry, `lists ${textAt(entry)}, which builds on it in turn`);
   return within.includes(file);
 }

@@ -4,7 +4,7 @@ import { entriesAt, entryOf, nodeAt, itemsAt, mapNode, scalarNode, textAt, unkno
 import type { YamlEntry, YamlNode } from "../yaml/index.js";
 import type { Context } from "./context.js";
 import { edit } from "./edit.js";
-import { everyId, idText, rememberingId, resourceOf, withNode } from "./resource.js";
+import { everyId, idText, withIdRecorded, resourceOf, withNode } from "./resource.js";
 import type { Resource } from "./resource.js";
 import { strategicMerge } from "./strategic-merge.js";
 
@@ -34,7 +34,7 @@ export function generate(
           ? undefined
           : resources.find((old) => everyId(old).some((id) => idText(id) === idText(made.id)));
       resources = base
-        ? resources.map((old) => (old === base ? absorb(base, made, behavior, context.budget) : old))
+        ? resources.map((old) => (old === base ? mergeGenerated(base, made, behavior, context.budget) : old))
         : [...resources, made];
     }
   }
@@ -44,7 +44,7 @@ export function generate(
 export function withHash(resource: Resource, budget: Budget): Resource {
   if (!resource.hashed) return resource;
   const change = (name: YamlNode) => scalarNode(resource.id.name + HASH_SUFFIX, name);
-  return withNode(rememberingId(resource), edit(resource.node, ["metadata", "name"], { budget, change }));
+  return withNode(withIdRecorded(resource), edit(resource.node, ["metadata", "name"], { budget, change }));
 }
 
 function generated(kind: string, entry: YamlNode, options: (YamlNode | undefined)[], context: Context): Resource {
@@ -90,7 +90,7 @@ function* dataOf(entry: YamlNode, { scan, folder, budget }: Context): Iterable<[
   }
 }
 
-function absorb(base: Resource, made: Resource, behavior: string, budget: Budget): Resource {
+function mergeGenerated(base: Resource, made: Resource, behavior: string, budget: Budget): Resource {
   const [labels, annotations] = ["labels", "annotations"].map((field) => nodeAt(made.node, "metadata", field));
   const merger = { budget, hasSchema: true };
   const data = nodeAt(made.node, "data");

@@ -2,7 +2,7 @@ import { fileNameOf, folderOf, perFile, resolvePath } from "../../model/index.js
 import type { SourceFile, Tree } from "../../model/index.js";
 import { nodeAt, itemsAt, parseManifestFile, textAt } from "../yaml/index.js";
 import type { ParsedYaml } from "../yaml/index.js";
-import { respelled } from "./spelling.js";
+import { withCanonicalKeys } from "./spelling.js";
 
 const NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const LISTS = [
@@ -36,7 +36,7 @@ export interface Outline {
 
 export const parseKustomization = perFile((file): ParsedYaml => {
   const parsed = parseManifestFile(file);
-  return { ...parsed, documents: parsed.documents.map(respelled) };
+  return { ...parsed, documents: parsed.documents.map(withCanonicalKeys) };
 });
 
 /** What can be said of a kustomization without building it. */

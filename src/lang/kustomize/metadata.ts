@@ -7,7 +7,7 @@ import type { Editor } from "./edit.js";
 import { isOfKind } from "./field-specs.js";
 import type { FieldSpec } from "./field-specs.js";
 import { spendOnValue } from "./limits.js";
-import { isClusterScoped, rememberingId, withNode } from "./resource.js";
+import { isClusterScoped, withIdRecorded, withNode } from "./resource.js";
 import type { Resource } from "./resource.js";
 
 const OWN_NAMESPACE: FieldSpec = { steps: ["metadata", "namespace"], create: true };
@@ -41,7 +41,7 @@ export function setNamespace(
   const everywhere = [OWN_NAMESPACE, ...elsewhere];
   return resources.map((resource) => {
     const editor = { budget, change, createAt: namespace };
-    const moved = editFields(rememberingId(resource), isClusterScoped(resource.id) ? elsewhere : everywhere, editor);
+    const moved = editFields(withIdRecorded(resource), isClusterScoped(resource.id) ? elsewhere : everywhere, editor);
     return /^(Cluster)?RoleBinding$/.test(moved.id.kind) ? withDefaultSubjectsMoved(moved, editor) : moved;
   });
 }
@@ -68,7 +68,7 @@ export function addAffix(
   };
   return resources.map((resource) => {
     if (NEVER_RENAMED.includes(resource.id.kind)) return resource;
-    const marked = { ...rememberingId(resource), [side]: [...resource[side], text] };
+    const marked = { ...withIdRecorded(resource), [side]: [...resource[side], text] };
     return editFields(marked, specs, { budget, change, createAt: affix });
   });
 }

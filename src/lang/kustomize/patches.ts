@@ -4,7 +4,7 @@ import { StepFailed } from "./context.js";
 import type { Context } from "./context.js";
 import { edit } from "./edit.js";
 import { applyJsonPatch } from "./json-patch.js";
-import { everyId, idText, isBuiltIn, rememberingId, withNode } from "./resource.js";
+import { everyId, idText, isBuiltIn, withIdRecorded, withNode } from "./resource.js";
 import type { Resource } from "./resource.js";
 import { isPatchTarget } from "./select.js";
 import { strategicMerge } from "./strategic-merge.js";
@@ -27,7 +27,7 @@ export function applyPatch(resources: readonly Resource[], entry: YamlNode, cont
       if (!isPatchTarget(target, resource)) return resource;
       if (first.kind !== "list") return merge(resource, first, context, nodeAt(entry, "options"));
       return withNode(
-        rememberingId(resource),
+        withIdRecorded(resource),
         applyJsonPatch(annotated(resource.node, context), first.items, context.budget),
       );
     });
@@ -77,14 +77,16 @@ function mergeOne(resources: readonly Resource[], patch: YamlNode, context: Cont
 }
 
 function merge(resource: Resource, patch: YamlNode, { budget }: Context, options?: YamlNode): Resource[] {
-  const [renames, rekinds] = ["allowNameChange", "allowKindChange"].map((option) => textAt(options, option) === "true");
+  const [allowsNameChange, allowsKindChange] = ["allowNameChange", "allowKindChange"].map(
+    (option) => textAt(options, option) === "true",
+  );
   const content = without(
     patch,
-    rekinds ? ["apiVersion"] : ["apiVersion", "kind"],
-    renames ? ["namespace"] : ["name", "namespace"],
+    allowsKindChange ? ["apiVersion"] : ["apiVersion", "kind"],
+    allowsNameChange ? ["namespace"] : ["name", "namespace"],
   );
   const node = strategicMerge(resource.node, content, { budget, hasSchema: isBuiltIn(resource.id) });
-  return node ? [withNode(renames || rekinds ? rememberingId(resource) : resource, node)] : [];
+  return node ? [withNode(allowsNameChange || allowsKindChange ? withIdRecorded(resource) : resource, node)] : [];
 }
 
 /** A patch without the fields that only say what it is for. */

@@ -25,7 +25,7 @@ export function followRenames(
     budget.spend(named.length);
     const idThen = namespace && writtenNamespaces.has(namespace) ? originalId : (resource: Resource) => resource.id;
     const candidates = named
-      .filter((candidate) => isOfKind(candidate.id, to) && canSee(referrer, candidate))
+      .filter((candidate) => isOfKind(candidate.id, to) && canReference(referrer, candidate))
       .filter((candidate) => namespace === undefined || effectiveNamespace(idThen(candidate)) === namespace);
     return closest(referrer, candidates);
   };
@@ -52,7 +52,7 @@ function appliesTo({ id, node }: Resource, spec: ReferenceSpec): boolean {
   return isOfKind(id, spec) && (spec.steps[0] !== "roleRef" || textAt(node, "roleRef", "kind") === spec.to.kind);
 }
 
-function canSee({ id: from, node }: Resource, { id: to }: Resource): boolean {
+function canReference({ id: from, node }: Resource, { id: to }: Resource): boolean {
   if (from.kind === "RoleBinding" && to.kind === "ServiceAccount") {
     const namespaces = itemsAt(node, "subjects").map((subject) => textAt(subject, "namespace"));
     if (namespaces.includes(effectiveNamespace(to))) return true;
@@ -66,13 +66,14 @@ function closest(referrer: Resource, candidates: readonly Resource[]): Resource 
   const sharing = (emptyMatches: boolean) =>
     candidates.filter(
       ({ prefixes, suffixes }) =>
-        endAlike(prefixes, referrer.prefixes, emptyMatches) && endAlike(suffixes, referrer.suffixes, emptyMatches),
+        haveSameEnding(prefixes, referrer.prefixes, emptyMatches) &&
+        haveSameEnding(suffixes, referrer.suffixes, emptyMatches),
     );
   const loosely = sharing(true);
   return loosely.length > 1 ? sharing(false)[0] : loosely[0];
 }
 
-function endAlike(a: readonly string[], b: readonly string[], emptyMatches: boolean): boolean {
+function haveSameEnding(a: readonly string[], b: readonly string[], emptyMatches: boolean): boolean {
   const shared = Math.min(a.length, b.length);
   if (shared === 0) return emptyMatches || a.length === b.length;
   return a.slice(-shared).join("\n") === b.slice(-shared).join("\n");

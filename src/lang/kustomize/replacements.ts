@@ -8,7 +8,7 @@ import { spendOnValue } from "./limits.js";
 import { everyId, withNode } from "./resource.js";
 import type { Resource } from "./resource.js";
 import { matchesId, matchesMetadata, namesId, namesMetadata } from "./select.js";
-import { respelled } from "./spelling.js";
+import { withCanonicalKeys } from "./spelling.js";
 
 const DEFAULT_PATH = "metadata.name";
 
@@ -19,7 +19,7 @@ export function applyReplacements(
   context: Context,
 ): readonly Resource[] {
   const path = nodeAt(entry, "path");
-  const documents = path ? context.load(path, "field").map(respelled) : [entry];
+  const documents = path ? context.load(path, "field").map(withCanonicalKeys) : [entry];
   for (const replacement of documents.flatMap((document) => (document.kind === "list" ? document.items : document))) {
     resources =
       context.attempt("replacement", replacement, () => replace(resources, replacement, context)) ?? resources;

@@ -34,7 +34,7 @@ export function withNode(resource: Resource, node: YamlNode): Resource {
 }
 
 /** Call this before anything that may change the id. */
-export function rememberingId(resource: Resource): Resource {
+export function withIdRecorded(resource: Resource): Resource {
   return { ...resource, formerIds: [...resource.formerIds, resource.id] };
 }
 

@@ -12,13 +12,13 @@ const SPELLINGS = new Map(FIELDS.map((name) => [name.toLowerCase(), name]));
 const FREE_FORM = ["commonAnnotations", "commonLabels", "annotations", "labels", "pairs"];
 
 /** Kustomize reads its own fields whatever their case, and `fieldpath` is common. This spells each one way. */
-export function respelled(node: YamlNode): YamlNode {
-  if (node.kind === "list") return listNode(node.items.map(respelled), node);
+export function withCanonicalKeys(node: YamlNode): YamlNode {
+  if (node.kind === "list") return listNode(node.items.map(withCanonicalKeys), node);
   if (node.kind !== "map") return node;
   const entries = [...node.entries].map(([key, entry]) => {
     const name = SPELLINGS.get(key.toLowerCase()) ?? key.toLowerCase();
     const isFreeForm = entry.value.kind === "map" && FREE_FORM.includes(name);
-    return [name, isFreeForm ? entry : entryOf(respelled(entry.value), entry)] as const;
+    return [name, isFreeForm ? entry : entryOf(withCanonicalKeys(entry.value), entry)] as const;
   });
   return mapNode(entries, node);
 }

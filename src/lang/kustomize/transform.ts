@@ -12,13 +12,13 @@ import type { Resource } from "./resource.js";
 type Step = (resources: readonly Resource[], entry: YamlNode, context: Context) => readonly Resource[];
 
 /** Runs a step for each entry of a list. */
-export function each(
+export function applyEach(
   resources: readonly Resource[],
   entries: readonly YamlNode[],
   step: Step,
   context: Context,
 ): readonly Resource[] {
-  return entries.reduce((sofar, entry) => step(sofar, entry, context), resources);
+  return entries.reduce((current, entry) => step(current, entry, context), resources);
 }
 
 /** Applies a kustomization's own fields, in kustomize's order. */
@@ -31,28 +31,28 @@ export function transform(
   const { budget } = context;
   const field = (name: string) => nodeAt(kustomization, name);
   const entries = (name: string) => itemsAt(kustomization, name);
-  const addLabels: Step = (sofar, entry) => {
+  const addLabels: Step = (current, entry) => {
     const includes = (what: string) => textAt(entry, `include${what}`) === "true";
     const standard = includes("Selectors")
       ? specs.commonLabels
       : includes("Templates")
         ? specs.templateLabels
         : [OWN_LABELS];
-    return addEntries(sofar, nodeAt(entry, "pairs"), [...standard, ...fieldSpecsAt(entry, "fields")], budget);
+    return addEntries(current, nodeAt(entry, "pairs"), [...standard, ...fieldSpecsAt(entry, "fields")], budget);
   };
 
-  resources = each(resources, entries("patchesStrategicMerge"), applyMergePatch, context);
-  resources = each(resources, entries("patches"), applyPatchOrFile, context);
+  resources = applyEach(resources, entries("patchesStrategicMerge"), applyMergePatch, context);
+  resources = applyEach(resources, entries("patches"), applyPatchOrFile, context);
   resources = setNamespace(resources, field("namespace"), { specs: specs.namespace }, budget);
   resources = addAffix(resources, field("namePrefix"), { specs: specs.namePrefix, side: "prefixes" }, budget);
   resources = addAffix(resources, field("nameSuffix"), { specs: specs.nameSuffix, side: "suffixes" }, budget);
-  resources = each(resources, entries("labels"), addLabels, context);
+  resources = applyEach(resources, entries("labels"), addLabels, context);
   resources = addEntries(resources, field("commonLabels"), specs.commonLabels, budget);
   resources = addEntries(resources, field("commonAnnotations"), specs.commonAnnotations, budget);
-  resources = each(resources, entries("patchesJson6902"), applyPatch, context);
-  resources = each(resources, entries("replicas"), setReplicas, context);
-  resources = each(resources, entries("images"), setImage, context);
-  return each(resources, entries("replacements"), applyReplacements, context);
+  resources = applyEach(resources, entries("patchesJson6902"), applyPatch, context);
+  resources = applyEach(resources, entries("replicas"), setReplicas, context);
+  resources = applyEach(resources, entries("images"), setImage, context);
+  return applyEach(resources, entries("replacements"), applyReplacements, context);
 }
 
 /** Before version 5, an entry of `patches` could be the bare name of a file. */
@@ -74,7 +74,7 @@ export function applyTransformer(
     case "PatchJson6902Transformer":
       return applyPatch(resources, config, context);
     case "PatchStrategicMergeTransformer":
-      return each(
+      return applyEach(
         resources,
         [...itemsAt(config, "paths"), ...[nodeAt(config, "patches") ?? []].flat()],
         applyMergePatch,
@@ -96,11 +96,11 @@ export function applyTransformer(
     case "AnnotationsTransformer":
       return addEntries(resources, nodeAt(config, "labels") ?? nodeAt(config, "annotations"), specs, budget);
     case "ReplacementTransformer":
-      return each(resources, itemsAt(config, "replacements"), applyReplacements, context);
+      return applyEach(resources, itemsAt(config, "replacements"), applyReplacements, context);
     case "ImageTagTransformer":
-      return each(resources, [nodeAt(config, "imageTag") ?? []].flat(), setImage, context);
+      return applyEach(resources, [nodeAt(config, "imageTag") ?? []].flat(), setImage, context);
     case "ReplicaCountTransformer":
-      return each(resources, [nodeAt(config, "replica") ?? []].flat(), setReplicas, context);
+      return applyEach(resources, [nodeAt(config, "replica") ?? []].flat(), setReplicas, context);
     default:
       context.gap("field", config, `has the transformer ${kind ?? "of no kind"}, which is never run`);
       return resources;

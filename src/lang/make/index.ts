@@ -50,8 +50,8 @@ export class Makefile {
       yield* this.#variables.isolated(() => {
         this.#assignSpecific(rule, specific, dependants);
         const lines = rule.recipe.map((line) => this.#snippets(line));
-        const setting = { environment: this.#environment(), folders: this.#folders };
-        return (isOneShell ? [asOneScript(lines)] : lines).map((each) => each.map((one) => ({ ...one, ...setting })));
+        const context = { environment: this.#environment(), folders: this.#folders };
+        return (isOneShell ? [asOneScript(lines)] : lines).map((each) => each.map((one) => ({ ...one, ...context })));
       });
     }
   }
@@ -78,7 +78,7 @@ export class Makefile {
 
   #include(word: string): void {
     const paths = treePaths(word, this.#folders).flatMap((pattern) => filesMatching(this.scan.tree, pattern));
-    if (paths.length === 0) this.#variables.forgetEmpty(this.#budget);
+    if (paths.length === 0) this.#variables.markEmptyUnknown(this.#budget);
     for (const path of paths) {
       const file = this.options.included.has(path) ? undefined : this.scan.read(path);
       if (!file) continue;

@@ -26,7 +26,7 @@ export interface MakeRule {
 interface Conditional {
   readonly kind: "conditional";
   readonly arms: Statement[][];
-  /** It ends in a plain `else`, so one arm is always taken. */
+  /** It ends in a plain `else`, so one branch is always taken. */
   exhaustive: boolean;
 }
 

@@ -29,21 +29,21 @@ export function assign({ name, value, append, index, text }: Assignment, shell: 
 export function applyBuiltin(line: Values, variables: Variables, folders: readonly string[]): void {
   const [program, ...args] = line[0] ?? [];
   const names = args.filter((word) => NAME.test(word));
-  const forget = (name: string, hole = unknown) => variables.set(name, scalar(hole(`$${name}`)));
+  const markUnknown = (name: string, hole = unknown) => variables.set(name, scalar(hole(`$${name}`)));
   switch (program) {
     case "read":
     case "getopts":
-      return names.forEach((name) => forget(name));
+      return names.forEach((name) => markUnknown(name));
     case "mapfile":
     case "readarray":
-      return names.forEach((name) => forget(name, unknownList));
+      return names.forEach((name) => markUnknown(name, unknownList));
     case "printf":
-      return args[0] === "-v" && args[1] ? forget(args[1]) : undefined;
+      return args[0] === "-v" && args[1] ? markUnknown(args[1]) : undefined;
     case "unset":
       return names.forEach((name) => variables.set(name, [[]]));
     case "shift": {
       const count = Number(args[0] ?? 1);
-      if (Number.isNaN(count)) return forget(POSITIONAL, unknownList);
+      if (Number.isNaN(count)) return markUnknown(POSITIONAL, unknownList);
       return variables.set(POSITIONAL, shifted(variables.get(POSITIONAL) ?? [[]], count));
     }
     case "set": {
@@ -55,15 +55,15 @@ export function applyBuiltin(line: Values, variables: Variables, folders: readon
     case "pushd": {
       const target = args.findLast((word) => !word.startsWith("-")) ?? unknown("~");
       const reached = line.length === 1 ? treePaths(target, folders).map((path) => [rooted(path)]) : [];
-      return reached.length > 0 ? variables.set("PWD", reached) : forget("PWD");
+      return reached.length > 0 ? variables.set("PWD", reached) : markUnknown("PWD");
     }
     case "popd":
-      return forget("PWD");
+      return markUnknown("PWD");
   }
 }
 
-/** Forgets what code that we can't follow may assign, going by the names that it is given. */
-export function forgetMentioned(words: Words, variables: Variables): void {
+/** Code that we can't follow may append to any variable whose name it is given, as `fill flags` may to `flags`. */
+export function markNamedUnknown(words: Words, variables: Variables): void {
   for (const name of words.filter((word) => isKnown(word) && NAME.test(word))) {
     const before = variables.get(name);
     if (before) variables.set(name, concatenate(before, scalar(unknownList(`$${name}`))));

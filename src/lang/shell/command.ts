@@ -3,7 +3,7 @@ import type { Snippet } from "./snippet.js";
 import { either, type Values } from "./values.js";
 
 /** A command of a pipeline, and what is redirected into it. */
-export interface Stage {
+export interface PipelineStage {
   /** Every command line that it may run, with variables resolved. None for a compound command. */
   readonly lines: Values;
   /** The text of a heredoc or here-string. */
@@ -11,7 +11,7 @@ export interface Stage {
   readonly inputFile?: string;
 }
 
-export interface ShellCommand extends Stage {
+export interface ShellCommand extends PipelineStage {
   /** The command itself, then the function calls that led to it. */
   readonly frames: readonly Location[];
   /** It stands in a function that nothing here calls, so its arguments are unknown. */
@@ -19,7 +19,7 @@ export interface ShellCommand extends Stage {
   /** The folders of the tree that it may run in. None if that is unknown. */
   readonly folders: readonly string[];
   /** The stages of the pipeline that feeds it. */
-  readonly upstream: readonly Stage[];
+  readonly upstream: readonly PipelineStage[];
 }
 
 /** Given the commands of several versions of one script, each command once, with the lines of all its versions. */
@@ -28,11 +28,11 @@ export function mergeVersions(versions: readonly (readonly ShellCommand[])[]): S
   for (const commands of versions) {
     const counts = new Map<string, number>();
     for (const command of commands) {
-      const place = command.frames.map(({ path, line }) => `${path}:${line}`).join();
-      counts.set(place, (counts.get(place) ?? 0) + 1);
-      const key = `${place}#${counts.get(place)}`;
-      const twin = merged.get(key);
-      merged.set(key, twin ? { ...twin, lines: either(twin.lines, command.lines) } : command);
+      const location = command.frames.map(({ path, line }) => `${path}:${line}`).join();
+      counts.set(location, (counts.get(location) ?? 0) + 1);
+      const key = `${location}#${counts.get(location)}`;
+      const earlier = merged.get(key);
+      merged.set(key, earlier ? { ...earlier, lines: either(earlier.lines, command.lines) } : command);
     }
   }
   return [...merged.values()];

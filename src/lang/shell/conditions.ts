@@ -4,8 +4,8 @@ import { POSITIONAL } from "./parameters.js";
 import { isKnown } from "./unknown.js";
 
 /**
- * Decides the tests on a function's parameters and a loop's variable, so that one call's values don't meet
- * another's branch. A test on a script's own settings is left open, since people edit those.
+ * Decides the tests on a function's parameters and a loop's variable, so that each call takes only
+ * its own branches. A test on a script's own settings is left open, since people edit those.
  */
 export class Conditions {
   /** How many tests have been decided, each of which left some code unread. */
@@ -15,14 +15,14 @@ export class Conditions {
 
   constructor(private readonly shell: Expander) {}
 
-  /** Runs code in which these variables hold the values of one call or one turn. */
+  /** Runs code in which these variables hold the values of one call or one iteration. */
   binding(names: { has(name: string): boolean }, run: () => void): void {
     this.#bound.push(names);
     run();
     this.#bound.pop();
   }
 
-  /** Runs code that stands for any number of turns, in which its variables may hold other values. */
+  /** Runs code that stands for any number of iterations, in which its variables may hold other values. */
   repeating(run: () => void): void {
     this.#openLoops++;
     run();
@@ -40,7 +40,7 @@ export class Conditions {
     return third?.type === "Word" ? this.#compare(first, second.value, third) : this.#isEmpty(first.value, second);
   }
 
-  /** The arms of a `case` that may be taken, if its word is certain. */
+  /** The branches of a `case` that may be taken, if its word is certain. */
   armsFor(word: Word, items: readonly CaseItem[]): readonly CaseItem[] | undefined {
     const text = this.#valueOf(word);
     if (text === undefined || items.some(({ terminator }) => terminator?.includes("&"))) return undefined;

@@ -1,5 +1,5 @@
 import { forEachChild, type Command, type Function as FunctionNode, type Pipeline, type SyntaxNode } from "unbash";
-import type { Stage } from "./command.js";
+import type { PipelineStage } from "./command.js";
 import type { Conditions } from "./conditions.js";
 import { expandText, expandWords, type Expander } from "./expand.js";
 import { POSITIONAL } from "./parameters.js";
@@ -7,43 +7,43 @@ import { isKnown, unknown } from "./unknown.js";
 import { scalar } from "./values.js";
 
 /** How a command stands in the script around it. */
-export interface Setting {
+export interface CommandContext {
   /** Its status decides something, as in `if` or `&&`. */
   readonly tested?: boolean;
   /** It is a bare `! command` statement, which asserts that the command fails. */
   readonly expectedToFail?: boolean;
   /** The stages of its pipeline that come before it. */
-  readonly upstream?: readonly Stage[];
+  readonly upstream?: readonly PipelineStage[];
 }
 
 export interface Walker extends Expander {
   readonly conditions: Conditions;
-  execute(command: Command, setting: Setting): Stage;
+  execute(command: Command, context: CommandContext): PipelineStage;
   define(definition: FunctionNode): void;
 }
 
 const MAX_ITERATIONS = 100;
 
 /** Visits every command under a node in the order of a run that takes all branches. */
-export function walk(node: SyntaxNode, shell: Walker, setting: Setting = {}): void {
-  shell.budget.nested(() => visit(node, shell, setting));
+export function walk(node: SyntaxNode, shell: Walker, context: CommandContext = {}): void {
+  shell.budget.nested(() => visit(node, shell, context));
 }
 
-function visit(node: SyntaxNode, shell: Walker, setting: Setting): void {
+function visit(node: SyntaxNode, shell: Walker, context: CommandContext): void {
   const { variables, conditions } = shell;
-  const run = (child: SyntaxNode | undefined) => child && walk(child, shell, { upstream: setting.upstream });
+  const run = (child: SyntaxNode | undefined) => child && walk(child, shell, { upstream: context.upstream });
   const test = (child: SyntaxNode) => walk(child, shell, { tested: true });
   switch (node.type) {
     case "Command":
-      return void shell.execute(node, setting);
+      return void shell.execute(node, context);
     case "Function":
       return shell.define(node);
     case "Word":
       return void expandText(node, shell);
     case "Pipeline":
-      return walkPipeline(node, shell, setting);
+      return walkPipeline(node, shell, context);
     case "Subshell":
-      return variables.isolated(() => walk(node.body, shell, setting));
+      return variables.isolated(() => walk(node.body, shell, context));
     case "AndOr": {
       const [first, second, ...more] = node.commands;
       const outcome = more.length === 0 ? conditions.outcomeOf(first) : undefined;
@@ -91,7 +91,7 @@ function visit(node: SyntaxNode, shell: Walker, setting: Setting): void {
     case "ArithmeticFor":
       return conditions.repeating(() => run(node.body));
     default:
-      return forEachChild(node, (child) => walk(child, shell, setting));
+      return forEachChild(node, (child) => walk(child, shell, context));
   }
 }
 
@@ -99,15 +99,15 @@ function isSetUp(node: SyntaxNode | undefined): boolean {
   return node?.type === "Command" && /^(cd|pushd|set|export|source|\.|)$/.test(node.name?.value ?? "");
 }
 
-function walkPipeline({ prefixes, commands }: Pipeline, shell: Walker, outer: Setting): void {
+function walkPipeline({ prefixes, commands }: Pipeline, shell: Walker, outer: CommandContext): void {
   const isNegated = prefixes.some((prefix) => prefix.type === "Negation");
   const upstream = [...(outer.upstream ?? [])];
   for (const node of commands) {
     shell.budget.spend(upstream.length);
-    const setting = { ...outer, expectedToFail: isNegated && !outer.tested, upstream: [...upstream] };
+    const context = { ...outer, expectedToFail: isNegated && !outer.tested, upstream: [...upstream] };
     const runStage = () => {
-      if (node.type === "Command") return void upstream.push(shell.execute(node, setting));
-      walk(node, shell, setting);
+      if (node.type === "Command") return void upstream.push(shell.execute(node, context));
+      walk(node, shell, context);
       upstream.push({ lines: [] });
     };
     if (commands.length > 1) shell.variables.isolated(runStage);

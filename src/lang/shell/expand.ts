@@ -32,7 +32,7 @@ export function expandWords(words: readonly Expandable[], shell: Expander): Valu
     if (values.length === 1) {
       for (const field of values[0] ?? []) pending.push(field);
     } else {
-      line = charged(concatenate(concatenate(line, [pending]), values), shell, values.length);
+      line = chargeFor(concatenate(concatenate(line, [pending]), values), shell, values.length);
       pending = [];
     }
   }
@@ -49,7 +49,7 @@ function fieldsOf(marked: string): Words {
 }
 
 function expandMarked(word: Expandable, shell: Expander, splits: boolean): Values {
-  return word.parts ? expandParts(word.parts, shell, splits) : charged(scalar(word.value), shell);
+  return word.parts ? expandParts(word.parts, shell, splits) : chargeFor(scalar(word.value), shell);
 }
 
 function expandParts(parts: readonly WordPart[], shell: Expander, splits: boolean): Values {
@@ -116,7 +116,7 @@ function separators({ variables }: Expander): RegExp {
   return added ? new RegExp(`[ \\t\\n${added}]+`, "g") : /[ \t\n]+/g;
 }
 
-function charged(values: Values, { budget }: Expander, times = 1): Values {
+function chargeFor(values: Values, { budget }: Expander, times = 1): Values {
   for (const words of values) budget.spendOnText(times * words.reduce((sum, word) => sum + word.length + 8, 0));
   return values;
 }

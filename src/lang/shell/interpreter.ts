@@ -1,9 +1,9 @@
 import type { Command, Function as FunctionNode, ParsedScript, SyntaxNode } from "unbash";
 import { folderOf, perFile, type Budget, type Location, type Scan } from "../../model/index.js";
-import { applyBuiltin, assign, forgetMentioned } from "./assignments.js";
-import { mergeVersions, type ShellCommand, type Stage } from "./command.js";
+import { applyBuiltin, assign, markNamedUnknown } from "./assignments.js";
+import { mergeVersions, type ShellCommand, type PipelineStage } from "./command.js";
 import { Conditions } from "./conditions.js";
-import { walk, type Setting, type Walker } from "./control-flow.js";
+import { walk, type CommandContext, type Walker } from "./control-flow.js";
 import { expandText, expandWords } from "./expand.js";
 import { outputOf, printsOnce } from "./output.js";
 import { POSITIONAL } from "./parameters.js";
@@ -17,7 +17,7 @@ import { shellInput } from "./wrappers.js";
 
 export interface RunOptions {
   /** Only commands with this in an argument are returned. */
-  readonly watch: string;
+  readonly marker: string;
   readonly budget: Budget;
 }
 
@@ -26,14 +26,14 @@ interface Definition {
   readonly snippet: Snippet;
   calls: number;
   /** Some call has taken every branch of it. */
-  covered: boolean;
+  isFullyCovered: boolean;
   running: boolean;
 }
 
 /** A logging helper is called thousands of times and changes nothing, so after this many calls it is passed over. */
-const MAX_IDLE_CALLS = 50;
-/** Whoever gets a command does far more with it than we did to find it. */
-const STEPS_PER_WATCHED_WORD = 400;
+const MAX_UNMARKED_CALLS = 50;
+/** The caller does far more work on each returned command than it took to find it, so that is charged here. */
+const STEPS_PER_MARKED_WORD = 400;
 const DECLARATION = /^(local|declare|typeset|export|readonly)$/;
 
 const parseFile = perFile((file) => parseScript(file.text));
@@ -50,8 +50,8 @@ export class Interpreter implements Walker {
   readonly #reading = new Set<string>();
   #snippet: Snippet;
   #callers: readonly Location[] = [];
-  /** For each running function, what its local variables hide. */
-  readonly #hidden: Map<string, Values | undefined>[] = [];
+  /** For each running function, the outer values that its local variables shadow. */
+  readonly #shadowed: Map<string, Values | undefined>[] = [];
   #uncalled = false;
   #lastLine: Values = [];
 
@@ -73,13 +73,13 @@ export class Interpreter implements Walker {
     this.#uncalled = true;
     // Callers usually stand below what they call, and should be the ones to supply its arguments.
     for (const definition of [...this.#functions.values()].reverse()) {
-      if (definition.covered) continue;
+      if (definition.isFullyCovered) continue;
       this.variables.isolated(() => this.#call(definition, [[unknownList("the function's arguments")]], []));
     }
   }
 
   define({ name, body }: FunctionNode): void {
-    this.#functions.set(name.value, { body, snippet: this.#snippet, calls: 0, covered: false, running: false });
+    this.#functions.set(name.value, { body, snippet: this.#snippet, calls: 0, isFullyCovered: false, running: false });
   }
 
   substitute(script: ParsedScript): Values | undefined {
@@ -97,7 +97,7 @@ export class Interpreter implements Walker {
     return output;
   }
 
-  execute(node: Command, setting: Setting): Stage {
+  execute(node: Command, context: CommandContext): PipelineStage {
     const assignments = node.prefix.filter((item) => item.type === "Assignment");
     if (!node.name || DECLARATION.test(node.name.value)) {
       assignments.forEach((assignment) => assign(assignment, this));
@@ -106,16 +106,16 @@ export class Interpreter implements Walker {
     }
     const words = node.args.map((word) => (word.type === "Word" ? word : { value: unknown(word.text) }));
     const stage = { lines: expandWords([node.name, ...words], this), ...this.#inputOf(node) };
-    if (setting.expectedToFail) return stage;
+    if (context.expectedToFail) return stage;
 
     const frames = [this.#frameOf(node), ...this.#callers] as const;
     const before = this.commands.length;
-    this.#dispatch(node, stage, frames, setting);
+    this.#dispatch(node, stage, frames, context);
     // Once the arguments have reached another command, that one stands for this.
-    if (this.commands.length === before && this.#isWatched(stage.lines)) {
-      const watched = new Set(stage.lines.flat().filter((word) => word.includes(this.options.watch)));
-      this.budget.spend(STEPS_PER_WATCHED_WORD * watched.size);
-      const upstream = setting.upstream ?? [];
+    if (this.commands.length === before && this.#holdsMarker(stage.lines)) {
+      const marked = new Set(stage.lines.flat().filter((word) => word.includes(this.options.marker)));
+      this.budget.spend(STEPS_PER_MARKED_WORD * marked.size);
+      const upstream = context.upstream ?? [];
       this.commands.push({ ...stage, frames, upstream, uncalled: this.#uncalled, folders: this.#folders });
     }
     // A function that is one command prints what that does.
@@ -125,28 +125,33 @@ export class Interpreter implements Walker {
   }
 
   /** Follows a command into the code that it runs, if that is in sight. */
-  #dispatch(node: Command, stage: Stage, frames: readonly [Location, ...Location[]], setting: Setting): void {
+  #dispatch(
+    node: Command,
+    stage: PipelineStage,
+    frames: readonly [Location, ...Location[]],
+    context: CommandContext,
+  ): void {
     const { lines } = stage;
     const program = lines.every(([first]) => first === lines[0]?.[0]) ? (lines[0]?.[0] ?? "") : "";
     const args = either(lines.map((words) => words.slice(1)));
     const definition = this.#functions.get(program);
     if (definition && !definition.running) {
-      if (definition.calls >= MAX_IDLE_CALLS && !this.#isWatched(args)) return;
+      if (definition.calls >= MAX_UNMARKED_CALLS && !this.#holdsMarker(args)) return;
       for (const item of node.prefix) if (item.type === "Assignment") assign(item, this);
-      this.#call(definition, args, frames, setting);
+      this.#call(definition, args, frames, context);
     } else if (program === "source" || program === ".") {
       this.#source(args);
     } else if (lines[0]?.[0] === UNSEEN_LINES) {
-      this.variables.doubtAll(this.budget);
+      this.variables.markAllUncertain(this.budget);
     } else if (program === "eval") {
-      if (!args.flat().every(isKnown)) this.variables.forgetEmpty(this.budget);
+      if (!args.flat().every(isKnown)) this.variables.markEmptyUnknown(this.budget);
       this.#runOneOf(args.map((words) => () => this.#runSnippet(snippetAt(words.join(" "), frames[0]))));
     } else if (this.#functions.size > 0 && lines.every((words) => words.length === 1 && !isKnown(words.join("")))) {
       // A bare `"$step"` may call any function.
-      this.variables.forgetEmpty(this.budget);
+      this.variables.markEmptyUnknown(this.budget);
     } else {
       applyBuiltin(lines, this.variables, this.#folders);
-      const feeder = setting.upstream?.at(-1);
+      const feeder = context.upstream?.at(-1);
       const input = stage.inputText ?? (feeder?.lines[0]?.join(" ") === "cat" ? feeder.inputText : undefined);
       this.#runOneOf(
         lines
@@ -171,38 +176,38 @@ export class Interpreter implements Walker {
   #declare(node: Command): void {
     const isLocal = /^(local|declare|typeset)$/.test(node.name?.value ?? "");
     const flags = node.args.map((word) => (word.text.startsWith("-") ? word.text : "")).join("");
-    const hidden = isLocal && !flags.includes("g") ? this.#hidden.at(-1) : undefined;
+    const shadowed = isLocal && !flags.includes("g") ? this.#shadowed.at(-1) : undefined;
     for (const word of node.args) {
       const name = word.type === "Assignment" ? word.name : word.value;
-      if (hidden && !hidden.has(name)) hidden.set(name, this.variables.get(name));
+      if (shadowed && !shadowed.has(name)) shadowed.set(name, this.variables.get(name));
       if (word.type === "Assignment") assign(word, this);
-      else if (hidden) this.variables.set(name, [[]]);
+      else if (shadowed) this.variables.set(name, [[]]);
       if (isLocal && flags.includes("n")) {
         // A name reference lets this function change its caller's variable.
-        forgetMentioned(this.variables.get(name)?.flat() ?? [], this.variables);
+        markNamedUnknown(this.variables.get(name)?.flat() ?? [], this.variables);
         this.variables.set(name, undefined);
       }
     }
   }
 
-  #call(definition: Definition, args: Values, callers: readonly Location[], { upstream }: Setting = {}): void {
+  #call(definition: Definition, args: Values, callers: readonly Location[], { upstream }: CommandContext = {}): void {
     const snippet = this.#snippet;
     const outerCallers = this.#callers;
-    const hidden = new Map([[POSITIONAL, this.variables.get(POSITIONAL)]]);
-    this.#hidden.push(hidden);
+    const shadowed = new Map([[POSITIONAL, this.variables.get(POSITIONAL)]]);
+    this.#shadowed.push(shadowed);
     this.variables.set(POSITIONAL, args);
     this.#snippet = definition.snippet;
     this.#callers = callers;
     definition.running = true;
     definition.calls++;
     const { decided } = this.conditions;
-    this.conditions.binding(hidden, () => walk(definition.body, this, { upstream }));
-    definition.covered ||= this.conditions.decided === decided;
+    this.conditions.binding(shadowed, () => walk(definition.body, this, { upstream }));
+    definition.isFullyCovered ||= this.conditions.decided === decided;
     this.#snippet = snippet;
     this.#callers = outerCallers;
     definition.running = false;
-    for (const [name, values] of hidden) this.variables.set(name, values);
-    this.#hidden.pop();
+    for (const [name, values] of shadowed) this.variables.set(name, values);
+    this.#shadowed.pop();
   }
 
   #source(args: Values): void {
@@ -213,7 +218,7 @@ export class Interpreter implements Walker {
     const path = candidates.find((candidate) => this.scan.tree.files.has(candidate));
     if (path !== undefined && this.#reading.has(path)) return;
     const file = path === undefined ? undefined : this.scan.read(path);
-    if (!file) return this.variables.forgetEmpty(this.budget);
+    if (!file) return this.variables.markEmptyUnknown(this.budget);
     const outer = this.variables.get("BASH_SOURCE");
     this.sourced.add(file.path);
     this.#reading.add(file.path);
@@ -226,7 +231,7 @@ export class Interpreter implements Walker {
   /** `sh -c '…'`, or a shell that is fed a heredoc. */
   #runNestedShell(node: Command, words: Words, input: Snippet | undefined): void {
     const source = shellInput(words);
-    const written = node.args.find((word) => word.text.includes(this.options.watch)) ?? node;
+    const written = node.args.find((word) => word.text.includes(this.options.marker)) ?? node;
     const script = typeof source === "number" ? snippetAt(words[source] ?? "", locate(this.#snippet, written)) : input;
     if (!script) return;
     this.variables.isolated(() => {
@@ -245,12 +250,12 @@ export class Interpreter implements Walker {
     // Past a syntax error, quoted text may pass for a command.
     for (const statement of script.commands) if (!error || statement.end <= error.pos) walk(statement, this);
     this.#snippet = outer;
-    if (error && snippet.text.includes(this.options.watch))
+    if (error && snippet.text.includes(this.options.marker))
       this.scan.skip(snippet.path, `does not parse as shell at line ${snippet.lineAt(error.pos)}: ${error.message}`);
   }
 
-  #inputOf({ redirects }: Command): Omit<Stage, "lines"> {
-    let input: Omit<Stage, "lines"> = {};
+  #inputOf({ redirects }: Command): Omit<PipelineStage, "lines"> {
+    let input: Omit<PipelineStage, "lines"> = {};
     for (const redirect of redirects) {
       const word = redirect.type === "HereDoc" ? redirect.body : redirect.target;
       if (!word) continue;
@@ -269,8 +274,8 @@ export class Interpreter implements Walker {
     return { ...locate(this.#snippet, { pos: node.pos, end: last.end }), statementLine: this.#snippet.statementLine };
   }
 
-  #isWatched(line: Values): boolean {
-    return line.some((words) => words.some((word) => word.includes(this.options.watch)));
+  #holdsMarker(line: Values): boolean {
+    return line.some((words) => words.some((word) => word.includes(this.options.marker)));
   }
 
   get #folders(): readonly string[] {

@@ -8,7 +8,9 @@ export function rooted(path: string): string {
 
 /** The paths in the tree that a word may name, given the folders that the command may run in. */
 export function treePaths(word: string, folders: readonly string[]): string[] {
-  const [bases, relative] = word.startsWith(ROOT) ? [[""], `.${word.slice(ROOT.length)}`] : [folders, word];
+  const isAbsolute = word.startsWith(ROOT);
+  const bases = isAbsolute ? [""] : folders;
+  const relative = isAbsolute ? `.${word.slice(ROOT.length)}` : word;
   if (!isKnown(relative)) return [];
   return [...new Set(bases.flatMap((base) => resolvePath(base, relative) ?? []))];
 }

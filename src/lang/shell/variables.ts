@@ -17,16 +17,16 @@ export class Variables {
     this.#layers.at(-1)?.set(name, values);
   }
 
-  /** After code that we can't read. A variable that was declared empty is there for such code to fill. */
-  forgetEmpty(budget: Budget): void {
+  /** Call this after code that we can't read. A variable that was declared empty is there for such code to fill. */
+  markEmptyUnknown(budget: Budget): void {
     for (const name of this.#names(budget)) {
       const isEmpty = this.get(name)?.every((words) => words.join("").trim() === "");
       if (isEmpty) this.set(name, scalar(unknown(`$${name}`)));
     }
   }
 
-  /** After lines of the script itself that we can't see, which may have changed any variable. */
-  doubtAll(budget: Budget): void {
+  /** Call this after lines of the script itself that we can't see, which may have changed any variable. */
+  markAllUncertain(budget: Budget): void {
     for (const name of this.#names(budget)) this.set(name, either(this.get(name) ?? [], scalar(unknown(`$${name}`))));
   }
 

@@ -52,7 +52,7 @@ export function parseYaml(text: string, source: string | Locate, substitute = (p
   const documents: YamlNode[] = [];
   const problems: YamlProblem[] = [];
 
-  const excess = excessOf(text);
+  const excess = limitExceededBy(text);
   if (excess) return { documents, problems: [pastLimit(excess, locate(1))], duplicateKeys: [] };
 
   let linesAbove = 0;
@@ -83,7 +83,7 @@ export function parseYaml(text: string, source: string | Locate, substitute = (p
   return { documents, problems, duplicateKeys: state.duplicateKeys };
 }
 
-/** Lists a file as skipped for the gravest of its problems, if it has any. */
+/** Lists a file as skipped for the most serious of its problems, if it has any. */
 export function skipProblems(scan: Scan, problems: readonly YamlProblem[]): void {
   const limit = problems.find((problem) => problem.pastLimit);
   if (limit) scan.skipPastLimit(limit.path, limit.reason);
@@ -100,7 +100,7 @@ function* splitDocuments(text: string): Generator<string> {
 }
 
 /** Counts separators, without parsing. Only a large text can have too many. */
-function excessOf(text: string): string | undefined {
+function limitExceededBy(text: string): string | undefined {
   const exceeds = (separator: RegExp, limit: number) => {
     let count = 0;
     while (text.length > limit && count <= limit && separator.test(text)) count++;

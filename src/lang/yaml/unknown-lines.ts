@@ -2,7 +2,7 @@ import { UNKNOWN } from "../../model/index.js";
 
 const ONLY_UNKNOWN = new RegExp(`^ *${UNKNOWN}[${UNKNOWN} ]*$`);
 
-interface Outline {
+interface LineShape {
   readonly indent: number;
   readonly isItem: boolean;
 }
@@ -29,8 +29,8 @@ export function shapeUnknownLines(text: string): string {
 }
 
 /** For each unknown line, the nearest earlier line of its own collection. */
-function siblings(lines: readonly string[], downwards: boolean): (Outline | undefined)[] {
-  const open: Outline[] = [];
+function siblings(lines: readonly string[], downwards: boolean): (LineShape | undefined)[] {
+  const open: LineShape[] = [];
   return lines.map((line) => {
     const indent = line.search(/\S/);
     if (indent === -1 || line[indent] === "#") return undefined;

@@ -54,7 +54,7 @@ export interface Creation {
   readonly hasUnknownAnnotations?: boolean;
 }
 
-type Found = Omit<Creation, "node" | "path" | "stack">;
+type CreatedObject = Omit<Creation, "node" | "path" | "stack">;
 
 const ANY_MODULE = /^/;
 const CERT_MANAGER_KIND = /^(Certificate|Issuer|ClusterIssuer)$/;
@@ -84,7 +84,7 @@ export class Creations {
     return found !== undefined;
   }
 
-  #fromCdk8s(call: Call, made: Value): Found[] | undefined {
+  #fromCdk8s(call: Call, made: Value): CreatedObject[] | undefined {
     const [scope, , props = unknown()] = call.args;
     if (!scope || !isConstruction(call)) return undefined;
     const name = calleeName(call);
@@ -93,9 +93,9 @@ export class Creations {
       this.#charts.set(made, { chart: made, namespace: fieldOf(props, "namespace") });
       return [];
     }
-    const place = this.#charts.get(scope);
+    const placement = this.#charts.get(scope);
     // A class whose base we can't see may be a chart, so one that is in no known chart stands alone.
-    if (place ?? made.type === "struct") this.#charts.set(made, place ?? { chart: made });
+    if (placement ?? made.type === "struct") this.#charts.set(made, placement ?? { chart: made });
     if (CDK8S.test(module) && /^(Construct|App)$/.test(name)) return [];
 
     // A generated class knows its own kind. Where `imports/` is not committed, its name has to tell.
@@ -103,10 +103,16 @@ export class Creations {
     const kind =
       generatedKind(name, module) ?? (own && generatedKind(declaredName(own.node) ?? "", fileOf(own.node).path));
     const isObject = kind !== undefined || (CDK8S.test(module) && name === "ApiObject");
-    if (!isObject && !place) return undefined;
+    if (!isObject && !placement) return undefined;
     const body = isObject ? props : unknown();
     return [
-      { body, kind: kind && { known: kind }, namespace: place?.namespace, target: place?.chart, construct: made },
+      {
+        body,
+        kind: kind && { known: kind },
+        namespace: placement?.namespace,
+        target: placement?.chart,
+        construct: made,
+      },
     ];
   }
 
@@ -157,7 +163,7 @@ function generatedKind(name: string, module: string): Kind | undefined {
   return builtIn && /(^|\/)(imports|k8s)\b|^cdk8s-plus/.test(module) ? builtInKind(builtIn) : undefined;
 }
 
-function fromClient(call: Call, clusters: Clusters): Found[] | undefined {
+function fromClient(call: Call, clusters: Clusters): CreatedObject[] | undefined {
   const { verb, body, kind, name, namespace, isBookkeeping } = requestOf(call) ?? {};
   // A patch shows only a part of its object, which proves nothing but the annotations that it sets.
   const isWhole = verb === "create" || verb === "apply" || verb === "replace";
@@ -174,19 +180,19 @@ function unlessDryRun(body: Value, { args }: Call): Value {
   return dryRun ? mapOutcomes(dryRun, (outcome) => (isAll(outcome) ? UNDEFINED : body)) : body;
 }
 
-function fromPulumi(call: Call): Found[] | undefined {
+function fromPulumi(call: Call): CreatedObject[] | undefined {
   if (!isConstruction(call)) return undefined;
   const name = calleeName(call);
   const [, body = unknown(), options] = call.args;
   const origin = originOf(call.callee, PULUMI);
   if (!origin || name === "Provider") return origin && [];
-  const place = placementOf(options);
-  const route = [origin.module, ...origin.steps.map((step) => step.name)].join("/");
-  if (name === "CustomResource") return [{ body, ...place }];
-  if (!/\/(helm|yaml|kustomize)\//.test(route))
-    return [{ body, kind: { known: builtInKind(name.replace(/Patch$/, "")) }, ...place }];
+  const placement = placementOf(options);
+  const modulePath = [origin.module, ...origin.steps.map((step) => step.name)].join("/");
+  if (name === "CustomResource") return [{ body, ...placement }];
+  if (!/\/(helm|yaml|kustomize)\//.test(modulePath))
+    return [{ body, kind: { known: builtInKind(name.replace(/Patch$/, "")) }, ...placement }];
   const objects = fieldOf(body, "objs");
   return objects
-    ? mergedItems(objects).map(({ value, when }) => ({ body: choice(when, value, UNDEFINED), ...place }))
-    : [{ body: unknown(), ...place }];
+    ? mergedItems(objects).map(({ value, when }) => ({ body: choice(when, value, UNDEFINED), ...placement }))
+    : [{ body: unknown(), ...placement }];
 }

@@ -23,7 +23,7 @@ import { contextGap, type Manifest, objectsOf, unreadGap } from "../objects.js";
 import type { InstallQuery } from "../query.js";
 import type { Cluster } from "./clusters.js";
 import { type Creation, Creations } from "./creations.js";
-import { isImplied, Renderer, settle } from "./manifests.js";
+import { isImplied, ManifestWriter, valueOnPath } from "./manifests.js";
 
 const MAX_CONDITIONS = 256;
 
@@ -45,8 +45,8 @@ export function installsCreatedBy(scan: Scan, files: readonly SourceFile[], quer
     for (const { node } of group) largest.set(node, Math.max(largest.get(node) ?? 0, group.length));
   }
   return groups.flatMap((group) => {
-    const isPart = group.every(({ node }) => (largest.get(node) ?? 0) > group.length);
-    const render = () => installsOf(scan, group, { kinds, isPart, query });
+    const isPartOfAnother = group.every(({ node }) => (largest.get(node) ?? 0) > group.length);
+    const render = () => installsOf(scan, group, { kinds, isPartOfAnother, query });
     return (group[0] && program.attempt(group[0].node, render)) ?? [];
   });
 }
@@ -86,7 +86,7 @@ function partsByCluster(group: readonly Creation[]): Creation[][] {
 function installsOf(
   scan: Scan,
   group: readonly Creation[],
-  { kinds, isPart, query }: { kinds: Kinds; isPart: boolean; query: InstallQuery },
+  { kinds, isPartOfAnother, query }: { kinds: Kinds; isPartOfAnother: boolean; query: InstallQuery },
 ): RenderedInstall[] {
   const { markers, scriptMarkers = markers } = query;
   const conditions = [...new Set(group.flatMap((creation) => conditionsOf(creation, markers)))];
@@ -95,7 +95,7 @@ function installsOf(
   return conditions.slice(0, MAX_CONDITIONS).flatMap((path): RenderedInstall | [] => {
     const { manifests, unresolved, isPartial } = manifestsOn(path, group, kinds);
     if (!manifests.some(({ node }) => mentions(node, scriptMarkers))) return [];
-    const { name, at } = originOf(path, group);
+    const { name, at } = installOriginOf(path, group);
     const gaps: InstallGap[] = [];
     if (unresolved) {
       const call = locate(unresolved.node);
@@ -104,7 +104,7 @@ function installsOf(
       manifests.push({ node: unknownNode(call) });
       scan.skip(at.path, `holds the unit ${name}, which ${reason}`);
     }
-    if (isPartial || isPart) {
+    if (isPartial || isPartOfAnother) {
       gaps.push(contextGap(at, "has more objects under other conditions or in its callers", "object"));
     }
     if (spansClusters) gaps.push(contextGap(at, "writes through clients that may lead to different clusters", "field"));
@@ -125,16 +125,16 @@ function mentions(node: YamlNode, markers: readonly string[]): boolean {
 }
 
 function manifestsOn(path: Path, group: readonly Creation[], kinds: Kinds) {
-  const renderer = new Renderer(path, kinds);
+  const writer = new ManifestWriter(path, kinds);
   const manifests = new Map<unknown, Manifest>();
   let unresolved: Creation | undefined;
   let isPartial = false;
   const failed = failedBlocksOn(path);
   for (const creation of group) {
     const isCreated = isImplied(creation.path, path);
-    if (isCreated === false || settle(creation.body, path) === UNDEFINED) continue;
+    if (isCreated === false || valueOnPath(creation.body, path) === UNDEFINED) continue;
     const isSure = isCreated && !isWithin(creation, failed);
-    const manifest = isSure && renderer.manifestOf(creation);
+    const manifest = isSure && writer.manifestOf(creation);
     if (!manifest) {
       if (isSure) unresolved ??= creation;
       else isPartial = true;
@@ -161,16 +161,16 @@ function isWithin(creation: Creation, blocks: readonly ts.Node[]): boolean {
 /** The paths on which an object is created, and on which each of its marked annotations takes each form. */
 function conditionsOf({ path, body, node, added = [] }: Creation, markers: readonly string[]): Path[] {
   const paths = [path, ...added.map((annotation) => annotation.path)];
-  const visit = (given: Value, on: Path, route: readonly string[]): void => {
-    const value = settle(given, on);
+  const visit = (given: Value, on: Path, fieldPath: readonly string[]): void => {
+    const value = valueOnPath(given, on);
     if (value.type === "choice" && paths.length <= MAX_CONDITIONS) {
       for (const test of [value.test, not(value.test)]) {
         const arm = assume(on, test, node, 0);
         paths.push(arm);
-        visit(test === value.test ? value.then : value.otherwise, arm, route);
+        visit(test === value.test ? value.then : value.otherwise, arm, fieldPath);
       }
     } else if (value.type === "struct") {
-      const [next, ...rest] = route;
+      const [next, ...rest] = fieldPath;
       for (const [key, slot] of value.slots) {
         const isAnnotation = next === undefined && markers.some((marker) => key.startsWith(marker));
         const isConditional = isAnnotation && outcomesOf(slot.value).includes(UNDEFINED);
@@ -183,7 +183,7 @@ function conditionsOf({ path, body, node, added = [] }: Creation, markers: reado
 }
 
 /** An install goes by the name of its chart, or else of the function or file that creates it. */
-function originOf(path: Path, [first]: readonly Creation[]): InstallOrigin {
+function installOriginOf(path: Path, [first]: readonly Creation[]): InstallOrigin {
   const node = (first?.target?.type === "struct" ? first.target.class?.node : undefined) ?? rootOf(path).node;
   const name = ts.isFunctionLike(node) || ts.isClassLike(node) ? declaredName(node) : undefined;
   return { name: name ?? fileOf(node).path, at: locate(node) };

@@ -1,4 +1,4 @@
-// From values to the nodes that the YAML front ends produce, so that one function reads the objects of both.
+// Converts TypeScript values to YAML nodes, so that rules read objects from code and from manifests alike.
 import {
   decide,
   isOpaque,
@@ -33,7 +33,7 @@ const MAX_DEPTH = 16;
 const MAX_NODES = 20_000;
 
 /** The value on a path. A field is taken to keep what it was given, although an unknown was spread over it. */
-export function settle(value: Value, path: Path): Value {
+export function valueOnPath(value: Value, path: Path): Value {
   value = narrow(value, path);
   while (value.type === "choice" && value.test.type === "operation" && value.test.operator === OVERRIDES) {
     value = narrow(value.otherwise, path);
@@ -51,7 +51,7 @@ export function isImplied(taken: Path, path: Path): boolean | undefined {
 }
 
 /** Writes out objects as they are on one path. */
-export class Renderer {
+export class ManifestWriter {
   /** An unknown is written as a `${variable}`, which equals only itself: one `namespace` is the same in each object. */
   readonly #variables = new Map<Value, string>();
   readonly #names = new Set<string>();
@@ -100,7 +100,7 @@ export class Renderer {
   }
 
   #render(given: Value, at: Location, depth: number): YamlNode | undefined {
-    const value = settle(given, this.path);
+    const value = valueOnPath(given, this.path);
     if (depth > MAX_DEPTH || ++this.#nodes > MAX_NODES) return unknownNode(at);
     if (value.type === "literal") return value.value === undefined ? undefined : scalarNode(value.value, at);
     if (value.type === "text") return scalarNode(value.parts.map((part) => this.#text(part)).join(""), at);
@@ -118,7 +118,7 @@ export class Renderer {
   }
 
   #entry(key: string, given: Value, at: Location, depth: number): (readonly [string, YamlEntry])[] {
-    const value = settle(given, this.path);
+    const value = valueOnPath(given, this.path);
     const isOpen = value.type === "choice";
     // An annotation that is there only under another condition must not count as there.
     if (isOpen && key.includes("/") && outcomesOf(value).includes(UNDEFINED))
@@ -129,7 +129,7 @@ export class Renderer {
   }
 
   #text(given: Value): string {
-    const value = settle(given, this.path);
+    const value = valueOnPath(given, this.path);
     if (value.type === "literal") return String(value.value);
     if (value.type === "text") return value.parts.map((part) => this.#text(part)).join("");
     let name = this.#variables.get(value);

@@ -8,32 +8,32 @@ import { SCRIPT_ARGUMENTS } from "../../../lang/shell/unknown.js";
 import { Budget, withinLimits, type PruneSite, type Scan, type SourceFile } from "../../../model/index.js";
 import { isKubectlImage } from "../kubectl.js";
 import { hostOf } from "../script-files.js";
-import { distinctSites, evaluateSites, type Renderings, type SiteEvaluation } from "../shell-sites.js";
+import { distinctSites, evaluateSites, type ScriptVariants, type SiteEvaluation } from "../shell-sites.js";
 import { isLeftForCaller } from "./caller-variables.js";
 
 /** Searching text costs far less than expanding it. */
 const SEARCH_DISCOUNT = 10;
 
 export async function sitesIn(scan: Scan, entries: readonly SourceFile[]): Promise<PruneSite[]> {
-  const readings = [];
-  for (const file of entries) readings.push(await read(scan, file, entries));
+  const results = [];
+  for (const file of entries) results.push(await evaluateFile(scan, file, entries));
 
   // On its own, an included file lacks the variables that its includer sets.
-  const byPath = new Map(readings.map((reading) => [reading.path, reading]));
+  const byPath = new Map(results.map((result) => [result.path, result]));
   const included = new Set(
-    readings.flatMap(({ path, sources }) => [...sources].filter((source) => !byPath.get(source)?.sources.has(path))),
+    results.flatMap(({ path, sources }) => [...sources].filter((source) => !byPath.get(source)?.sources.has(path))),
   );
   return distinctSites(
-    readings.flatMap(({ path, seen }) =>
-      included.has(path) ? seen.map((each) => ({ ...each, outOfContext: true })) : seen,
+    results.flatMap(({ path, evaluations }) =>
+      included.has(path) ? evaluations.map((each) => ({ ...each, outOfContext: true })) : evaluations,
     ),
   );
 }
 
-async function read(scan: Scan, file: SourceFile, entries: readonly SourceFile[]) {
+async function evaluateFile(scan: Scan, file: SourceFile, entries: readonly SourceFile[]) {
   const budget = new Budget(SCRIPT_LIMITS);
   const sources = new Set([file.path]);
-  const seen: SiteEvaluation[] = [];
+  const evaluations: SiteEvaluation[] = [];
   const isGivenByCaller = (name: string) => {
     const included = [...sources].flatMap((path) => scan.tree.files.get(path) ?? []);
     const files = [...new Set([...included, ...entries.filter((entry) => hostOf(entry) === hostOf(file))])];
@@ -42,20 +42,20 @@ async function read(scan: Scan, file: SourceFile, entries: readonly SourceFile[]
   };
   const scripts = await scriptsOf(scan, file, { budget, included: sources, isGivenByCaller });
   withinLimits(scan, file.path, () => {
-    for (const renderings of scripts) seen.push(...evaluateSites(scan, renderings, { budget, sources }));
+    for (const variants of scripts) evaluations.push(...evaluateSites(scan, variants, { budget, sources }));
   });
-  return { path: file.path, seen, sources };
+  return { path: file.path, evaluations, sources };
 }
 
-async function scriptsOf(scan: Scan, file: SourceFile, options: MakeOptions): Promise<Iterable<Renderings>> {
+async function scriptsOf(scan: Scan, file: SourceFile, options: MakeOptions): Promise<Iterable<ScriptVariants>> {
   const { budget, isGivenByCaller } = options;
   switch (hostOf(file)) {
     case "make":
-      return eachAlone(new Makefile(scan, file, options).recipes());
+      return variantsOfEach(new Makefile(scan, file, options).recipes());
     case "just":
-      return eachAlone(justRecipes(file, budget, isGivenByCaller));
+      return variantsOfEach(justRecipes(file, budget, isGivenByCaller));
     case "docker":
-      return eachAlone(dockerScripts(file, budget));
+      return variantsOfEach(dockerScripts(file, budget));
     case "yaml":
       return (await import("./yaml.js")).yamlScripts(scan, file, budget);
     default:
@@ -63,7 +63,7 @@ async function scriptsOf(scan: Scan, file: SourceFile, options: MakeOptions): Pr
   }
 }
 
-function* eachAlone(recipes: Iterable<readonly Script[]>): Iterable<Renderings> {
+function* variantsOfEach(recipes: Iterable<readonly Script[]>): Iterable<ScriptVariants> {
   for (const expansions of recipes) yield expansions.map((script) => [script]);
 }
 

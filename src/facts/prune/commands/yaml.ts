@@ -1,4 +1,4 @@
-// The commands in YAML and JSON: CI steps, tasks, package scripts and containers, told by their keys.
+// The commands in YAML and JSON: CI steps, tasks, package scripts and containers, recognised by their keys.
 import { execForm, joined, type Script, type Snippet } from "../../../lang/shell/snippet.js";
 import { unknown, unknownList, UNSEEN_LINES } from "../../../lang/shell/unknown.js";
 import { hasShellShebang, isShell, programName } from "../../../lang/shell/wrappers.js";
@@ -7,7 +7,7 @@ import type { YamlMap, YamlNode } from "../../../lang/yaml/index.js";
 import { folderOf, resolvePath, UNKNOWN, type Budget, type Scan, type SourceFile } from "../../../model/index.js";
 import { isKubectl, isKubectlImage, PRUNE_FLAG } from "../kubectl.js";
 import { isPatch, isPatchedWith } from "../resources/patches.js";
-import type { Renderings } from "../shell-sites.js";
+import type { ScriptVariants } from "../shell-sites.js";
 import { parseRenderings, type RenderedYaml } from "../templated-yaml.js";
 import { substituted, withVariablesOf, type Scope } from "./yaml-variables.js";
 
@@ -26,7 +26,7 @@ interface Context extends Scope {
   readonly isPatched: boolean;
 }
 
-export function* yamlScripts(scan: Scan, file: SourceFile, budget: Budget): Iterable<Renderings> {
+export function* yamlScripts(scan: Scan, file: SourceFile, budget: Budget): Iterable<ScriptVariants> {
   const { path } = file;
   const all = parseRenderings(file, PRUNE_FLAG);
   if (file.mentions("apply")) skipProblems(scan, all[0]?.problems ?? []);

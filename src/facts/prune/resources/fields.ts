@@ -9,7 +9,7 @@ export interface PruneFields {
   readonly group?: string;
   readonly version?: string;
   readonly kind: string;
-  /** Routes from the object's root. One is absent if code computes it instead of reading a field. */
+  /** Paths from the object's root. One is absent if code computes it instead of reading a field. */
   readonly enabled?: readonly string[];
   readonly allowlist?: readonly string[];
   /** Something fills the list in when a manifest leaves it out. */
@@ -57,35 +57,35 @@ function schemasIn(crd: YamlNode, kind: string): Schema[] {
 export function* fieldsFromSchema(
   schema: Schema,
   node = schema.root,
-  route: readonly string[] = [],
+  fieldPath: readonly string[] = [],
 ): Iterable<PruneFields> {
   const properties = entriesAt(node, "properties");
   const hasSwitch = textAt(node, "properties", "prune", "type") === "boolean";
   for (const [key, entry] of node.kind === "map" ? properties : []) {
     if (hasSwitch && LIST_KEY.test(key) && textAt(entry.value, "type") === "array") {
-      yield { ...schema, enabled: [...route, "prune"], allowlist: [...route, key], at: locationOf(entry) };
+      yield { ...schema, enabled: [...fieldPath, "prune"], allowlist: [...fieldPath, key], at: locationOf(entry) };
     }
-    yield* fieldsFromSchema(schema, entry.value, [...route, key]);
+    yield* fieldsFromSchema(schema, entry.value, [...fieldPath, key]);
   }
 }
 
-export function hasDefault({ root }: Schema, route: readonly string[]): boolean {
-  return itemsAt(root, ...route.flatMap((key) => ["properties", key]), "default").length > 0;
+export function hasDefault({ root }: Schema, fieldPath: readonly string[]): boolean {
+  return itemsAt(root, ...fieldPath.flatMap((key) => ["properties", key]), "default").length > 0;
 }
 
 /** What an object's own keys suggest: each `prune` under its spec, and a list beside it if it has one. */
 export function* fieldsFromKeys(
   kind: string,
   node: YamlNode | undefined,
-  route: readonly string[] = ["spec"],
+  fieldPath: readonly string[] = ["spec"],
 ): Iterable<PruneFields> {
-  // An object inside this one, or a chart's values, answers to another controller.
-  if (node?.kind !== "map" || (route.length > 1 && node.entries.has("apiVersion"))) return;
+  // An object inside this one, or a chart's values, is read by another controller.
+  if (node?.kind !== "map" || (fieldPath.length > 1 && node.entries.has("apiVersion"))) return;
   if (node.entries.has("prune")) {
     const list = [...node.entries.keys()].find((key) => LIST_KEY.test(key));
-    yield { kind, enabled: [...route, "prune"], allowlist: list === undefined ? undefined : [...route, list] };
+    yield { kind, enabled: [...fieldPath, "prune"], allowlist: list === undefined ? undefined : [...fieldPath, list] };
   }
   for (const [key, { value }] of node.entries) {
-    if (!/^(values|syncPolicy)$/.test(key)) yield* fieldsFromKeys(kind, value, [...route, key]);
+    if (!/^(values|syncPolicy)$/.test(key)) yield* fieldsFromKeys(kind, value, [...fieldPath, key]);
   }
 }

@@ -13,11 +13,11 @@ export function hasListLikeKey(object: YamlNode, enabled: readonly string[]): bo
 }
 
 /** Whether a template or a variable supplies the list, or may add its key. */
-export function isTemplated(object: YamlNode, route: readonly string[]): boolean {
-  const value = textAt(object, ...route) ?? "";
+export function isTemplated(object: YamlNode, fieldPath: readonly string[]): boolean {
+  const value = textAt(object, ...fieldPath) ?? "";
   if (value.startsWith("$") || !isKnown(value)) return true;
-  return route.some((key, depth) => {
-    const holder = nodeAt(object, ...route.slice(0, depth));
+  return fieldPath.some((key, depth) => {
+    const holder = nodeAt(object, ...fieldPath.slice(0, depth));
     return (
       depth > 0 && holder?.kind === "map" && !holder.entries.has(key) && ![...holder.entries.keys()].every(isKnown)
     );
@@ -25,14 +25,16 @@ export function isTemplated(object: YamlNode, route: readonly string[]): boolean
 }
 
 /** Whether the object, or a kustomize patch of it, puts anything in the list. */
-export function isGiven(scan: Scan, object: YamlNode, route: readonly string[]): boolean {
+export function isGiven(scan: Scan, object: YamlNode, fieldPath: readonly string[]): boolean {
   const isFilled =
-    itemsAt(object, ...route).length > 0 || entriesAt(object, ...route).size > 0 || textAt(object, ...route);
-  return Boolean(isFilled) || isPatchedWith(scan, idOf(object), route.at(-1) ?? "");
+    itemsAt(object, ...fieldPath).length > 0 ||
+    entriesAt(object, ...fieldPath).size > 0 ||
+    textAt(object, ...fieldPath);
+  return Boolean(isFilled) || isPatchedWith(scan, idOf(object), fieldPath.at(-1) ?? "");
 }
 
-export function literalEntries(scan: Scan, object: YamlNode, route: readonly string[]): PruneList["entries"] {
-  return itemsAt(object, ...route).flatMap((item) => {
+export function literalEntries(scan: Scan, object: YamlNode, fieldPath: readonly string[]): PruneList["entries"] {
+  return itemsAt(object, ...fieldPath).flatMap((item) => {
     const text = textAt(item);
     const at = locationOf(item);
     if (text === undefined || !isKnown(text) || text.includes("$") || holdsPlaceholder(scan, text, at)) return [];

@@ -8,7 +8,7 @@ import { hasListLikeKey, isGiven, isTemplated, literalEntries } from "./list.js"
 import { isPatch } from "./patches.js";
 
 /** Kubernetes' own groups, and the controllers that delete only what they track. */
-const NOT_OURS_TO_JUDGE = /^[^.]*$|(^|\.)(k8s\.io|fluxcd\.io|fluxcd\.controlplane\.io|argoproj\.io)$/;
+const EXEMPT_GROUP = /^[^.]*$|(^|\.)(k8s\.io|fluxcd\.io|fluxcd\.controlplane\.io|argoproj\.io)$/;
 
 /** Kubernetes reads YAML 1.1. */
 const TRUE = /^(true|yes|on)$/i;
@@ -22,8 +22,8 @@ export function manifestSites(scan: Scan, files: readonly SourceFile[], known: r
     const sites = new Map<string, PruneSite>();
     for (const object of renderings.flatMap(({ documents }) => objectsIn(documents))) {
       for (const site of sitesOf(scan, object, known)) {
-        const place = `${site.at.line} ${site.key}`;
-        if (!sites.has(place) || site.list.state === "present") sites.set(place, site);
+        const key = `${site.at.line} ${site.key}`;
+        if (!sites.has(key) || site.list.state === "present") sites.set(key, site);
       }
     }
     return [...sites.values()];
@@ -34,26 +34,26 @@ function sitesOf(scan: Scan, object: YamlNode, known: readonly PruneFields[]): P
   const id = idOf(object);
   const describes = ({ group = id.group, version = id.version, kind }: Omit<PruneFields, "enabled">) =>
     group === id.group && version === id.version && kind === id.kind;
-  const tied = known.filter(describes);
-  const guessed = NOT_OURS_TO_JUDGE.test(id.group) ? [] : [...fieldsFromKeys(id.kind, nodeAt(object, "spec"))];
-  if (tied.length === 0 && guessed.length === 0) return [];
+  const declared = known.filter(describes);
+  const guessed = EXEMPT_GROUP.test(id.group) ? [] : [...fieldsFromKeys(id.kind, nodeAt(object, "spec"))];
+  if (declared.length === 0 && guessed.length === 0) return [];
 
   const schemas = schemasOf(scan)(id.kind).filter(describes);
   const inSchemas = schemas.flatMap((schema) => [...fieldsFromSchema(schema)]);
-  const candidates = [...tied, ...inSchemas, ...guessed];
+  const candidates = [...declared, ...inSchemas, ...guessed];
   const switches = new Map(
     candidates.flatMap(({ enabled }) => (enabled ? [[enabled.join("."), enabled] as const] : [])),
   );
   // Where something says which field prunes, another that is merely called `prune` does not.
-  const named = new Set([...tied, ...inSchemas].flatMap(({ enabled }) => enabled?.join(".") ?? []));
+  const named = new Set([...declared, ...inSchemas].flatMap(({ enabled }) => enabled?.join(".") ?? []));
 
   return [...switches].flatMap(([name, enabled]) => {
     if (!TRUE.test(textAt(object, ...enabled) ?? "") || (named.size > 0 && !named.has(name))) return [];
     const matching = candidates.filter((fields) => (fields.enabled?.join(".") ?? name) === name);
     const fields = matching.find(({ allowlist }) => allowlist);
     const { list, opaque } = fields?.allowlist
-      ? knownList(scan, object, fields.allowlist, () => isDefaulted(scan, matching, schemas))
-      : unknownList(matching.some(({ defaulted }) => defaulted) || hasListLikeKey(object, enabled));
+      ? declaredList(scan, object, fields.allowlist, () => isDefaulted(scan, matching, schemas))
+      : undeclaredList(matching.some(({ defaulted }) => defaulted) || hasListLikeKey(object, enabled));
     // Only its name says that this list is kubectl's, so entries of another shape may be right.
     const isGuess = fields !== undefined && guessed.includes(fields);
     return {
@@ -72,15 +72,15 @@ function sitesOf(scan: Scan, object: YamlNode, known: readonly PruneFields[]): P
 
 type Listing = Pick<PruneSite, "list" | "opaque">;
 
-function knownList(scan: Scan, object: YamlNode, route: readonly string[], isFilledIn: () => boolean): Listing {
-  const list = { entries: literalEntries(scan, object, route), holder: route.join(".") };
-  if (isTemplated(object, route))
+function declaredList(scan: Scan, object: YamlNode, fieldPath: readonly string[], isFilledIn: () => boolean): Listing {
+  const list = { entries: literalEntries(scan, object, fieldPath), holder: fieldPath.join(".") };
+  if (isTemplated(object, fieldPath))
     return { list: { ...list, state: "absent" }, opaque: { what: "a templated list", onlyScriptArguments: false } };
-  return { list: { ...list, state: isGiven(scan, object, route) || isFilledIn() ? "present" : "absent" } };
+  return { list: { ...list, state: isGiven(scan, object, fieldPath) || isFilledIn() ? "present" : "absent" } };
 }
 
-function unknownList(seemsToHaveOne: boolean): Listing {
-  return { list: { state: seemsToHaveOne ? "present" : "unheard-of", entries: [] } };
+function undeclaredList(seemsToHaveOne: boolean): Listing {
+  return { list: { state: seemsToHaveOne ? "present" : "undeclared", entries: [] } };
 }
 
 function isDefaulted(scan: Scan, descriptions: readonly PruneFields[], schemas: readonly Schema[]): boolean {

@@ -1,4 +1,4 @@
-// A kustomize patch is part of an object, and the object that it patches is not yet whole.
+// Neither a kustomize patch nor the object that it patches is complete, so neither proves that a list is missing.
 import { isKustomization } from "../../../lang/kustomize/index.js";
 import { nodeAt, itemsAt, parseManifestFile, textAt, type ObjectId } from "../../../lang/yaml/index.js";
 import { folderOf, perScan, resolvePath, type Scan } from "../../../model/index.js";

@@ -139,7 +139,7 @@ function shellCommands(scan: Scan, spellings: readonly string[], node: ts.Node):
   const commands: Line[][] = [];
   const budget = new Budget(SCRIPT_LIMITS);
   for (const text of spellings.filter((each) => each.includes(PRUNE_FLAG))) {
-    const found = followScript(scan, snippetAt(text, locateWhole(node)), { budget, watch: PRUNE_FLAG }).commands;
+    const found = followScript(scan, snippetAt(text, locateWhole(node)), { budget, marker: PRUNE_FLAG }).commands;
     found.forEach(({ lines }, index) =>
       (commands[index] ??= []).push(...lines.map((words) => words.map((word) => ({ text: word })))),
     );

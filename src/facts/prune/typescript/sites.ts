@@ -22,8 +22,8 @@ import { linesOf } from "./words.js";
 
 const PRUNE_WORD = /--prune(?![\w-])/;
 
-/** One view of a command. */
-interface View {
+/** A command as one call shows it. */
+interface Candidate {
   readonly site: PruneSite;
   /** The call that the author would edit. */
   readonly node: ts.Node;
@@ -32,12 +32,12 @@ interface View {
 }
 
 export function findSites(scan: Scan, files: readonly SourceFile[]): PruneSite[] {
-  const views: View[] = [];
+  const candidates: Candidate[] = [];
   const lists: List[] = [];
   /** The `--prune` literals that some command was seen to use. */
   const used = new Set<ts.Node>();
 
-  function see(call: Call, find: () => Command[], isShallow: boolean): boolean {
+  function observe(call: Call, find: () => Command[], isShallow: boolean): boolean {
     const flag = pruneFlagIn(call.items);
     if (!flag) return false;
     const node = [...call.stack, call].find(({ items }) => pruneFlagIn(items) === flag)?.node ?? call.node;
@@ -45,16 +45,16 @@ export function findSites(scan: Scan, files: readonly SourceFile[]): PruneSite[]
       ...new Set([...stringsIn(call.args)].flatMap((word) => (word.node ? fileOf(word.node).path : []))),
     ];
     const sites = find().flatMap((lines) => commandSite(scan, { at: locateWhole(node), lines, sources }) ?? []);
-    views.push(...sites.map((site) => ({ site, node, isShallow })));
+    candidates.push(...sites.map((site) => ({ site, node, isShallow })));
     if (sites.length > 0) used.add(flag);
     return sites.length > 0;
   }
-  const seeKubectlFunction = (call: Call, source: ts.Node) =>
-    see(call, () => kubectlFunctionCommands(scan, call).map((command) => asWrapped(command, source)), true);
+  const observeKubectlFunction = (call: Call, source: ts.Node) =>
+    observe(call, () => kubectlFunctionCommands(scan, call).map((command) => asWrapped(command, source)), true);
 
   const program = new Program(scan, LIBRARIES, {
-    enters: (call) => void seeKubectlFunction(call, call.callee.node),
-    leaves: (call) => see(call, () => commandsOf(scan, call), false) || seeKubectlFunction(call, call.node),
+    enters: (call) => void observeKubectlFunction(call, call.callee.node),
+    leaves: (call) => observe(call, () => commandsOf(scan, call), false) || observeKubectlFunction(call, call.node),
     lists: (list) => void lists.push(list),
   });
   program.explore(files);
@@ -66,7 +66,7 @@ export function findSites(scan: Scan, files: readonly SourceFile[]): PruneSite[]
     const flag = list.items.some(({ value }) => value.type === "literal") ? pruneFlagIn(list.items) : undefined;
     return flag && !used.has(flag) ? (sliceSite(scan, list, flag) ?? []) : [];
   });
-  return distinctSites([...clearest(views), ...slices].map((site) => ({ site, outOfContext: false })));
+  return distinctSites([...mostResolved(candidates), ...slices].map((site) => ({ site, outOfContext: false })));
 }
 
 function pruneFlagsOf(file: SourceFile): ts.Node[] {
@@ -89,12 +89,14 @@ function asWrapped(command: Command, source: ts.Node): Command {
   return command.map((line) => (line.some(({ text }) => isListFlag(text)) ? line : [...line, added]));
 }
 
-/** A call may be seen with real and with unknown arguments, and at more than one depth. The fullest views count. */
-function clearest(views: readonly View[]): PruneSite[] {
-  const clarity = ({ site, isShallow }: View) => (site.opaque && site.list.state === "absent" ? 0 : isShallow ? 1 : 2);
+/** A call may be seen with real and with unknown arguments, and at more than one depth. Only the most resolved candidates count. */
+function mostResolved(candidates: readonly Candidate[]): PruneSite[] {
+  const rankOf = ({ site, isShallow }: Candidate) =>
+    site.opaque && site.list.state === "absent" ? 0 : isShallow ? 1 : 2;
   const best = new Map<ts.Node, number>();
-  for (const view of views) best.set(view.node, Math.max(best.get(view.node) ?? 0, clarity(view)));
-  return views.filter((view) => clarity(view) === best.get(view.node)).map(({ site }) => site);
+  for (const candidate of candidates)
+    best.set(candidate.node, Math.max(best.get(candidate.node) ?? 0, rankOf(candidate)));
+  return candidates.filter((candidate) => rankOf(candidate) === best.get(candidate.node)).map(({ site }) => site);
 }
 
 /** A list of arguments with `--prune` and kinds, whose command is out of sight. A mere list of flags names no kinds. */

@@ -2,7 +2,7 @@ import { UNKNOWN, type Budget, type Location } from "../../../model/index.js";
 import { broken } from "../errors.js";
 import type { InputLog } from "../inputs.js";
 import type { TracedText } from "../traced-text.js";
-import { Dict, isList, print, textOf, typeOf, Unknown, weighed, type Value } from "../value.js";
+import { Dict, isList, print, textOf, typeOf, Unknown, chargedFor, type Value } from "../value.js";
 
 /** What a function may ask of the template that calls it. */
 export interface Call {
@@ -71,5 +71,5 @@ export function asCount(value: Argument): number {
 
 /** Any value as Go prints it. */
 export function printed(value: Argument, { budget }: Call): string {
-  return print(weighed(value ?? null, budget));
+  return print(chargedFor(value ?? null, budget));
 }

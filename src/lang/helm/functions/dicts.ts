@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../../model/index.js";
 import { checkDepth } from "../limits.js";
-import { deepCopy, Dict, truthOf, Unknown, weighed, type Value } from "../value.js";
+import { deepCopy, Dict, truthOf, Unknown, chargedFor, type Value } from "../value.js";
 import { asDict, asPartialString, asString, notKnown, printed } from "./arguments.js";
 import type { Argument, Call, Functions } from "./arguments.js";
 
@@ -51,7 +51,7 @@ export const DICT_FUNCTIONS: Functions = {
   values: ([dict], call) => entries(dict, call).map(([, value]) => value),
   pick: ([dict, ...keys], call) => filtered(dict, keys, true, call),
   omit: ([dict, ...keys], call) => filtered(dict, keys, false, call),
-  deepCopy: ([value = null], { budget }) => deepCopy(weighed(value, budget)),
+  deepCopy: ([value = null], { budget }) => deepCopy(chargedFor(value, budget)),
   merge: (dicts, call) => mergeAll(dicts, false, call),
   mergeOverwrite: (dicts, call) => mergeAll(dicts, true, call),
 };

@@ -3,7 +3,7 @@ import { parseYaml } from "../../yaml/index.js";
 import { valueFromYaml } from "../from-yaml.js";
 import { toYaml } from "../to-yaml.js";
 import { TracedText } from "../traced-text.js";
-import { Dict, isList, print, Unknown, weighed, type Value } from "../value.js";
+import { Dict, isList, print, Unknown, chargedFor, type Value } from "../value.js";
 import { asPartialString, asString, notKnown } from "./arguments.js";
 import type { Argument, Call, Functions, TemplateFunction } from "./arguments.js";
 
@@ -27,7 +27,7 @@ export const ENCODING_FUNCTIONS: Functions = {
 };
 
 function whole(value: Argument, { budget }: Call): Value {
-  return value instanceof Unknown ? notKnown() : weighed(value ?? null, budget);
+  return value instanceof Unknown ? notKnown() : chargedFor(value ?? null, budget);
 }
 
 /** @param newline Ends a line and indents the next. Without it, all is on one line. */
@@ -71,7 +71,7 @@ function parse(source: Argument, { at, budget }: Call): Value | undefined {
   if (problems.some((problem) => problem.pastLimit)) notKnown();
   if (problems.length > 0) return undefined;
   const value = documents[0] ? valueFromYaml(documents[0]) : null;
-  return value instanceof Unknown ? notKnown() : weighed(value, budget);
+  return value instanceof Unknown ? notKnown() : chargedFor(value, budget);
 }
 
 function digest(algorithm: string): TemplateFunction {

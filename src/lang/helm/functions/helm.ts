@@ -14,7 +14,7 @@ export const HELM_FUNCTIONS: Functions = {
   required([message, value = null], call) {
     if (value !== null && textOf(value) !== "") return value;
     // Every install gives this value. We just don't know as what.
-    if (call.inputs.demand()) return new Unknown(`required ${printed(message, call).slice(0, 80)}`, true);
+    if (call.inputs.noteRequired()) return new Unknown(`required ${printed(message, call).slice(0, 80)}`, true);
     throw new TemplateError("refused", printed(message, call));
   },
 };

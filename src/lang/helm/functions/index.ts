@@ -26,7 +26,7 @@ const FUNCTIONS = new Map<string, TemplateFunction>(
 
 const MAX_NAME_LENGTH = 200;
 const NEVER_EMPTY = /^(gen[A-Z]|rand[AN]|uuidv4|now|sha\d+sum)/;
-const AS_EMPTY_AS_GIVEN = /^(b64enc|trunc|\.Cert|\.Key)$/;
+const EMPTY_ONLY_IF_INPUT_IS = /^(b64enc|trunc|\.Cert|\.Key)$/;
 
 /** Calls a function of Go, Sprig or Helm. One that we lack, such as `lookup` or `genCA`, gives an unknown. */
 export function callFunction(name: string, args: readonly Value[], call: Call): Value {
@@ -46,7 +46,7 @@ export function callFunction(name: string, args: readonly Value[], call: Call): 
 
 export function unknownResult(name: string, args: readonly Value[]): Unknown {
   const call = [name, ...args.map(describe)].join(" ");
-  const isSet = NEVER_EMPTY.test(name) || (AS_EMPTY_AS_GIVEN.test(name) && truthOf(args.at(-1) ?? null) === true);
+  const isSet = NEVER_EMPTY.test(name) || (EMPTY_ONLY_IF_INPUT_IS.test(name) && truthOf(args.at(-1) ?? null) === true);
   return new Unknown(call.slice(0, MAX_NAME_LENGTH), isSet);
 }
 

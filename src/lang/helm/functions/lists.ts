@@ -1,5 +1,5 @@
 import { broken } from "../errors.js";
-import { Dict, isList, textOf, truthOf, typeOf, Unknown, weighed, type Value } from "../value.js";
+import { Dict, isList, textOf, truthOf, typeOf, Unknown, chargedFor, type Value } from "../value.js";
 import { asCount, asList, asString, known, notKnown, printed } from "./arguments.js";
 import type { Argument, Call, Functions } from "./arguments.js";
 import { deepEqual } from "./logic.js";
@@ -54,7 +54,7 @@ export const LIST_FUNCTIONS: Functions = {
 };
 
 function holds(list: readonly Value[], item: Value, { budget }: Call): boolean {
-  return list.some((other) => deepEqual(weighed(item, budget), other));
+  return list.some((other) => deepEqual(chargedFor(item, budget), other));
 }
 
 function strings(value: Argument, call: Call): string[] {

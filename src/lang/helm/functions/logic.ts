@@ -1,5 +1,5 @@
 import { broken } from "../errors.js";
-import { Dict, isList, textOf, truthOf, typeOf, Unknown, weighed, type Value } from "../value.js";
+import { Dict, isList, textOf, truthOf, typeOf, Unknown, chargedFor, type Value } from "../value.js";
 import { asString, known, notKnown, type Argument, type Call, type Functions } from "./arguments.js";
 
 export const LOGIC_FUNCTIONS: Functions = {
@@ -21,7 +21,7 @@ export const LOGIC_FUNCTIONS: Functions = {
   le: ([a, b]) => order(a, b) <= 0,
   gt: ([a, b]) => order(a, b) > 0,
   ge: ([a, b]) => order(a, b) >= 0,
-  deepEqual: ([a = null, b = null], { budget }) => deepEqual(weighed(a, budget), b),
+  deepEqual: ([a = null, b = null], { budget }) => deepEqual(chargedFor(a, budget), b),
 
   typeOf: ([value]) => knownType(value),
   typeIs: ([type, value]) => asString(type) === knownType(value),
@@ -51,7 +51,7 @@ function scalarsEqual(a: Value, b: Value): boolean {
   return (textOf(known(a)) ?? a) === (textOf(known(b)) ?? b);
 }
 
-/** Weigh `a` first. */
+/** Pass `a` through `chargedFor` first, which bounds the recursion. */
 export function deepEqual(a: Value, b: Value): boolean {
   if (isList(a) && isList(b)) return a.length === b.length && a.every((item, i) => deepEqual(item, b[i] ?? null));
   if (a instanceof Dict && b instanceof Dict) {

@@ -4,7 +4,7 @@ import { callFunction, unknownResult } from "../functions/index.js";
 import { isAssumed, type Input, type InputLog, type PrintedPart, type Tracked } from "../inputs.js";
 import { checkDepth } from "../limits.js";
 import { TracedText, Writer } from "../traced-text.js";
-import { Dict, isList, print, Struct, typeOf, Unknown, weighed, type Value } from "../value.js";
+import { Dict, isList, print, Struct, typeOf, Unknown, chargedFor, type Value } from "../value.js";
 import { parseTemplate } from "./parser.js";
 import type { Branch, Block, Command, Define, Node, Operand, Pipeline } from "./syntax.js";
 
@@ -82,7 +82,7 @@ export class Evaluator {
     const caller = this.at;
     const out = new Writer();
     const parts: PrintedPart[] = [];
-    const dot = { value: data, inputs: this.inputs.soFar() };
+    const dot = { value: data, inputs: this.inputs.currentInputs() };
     this.inputs.track(() => {
       this.#list(body, { dot, variables: [{ name: "$", held: dot }], out, parts, uncertain: false });
       return null;
@@ -110,7 +110,7 @@ export class Evaluator {
   }
 
   #write(text: TracedText, frame: Frame, uncertain: boolean): void {
-    this.budget.spendOnText(text.text.length + 8 * (text.spans.length + text.doubts.length));
+    this.budget.spendOnText(text.text.length + 8 * (text.spans.length + text.uncertainRanges.length));
     frame.out.write(text, uncertain || frame.uncertain);
   }
 
@@ -121,12 +121,12 @@ export class Evaluator {
     const text =
       value instanceof TracedText
         ? value
-        : TracedText.computedAt(at, value === null ? NO_VALUE : print(weighed(value, this.budget)));
-    // The text of a template already says which of its lines are in doubt.
+        : TracedText.computedAt(at, value === null ? NO_VALUE : print(chargedFor(value, this.budget)));
+    // The text of a template already says which of its lines are uncertain.
     const head = pipeline.commands[0]?.head;
     const isTemplate = value === text && head?.kind === "function" && (head.name === "include" || head.name === "tpl");
     const start = frame.out.length;
-    this.#write(text, frame, this.inputs.changedInDoubt || (!isTemplate && isAssumed(inputs)));
+    this.#write(text, frame, this.inputs.changedByAssumption || (!isTemplate && isAssumed(inputs)));
     if (inputs.length > 0) frame.parts.push({ start, end: frame.out.length, inputs });
   }
 
@@ -153,7 +153,7 @@ export class Evaluator {
 
     // A branch that was left out could have added to the object being written.
     const extendsObject = (branch: Branch) => branch !== chosen?.branch && branch.prints && !branch.startsObject;
-    if (assumed && block.branches.some(extendsObject)) frame.out.doubtLastLine();
+    if (assumed && block.branches.some(extendsObject)) frame.out.markLastLineUncertain();
     // What a variable holds now depends on the tests, even if the branch that assigns to it was not run.
     for (const variable of block.assigns.map((name) => this.#lookUp(name, frame))) {
       if (!variable) continue;
@@ -260,7 +260,7 @@ export class Evaluator {
         return this.#fields(this.#operand(operand.of, frame), operand.names, args);
       default: {
         const { value, inputs } = operand.kind === "dot" ? frame.dot : this.#variable(operand.name, frame).held;
-        this.inputs.replay(inputs);
+        this.inputs.dependOn(inputs);
         return value;
       }
     }

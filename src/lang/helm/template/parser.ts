@@ -62,7 +62,7 @@ export function parseTemplate(source: string, path: string, locate?: (line: numb
     for (let action = opener; action.tokens[0]?.text !== "end";) {
       const [word, ...rest] = action === opener ? action.tokens : action.tokens.slice(1);
       const keyword = word?.text ?? "else";
-      if (!isArmKeyword(keyword) || branches.at(-1)?.keyword === "else") refuse("misplaced else", action);
+      if (!isBranchKeyword(keyword) || branches.at(-1)?.keyword === "else") refuse("misplaced else", action);
       const test = word && parsePipeline(rest, action.at);
       const { body, closer = refuse(`${keyword} has no end`, action) } = list(depth + 1);
       const written = source.slice(action.offset, closer.offset);
@@ -115,7 +115,7 @@ function nameIn(action: Action): string {
   return name?.kind === "string" ? unquote(name.text) : refuse("a template's name must be a string", action);
 }
 
-function isArmKeyword(word: string): word is Branch["keyword"] {
+function isBranchKeyword(word: string): word is Branch["keyword"] {
   return word === "if" || word === "with" || word === "range" || word === "else";
 }
 

@@ -1,7 +1,7 @@
-// How the four manifest rules word, grade and count what they find.
+// The messages, severities and deduplication that the four manifest rules share.
 import { UNKNOWN, rank } from "../../src/model/index.js";
 import type { Certificate, Location, Severity, CertSetup, ObjectSummary, Violation } from "../../src/model/index.js";
-import type { WranglerService } from "./wrangler.js";
+import type { WranglerRequest } from "./wrangler.js";
 
 const MAX_RELATED = 8;
 
@@ -18,28 +18,28 @@ export function describe({ kind, name, impliedBy }: ObjectSummary & Pick<Certifi
   return `${kind} ${impliedBy ?? name}`;
 }
 
-/** One violation for a Service, from its best evidence. `most` is the severity that proof earns. */
+/** One violation for a Service, from its best evidence. Without proof it is a warning. */
 export function violationAt(
-  { unit, service, secret }: WranglerService,
+  { setup, service, secret }: WranglerRequest,
   evidence: readonly Evidence[],
-  most: Severity,
+  severityIfProven: Severity,
 ): Violation | undefined {
   const best = evidence.find(({ certain }) => certain) ?? evidence[0];
   if (!best) return undefined;
-  const doubt = most === "error" ? doubtAbout(unit, best.certain && !service.uncertain) : undefined;
+  const caveat = severityIfProven === "error" ? whyUnproven(setup, best.certain && !service.uncertain) : undefined;
   return {
     key: service.key,
     renamable: true,
     subject: readable(service.name),
     at: secret.at,
-    severity: doubt || unit.values ? "warning" : most,
-    message: messageIn(unit, `${best.fault}. ${best.remedy}.${doubt ? ` This is not proven: ${doubt}.` : ""}`),
+    severity: caveat || setup.values ? "warning" : severityIfProven,
+    message: messageIn(setup, `${best.fault}. ${best.remedy}.${caveat ? ` This is not proven: ${caveat}.` : ""}`),
     related: relatedOf([best, ...evidence].flatMap(({ related }) => related)),
   };
 }
 
-function doubtAbout(unit: CertSetup, certain: boolean): string | undefined {
-  if (unit.uncertain) return `the unit ${unit.uncertain}`;
+function whyUnproven(setup: CertSetup, certain: boolean): string | undefined {
+  if (setup.uncertain) return `the unit ${setup.uncertain}`;
   return certain ? undefined : "it depends on a namespace, a value or a condition that is settled at install time";
 }
 
@@ -48,7 +48,7 @@ export function messageIn({ name, values, condition }: CertSetup, sentences: str
 }
 
 export function relatedOf(related: Evidence["related"]): Evidence["related"] {
-  const distinct = new Map(related.map(({ at, note }) => [siteOf(at) + note, { at, note: readable(note) }]));
+  const distinct = new Map(related.map(({ at, note }) => [lineKey(at) + note, { at, note: readable(note) }]));
   return [...distinct.values()].slice(0, MAX_RELATED);
 }
 
@@ -56,20 +56,20 @@ export function readable(text: string): string {
   return text.replaceAll(UNKNOWN, "…");
 }
 
-export function siteOf({ path, line }: Location): string {
+export function lineKey({ path, line }: Location): string {
   return `${path}:${line}`;
 }
 
-export function objectAtSite({ key, at }: Violation): string {
-  return `${key} ${siteOf(at)}`;
+export function violationKey({ key, at }: Violation): string {
+  return `${key} ${lineKey(at)}`;
 }
 
-/** Overlays and renders repeat the faults of what they share. This keeps the first of the gravest of each. */
-export function gravest(violations: readonly Violation[], sameness = objectAtSite): Map<string, Violation> {
+/** Overlays and renders repeat the faults of what they share. This keeps the first of the most severe of each. */
+export function mostSevere(violations: readonly Violation[], keyOf = violationKey): Map<string, Violation> {
   const kept = new Map<string, Violation>();
   for (const violation of violations) {
-    const earlier = kept.get(sameness(violation));
-    if (!earlier || rank(violation.severity) > rank(earlier.severity)) kept.set(sameness(violation), violation);
+    const earlier = kept.get(keyOf(violation));
+    if (!earlier || rank(violation.severity) > rank(earlier.severity)) kept.set(keyOf(violation), violation);
   }
   return kept;
 }
