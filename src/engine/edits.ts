@@ -19,7 +19,10 @@ export function compatibleRounds<T extends { readonly fix: Fix }>(items: readonl
       Array.from({ length: endLine - line + 1 }, (_, index) => `${line + index}:${path}`),
     );
     let round = rounds.find(({ taken }) => !lines.some((line) => taken.has(line)));
-    if (!round) rounds.push((round = { members: [], taken: new Set() }));
+    if (!round) {
+      round = { members: [], taken: new Set() };
+      rounds.push(round);
+    }
     round.members.push(item);
     for (const line of lines) round.taken.add(line);
   }

@@ -14,7 +14,7 @@ interface Proposal {
 }
 
 /**
- * The fixes that work: with one applied, its finding is gone, no error or warning is new, and nothing
+ * The fixes that pass a trial: with one applied, its finding is gone, no error or warning is new, and nothing
  * has become unreadable. They are tried together, and a batch that fails is split.
  */
 export async function proveFixes(

@@ -7,11 +7,19 @@ import { member } from "./members.js";
 import type { Run } from "./run.js";
 import type { Context } from "./scope.js";
 import { declaredName } from "./syntax.js";
-import { type Class, isOpaque, type Opaque, opaqueMember, outcomesOf, type Shape, type Value } from "./value.js";
+import {
+  type Class,
+  isOpaque,
+  type Opaque,
+  opaqueMember,
+  outcomesOf,
+  type TypeDeclaration,
+  type Value,
+} from "./value.js";
 
 const MAX_ALIAS_DEPTH = 8;
 /** Generic types that keep the members of their first argument. */
-const SEE_THROUGH = /^(Pick|Omit|Partial|Required|Readonly|NonNullable|Promise|Awaited)$/;
+const TRANSPARENT_GENERICS = /^(Pick|Omit|Partial|Required|Readonly|NonNullable|Promise|Awaited)$/;
 
 /** Records what an opaque value is declared to be. A known value needs no annotation. */
 export function annotate(value: Value, type: ts.TypeNode | undefined, context: Context): Value {
@@ -25,9 +33,9 @@ export function annotate(value: Value, type: ts.TypeNode | undefined, context: C
 /** A member of an opaque value: what its declared class gives, or else an opaque with the member's declared type. */
 export function declaredMember(owner: Opaque, name: string, run: Run): Value {
   const declaredClass = owner.declared?.find((type) => type.type === "class");
-  if (declaredClass) return memberOfAny(declaredClass, owner, name, run);
+  if (declaredClass) return memberOfAnyInstance(declaredClass, owner, name, run);
   const value = opaqueMember(owner, name);
-  for (const { node, scope } of owner.declared?.filter((type) => type.type === "shape") ?? []) {
+  for (const { node, scope } of owner.declared?.filter((type) => type.type === "type-declaration") ?? []) {
     const field = ts.isTypeAliasDeclaration(node)
       ? undefined
       : node.members.find((each) => declaredName(each) === name);
@@ -36,37 +44,40 @@ export function declaredMember(owner: Opaque, name: string, run: Run): Value {
   return value;
 }
 
-/** A member of some instance of a class. Its clients and functions are like those of any other; its data is not. */
-function memberOfAny(declared: Class, owner: Opaque, name: string, run: Run): Value {
+/**
+ * A member of an unknown instance. Assume that all instances hold the same clients and functions, but not the same
+ * data.
+ */
+function memberOfAnyInstance(declared: Class, owner: Opaque, name: string, run: Run): Value {
   const typical = run.program.typicalInstance(declared)?.slots.get(name)?.value;
-  const isEquipment = typical && ["closure", "struct", "result"].includes(typical.type);
-  return isEquipment ? typical : instanceMember(declared, owner, name, run);
+  const isSharedByInstances = typical && ["closure", "struct", "result"].includes(typical.type);
+  return isSharedByInstances ? typical : instanceMember(declared, owner, name, run);
 }
 
-/** The imports, classes and shapes that a type is made of. */
+/** The imports, classes and declarations that a type is made of. */
 function namedBy(type: ts.TypeNode, context: Context, depth: number): Value[] {
   context.run.spend();
   if (ts.isUnionTypeNode(type) || ts.isIntersectionTypeNode(type)) {
     return type.types.flatMap((part) => namedBy(part, context, depth));
   }
   if (ts.isParenthesizedTypeNode(type)) return namedBy(type.type, context, depth);
-  if (ts.isTypeLiteralNode(type)) return [{ type: "shape", node: type, scope: context.scope }];
+  if (ts.isTypeLiteralNode(type)) return [{ type: "type-declaration", node: type, scope: context.scope }];
   if (!ts.isTypeReferenceNode(type)) return [];
   const [argument] = type.typeArguments ?? [];
-  if (argument && SEE_THROUGH.test(type.typeName.getText())) return namedBy(argument, context, depth);
+  if (argument && TRANSPARENT_GENERICS.test(type.typeName.getText())) return namedBy(argument, context, depth);
   return expand(evaluateEntity(type.typeName, context), context.run, depth);
 }
 
 function expand(named: Value, run: Run, depth: number): Value[] {
-  if (named.type !== "shape") return named.type === "class" || isOpaque(named) ? [named] : [];
-  return depth > MAX_ALIAS_DEPTH ? [] : expandShape(named, run, depth + 1);
+  if (named.type !== "type-declaration") return named.type === "class" || isOpaque(named) ? [named] : [];
+  return depth > MAX_ALIAS_DEPTH ? [] : expandDeclaration(named, run, depth + 1);
 }
 
-function expandShape(shape: Shape, run: Run, depth: number): Value[] {
-  const { node, scope } = shape;
+function expandDeclaration(declaration: TypeDeclaration, run: Run, depth: number): Value[] {
+  const { node, scope } = declaration;
   if (ts.isTypeAliasDeclaration(node)) return namedBy(node.type, { scope, run }, depth);
   const bases = ts.isInterfaceDeclaration(node) ? (node.heritageClauses?.flatMap((clause) => clause.types) ?? []) : [];
-  return [shape, ...bases.flatMap((base) => expand(evaluate(base, { scope, run }), run, depth))];
+  return [declaration, ...bases.flatMap((base) => expand(evaluate(base, { scope, run }), run, depth))];
 }
 
 function evaluateEntity(name: ts.EntityName, context: Context): Value {

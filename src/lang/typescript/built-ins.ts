@@ -1,6 +1,6 @@
-// What JavaScript and Node do, for the functions with which constants, lists and handlers are put together.
+// Models of the JavaScript and Node functions that code uses to build constants, lists and handlers.
 import type { ts } from "ts-morph";
-import { awaited, call, callBack, type Invocation, invocationOf, positional, promiseOf } from "./calls.js";
+import { awaited, call, runCallback, type Invocation, invocationOf, positional, promiseOf } from "./calls.js";
 import { callIterator, callListMethod } from "./lists.js";
 import { and, isAbsent, not } from "./logic.js";
 import { hasMember, itemsOf, setMember, spreadInto, structOf } from "./members.js";
@@ -69,7 +69,7 @@ function callFunction(name: string, invocation: Invocation, run: Run): Value | u
     case "Object.assign":
       if (first.type !== "struct") return undefined;
       for (const { value, when } of items.slice(1))
-        spreadInto(first, value, node, run, and(run.since(first.born), when));
+        spreadInto(first, value, node, run, and(run.conditionSince(first.born), when));
       return first;
     case "Object.hasOwn":
     case "Object.prototype.hasOwnProperty.call":
@@ -83,7 +83,7 @@ function callFunction(name: string, invocation: Invocation, run: Run): Value | u
       return fromEntries(first, node, run);
     case "setTimeout":
     case "setInterval":
-      callBack(first, unknown(), node, run, others);
+      runCallback(first, unknown(), node, run, others);
       return unknown();
     case "path.join":
     case "path.resolve":
@@ -131,10 +131,10 @@ function callFunctionMethod(owner: Value & { type: "closure" }, name: string, { 
 function chain(owner: Value, name: string, { node, items }: Invocation, run: Run): Value {
   const [first = UNDEFINED, second] = positional(items);
   if (name !== "then") {
-    callBack(first, unknown(), node, run);
+    runCallback(first, unknown(), node, run);
     return name === "catch" && owner.type === "promise" ? promiseOf(run, () => owner.value) : owner;
   }
-  if (second) callBack(second, unknown(), node, run);
+  if (second) runCallback(second, unknown(), node, run);
   return promiseOf(run, () => awaited(call(first, invocationOf(node, [awaited(owner, node, run)]), run), node, run));
 }
 

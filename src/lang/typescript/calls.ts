@@ -4,13 +4,13 @@ import { declareParameter } from "./bindings.js";
 import { callBuiltIn } from "./built-ins.js";
 import { construct, constructBase } from "./classes.js";
 import { evaluate, evaluateItems, evaluateTemplate } from "./expressions.js";
-import { dependingOn, influence, noteStored } from "./influence.js";
+import { dependingOn, addDependencies, recordStore } from "./dependencies.js";
 import { and, choice, mapOutcomes, MAX_OUTCOMES, not, or } from "./logic.js";
 import { member } from "./members.js";
 import { calleeName, isFromRuntime, isInert } from "./origin.js";
 import { narrow } from "./path.js";
 import type { Call, Run, TakenExit } from "./run.js";
-import { blur, type Context, nested } from "./scope.js";
+import { invalidate, type Context, nested } from "./scope.js";
 import { executeBlock } from "./statements.js";
 import { hasModifier, unwrap } from "./syntax.js";
 import {
@@ -23,7 +23,7 @@ import {
   opaqueMember,
   operation,
   outcomesOf,
-  type Promised,
+  type PromiseValue,
   type Result,
   TRUE,
   UNDEFINED,
@@ -33,7 +33,7 @@ import {
 
 const MAX_CALL_DEPTH = 64;
 /** The methods that change a Map, a Set, an AbortController or a promise. */
-const STORES = /^(add|set|delete|abort|resolve)$/;
+const MUTATING_METHODS = /^(add|set|delete|abort|resolve)$/;
 
 /** A call's arguments. They are items, since a spread may add some under a condition, or any number. */
 export interface Invocation {
@@ -49,7 +49,7 @@ export function invocationOf(node: ts.Node, args: readonly Value[], self?: Value
 export function closureOf(node: ts.FunctionLikeDeclaration, { scope, run }: Context, self?: Value): Value {
   if (!node.body) return unknown();
   const closure: Closure = { type: "closure", node: node as FunctionNode, scope, self };
-  run.program.noteDefined(closure);
+  run.program.recordDefinition(closure);
   return closure;
 }
 
@@ -93,15 +93,15 @@ function callMethod(owner: Value, name: string, invocation: Invocation, run: Run
 
 export function call(target: Value, invocation: Invocation, run: Run): Value {
   return eachOutcome(target, invocation.node, run, (callee) => {
-    if (callee.type === "closure") return enter(callee, invocation, run);
+    if (callee.type === "closure") return enterFunction(callee, invocation, run);
     if (callee.type === "literal") return UNDEFINED;
-    return callBuiltIn(callee, invocation, run) ?? leave(callee, invocation, run);
+    return callBuiltIn(callee, invocation, run) ?? callExternal(callee, invocation, run);
   });
 }
 
 /** Acts on each outcome of a choice, on the path that gives it. */
 export function eachOutcome(target: Value, node: ts.Node, run: Run, act: (outcome: Value) => Value): Value {
-  if (!run.alive) return UNDEFINED;
+  if (!run.isReachable) return UNDEFINED;
   const value = narrow(target, run.path);
   if (value.type !== "choice" || value.outcomes > MAX_OUTCOMES) return act(value);
   const arm = (outcome: Value) => () => eachOutcome(outcome, node, run, act);
@@ -110,28 +110,28 @@ export function eachOutcome(target: Value, node: ts.Node, run: Run, act: (outcom
 
 /** The arguments by position. After a conditional or unknown spread, no position is sure. */
 export function positional(items: readonly Item[]): Value[] {
-  const unsure = items.findIndex((item) => item.many || item.when !== TRUE);
-  return items.map((item, index) => (unsure === -1 || index < unsure ? item.value : unknown()));
+  const firstUncertain = items.findIndex((item) => item.many || item.when !== TRUE);
+  return items.map((item, index) => (firstUncertain === -1 || index < firstUncertain ? item.value : unknown()));
 }
 
-function describe<Callee extends Value>(callee: Callee, invocation: Invocation, run: Run): Call & { callee: Callee } {
+function toCall<Callee extends Value>(callee: Callee, invocation: Invocation, run: Run): Call & { callee: Callee } {
   const { path, stack, time } = run;
   const { node, items, self } = invocation;
   return { node, items, self, callee, args: positional(items), path, stack, time };
 }
 
 /** Follows a call into one of the repository's functions. */
-export function enter(callee: Closure, invocation: Invocation, run: Run): Value {
+export function enterFunction(callee: Closure, invocation: Invocation, run: Run): Value {
   const { node } = callee;
   // A wrapper may be entered again through another of its closures. The same closure is recursion.
   const active = run.stack.filter((frame) => frame.callee.node === node);
   if (active.length > 3 || active.some((frame) => frame.callee.scope === callee.scope)) return unknown();
   if (run.stack.length >= MAX_CALL_DEPTH) {
-    run.program.pastLimit(run.origin, `has a chain of more than ${MAX_CALL_DEPTH} calls`);
-    return leave(callee, invocation, run);
+    run.program.skipPastLimit(run.origin, `has a chain of more than ${MAX_CALL_DEPTH} calls`);
+    return callExternal(callee, invocation, run);
   }
-  if (!run.program.admits(node, run)) return leave(callee, invocation, run);
-  run.observer.enters?.(describe(callee, invocation, run));
+  if (!run.program.shouldEnter(node, run)) return callExternal(callee, invocation, run);
+  run.observer.enters?.(toCall(callee, invocation, run));
 
   const { stack: outer, time } = run;
   run.stack = [...outer, { node: invocation.node, items: invocation.items, callee, time }];
@@ -140,7 +140,7 @@ export function enter(callee: Closure, invocation: Invocation, run: Run): Value 
       ? promiseOf(run, () => executeFunction(callee, invocation, run))
       : executeFunction(callee, invocation, run);
   run.stack = outer;
-  run.program.effort.noteCost(node, run.time - time);
+  run.program.budget.recordCost(node, run.time - time);
 
   const wraps = invocation.items.map((item) => item.value).find((value) => value.type === "closure");
   return result.type === "closure" && wraps && wraps !== result ? { ...result, wraps } : result;
@@ -155,7 +155,7 @@ function executeFunction(callee: Closure, invocation: Invocation, run: Run): Val
   declareParameters(node, [...invocationOf(node, callee.bound ?? []).items, ...invocation.items], context);
 
   const isAsync = hasModifier(node, ts.SyntaxKind.AsyncKeyword);
-  const returns = run.catching("return", () => {
+  const returns = run.collectExits("return", () => {
     if (ts.isBlock(node.body)) executeBlock(node.body.statements, context);
     run.exit("return", node, ts.isBlock(node.body) ? UNDEFINED : evaluate(node.body, context));
   });
@@ -188,9 +188,9 @@ function resultOf(returns: readonly TakenExit[]): Value {
 }
 
 /** Runs code whose throws reach only those who await it. */
-export function promiseOf(run: Run, act: () => Value): Promised {
+export function promiseOf(run: Run, act: () => Value): PromiseValue {
   let value: Value = UNDEFINED;
-  const thrown = run.catching("throw", () => (value = act()));
+  const thrown = run.collectExits("throw", () => (value = act()));
   return { type: "promise", value, rejects: thrown.reduceRight<Value>((rest, exit) => or(exit.when, rest), FALSE) };
 }
 
@@ -210,37 +210,48 @@ export function awaited(value: Value, node: ts.Node, run: Run): Value {
 }
 
 /** A call that can't be followed. It may call the functions that it is given, and add to the lists. */
-export function leave(callee: Value, invocation: Invocation, run: Run): Value {
-  const seen = describe(callee, invocation, run);
+export function callExternal(callee: Value, invocation: Invocation, run: Run): Value {
+  const seen = toCall(callee, invocation, run);
   const { node, args } = seen;
-  const result: Opaque & Result = { type: "result", callee, args, node, declared: injectedBy(seen) };
+  const result: Opaque & Result = { type: "result", callee, args, node, declared: injectedTypeOf(seen) };
   if (run.observer.leaves?.(seen, result)) return result;
 
-  if (callee.type === "member" && STORES.test(callee.name) && isFromRuntime(callee) && callee.of.type === "result")
-    noteStored(callee.of, args, run.path);
+  if (
+    callee.type === "member" &&
+    MUTATING_METHODS.test(callee.name) &&
+    isFromRuntime(callee) &&
+    callee.of.type === "result"
+  )
+    recordStore(callee.of, args, run.path);
   const given = calleeName(seen) === "Promise" ? [opaqueMember(result, "resolve")] : [];
   for (const { value } of invocation.items) {
-    if (value.type === "list" && ts.isExpressionStatement(node.parent) && !isInert(seen)) blur(value);
+    if (value.type === "list" && ts.isExpressionStatement(node.parent) && !isInert(seen)) invalidate(value);
     if (value.type !== "closure") continue;
-    const ending = callBack(value, operation("calls back", result), node, run, given);
-    influence(result, [ending.value]);
-    result.rejects = or(ending.rejects, result.rejects ?? FALSE);
+    const completion = runCallback(value, operation("calls back", result), node, run, given);
+    addDependencies(result, [completion.value]);
+    result.rejects = or(completion.rejects, result.rejects ?? FALSE);
   }
   return result;
 }
 
-/** A container that is asked for a class gives an instance of it. */
-function injectedBy(call: Call): Value[] | undefined {
+/** In dependency injection, `container.get(Service)` gives an instance of `Service`. */
+function injectedTypeOf(call: Call): Value[] | undefined {
   const [wanted] = call.args;
   return wanted?.type === "class" && /^(get|resolve|inject)$/.test(calleeName(call)) ? [wanted] : undefined;
 }
 
-/** Runs a function that others may call later, with unknown arguments. Its throws never reach the code at hand. */
-export function callBack(callback: Value, when: Value, node: ts.Node, run: Run, args: readonly Value[] = []): Promised {
+/** Runs a function that others may call later, with unknown arguments. Its throws never reach the caller. */
+export function runCallback(
+  callback: Value,
+  when: Value,
+  node: ts.Node,
+  run: Run,
+  args: readonly Value[] = [],
+): PromiseValue {
   const items = [...invocationOf(node, args).items, { value: unknown(), when: TRUE, many: true }];
-  let ending: Promised = { type: "promise", value: UNDEFINED, rejects: FALSE };
+  let completion: PromiseValue = { type: "promise", value: UNDEFINED, rejects: FALSE };
   run.fork(when, node, () => {
-    ending = promiseOf(run, () => awaited(call(callback, { node, items }, run), node, run));
+    completion = promiseOf(run, () => awaited(call(callback, { node, items }, run), node, run));
   });
-  return ending;
+  return completion;
 }

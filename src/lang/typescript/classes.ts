@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
 import { annotate } from "./annotations.js";
-import { eachOutcome, enter, type Invocation, leave, positional } from "./calls.js";
+import { eachOutcome, enterFunction, type Invocation, callExternal, positional } from "./calls.js";
 import { evaluate, evaluateName } from "./expressions.js";
 import { member, setMember, structOf } from "./members.js";
 import type { Run } from "./run.js";
@@ -33,12 +33,12 @@ export function classOf(node: ts.ClassLikeDeclaration, outer: Context): Class {
   scope.declare("class", made, node, run);
   if (node.name) scope.declare(node.name.text, made, node, run);
   initialiseFields(made, made, run);
-  run.program.noteDefined(made);
+  run.program.recordDefinition(made);
   return made;
 }
 
 /** The class and those that it extends, as far as they are in the repository. */
-export function lineage(start: Class): Class[] {
+export function classChain(start: Class): Class[] {
   const classes = [start];
   for (let { base } = start; base?.type === "class"; base = base.base) classes.push(base);
   return classes;
@@ -63,28 +63,31 @@ function isStatic(node: ts.Node): boolean {
 }
 
 function findMethod(start: Class, self: Value, name: string, run: Run): Value | undefined {
-  for (const owner of lineage(start)) {
+  for (const owner of classChain(start)) {
     run.spend(owner.node.members.length >> 3);
     const node = owner.node.members.find((each) => isMethodOn(self, each) && declaredName(each) === name);
     if (!node) continue;
     const method = bindMethod(owner, node, self);
-    return ts.isGetAccessor(node) ? enter(method, { node, items: [] }, run) : method;
+    return ts.isGetAccessor(node) ? enterFunction(method, { node, items: [] }, run) : method;
   }
   return undefined;
 }
 
 export function staticMember(start: Class, name: string, run: Run): Value {
-  const slot = lineage(start).flatMap((owner) => owner.statics.slots.get(name) ?? [])[0];
+  const slot = classChain(start).flatMap((owner) => owner.statics.slots.get(name) ?? [])[0];
   if (slot) return readSlot(slot, name, run);
   return findMethod(start, start, name, run) ?? opaqueMember(start, name);
 }
 
-/** A member that is not among an instance's fields: a method, or else something that was set out of sight. */
+/**
+ * A member that is not among an instance's fields: a method, or else a field that was set by code that was not
+ * followed.
+ */
 export function instanceMember(start: Class, self: Value, name: string, run: Run): Value {
   const method = findMethod(start, self, name, run);
   if (method) return method;
   const unseen = opaqueMember(self.type === "struct" ? (self.rest ?? self) : self, name);
-  for (const { node, scope } of lineage(start)) {
+  for (const { node, scope } of classChain(start)) {
     const field = [...node.members, ...(constructorOf(node)?.parameters ?? [])].find(
       (each) => declaredName(each) === name,
     );
@@ -106,14 +109,14 @@ export function superMember(name: string, { scope, run }: Context): Value {
 /** `new`. */
 export function construct(target: Value, invocation: Invocation, run: Run): Value {
   return eachOutcome(target, invocation.node, run, (callee) => {
-    if (callee.type !== "class") return leave(callee, invocation, run);
+    if (callee.type !== "class") return callExternal(callee, invocation, run);
     // A field's initialiser may make another of its class, without any call that would show the recursion.
     if (run.constructing.has(callee)) return unknown();
     const instance = structOf(run, callee);
     run.constructing.add(callee);
     initialise(callee, instance, invocation, run);
     run.constructing.delete(callee);
-    run.program.noteDefined(instance);
+    run.program.recordDefinition(instance);
     return instance;
   });
 }
@@ -149,12 +152,12 @@ function initialise(owner: Class, self: Struct, invocation: Invocation, run: Run
     setMember(self, literal(name), annotate(argument ?? fallback, parameter.type, context), parameter, run, TRUE);
   });
   if (!node || !owner.base) initialiseFields(owner, self, run);
-  if (node) enter({ type: "closure", node, scope: owner.scope, self }, invocation, run);
+  if (node) enterFunction({ type: "closure", node, scope: owner.scope, self }, invocation, run);
 }
 
 function initialiseBase({ base }: Class, self: Struct, invocation: Invocation, run: Run): void {
   if (base?.type === "class") initialise(base, self, invocation, run);
-  else if (base) self.rest = leave(base, { ...invocation, self }, run);
+  else if (base) self.rest = callExternal(base, { ...invocation, self }, run);
 }
 
 /** Sets the fields that have an initialiser: the static ones if `self` is the class. */

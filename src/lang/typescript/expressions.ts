@@ -7,7 +7,7 @@ import { equals, isAbsent, mapOutcomes, not } from "./logic.js";
 import { hasMember, itemsOf, member, memberAt, setMember, spreadInto, structOf } from "./members.js";
 import { narrow } from "./path.js";
 import type { Context } from "./scope.js";
-import { isAssignment, isStep, isTransparent } from "./syntax.js";
+import { isAssignment, isIncrement, isTransparent } from "./syntax.js";
 import { concat } from "./text.js";
 import {
   FALSE,
@@ -107,7 +107,7 @@ function evaluateKeyword(node: ts.Expression, { scope, run }: Context): Value {
 }
 
 function evaluateUnary(node: ts.Expression, context: Context): Value | undefined {
-  if (isStep(node)) return assign(node.operand, unknown(), context);
+  if (isIncrement(node)) return assign(node.operand, unknown(), context);
   if (ts.isDeleteExpression(node)) return assign(node.expression, UNDEFINED, context);
   if (ts.isPrefixUnaryExpression(node)) {
     const operand = evaluate(node.operand, context);

@@ -1,10 +1,10 @@
 import type { ts } from "ts-morph";
 import { call, type Invocation, invocationOf, positional } from "./calls.js";
-import { influence } from "./influence.js";
+import { addDependencies } from "./dependencies.js";
 import { and, choice, equals, not, or } from "./logic.js";
 import { itemsOf } from "./members.js";
 import type { Run } from "./run.js";
-import { blur } from "./scope.js";
+import { invalidate } from "./scope.js";
 import { join } from "./text.js";
 import {
   exactItems,
@@ -22,7 +22,7 @@ import {
 /** Visits each item on the path on which it is there. One visit stands for all the items of an unknown list. */
 export function forEachItem(source: Value, node: ts.Node, run: Run, visit: (item: Value, when: Value) => void): void {
   for (const item of itemsOf(source, run)) {
-    if (!run.alive) return;
+    if (!run.isReachable) return;
     const when = item.many ? and(item.when, hasItems(item.value)) : item.when;
     run.fork(when, node, () => visit(item.many ? operation("each", item.value) : item.value, when));
   }
@@ -30,11 +30,11 @@ export function forEachItem(source: Value, node: ts.Node, run: Run, visit: (item
 
 function hasItems(list: Value): Value {
   const test = unknown();
-  influence(test, [list]);
+  addDependencies(test, [list]);
   return test;
 }
 
-/** Methods that take a function. They are followed on an unknown list too, since the function is ours. */
+/** Methods that take a function. They are followed on an unknown list too, since the callback is the repository's. */
 export function callIterator(owner: Value, name: string, { node, items }: Invocation, run: Run): Value | undefined {
   const callback = items[0]?.value;
   if (!callback || !/^(forEach|map|flatMap|filter|find|some|every)$/.test(name)) return undefined;
@@ -75,7 +75,7 @@ export function callIterator(owner: Value, name: string, { node, items }: Invoca
 /** The methods of a known list, or of a choice between such, that take no function. */
 export function callListMethod(owner: Value, name: string, invocation: Invocation, run: Run): Value | undefined {
   if (owner.type === "list" && /^(push|unshift|splice|pop|shift)$/.test(name))
-    return change(owner, name, invocation, run);
+    return mutateList(owner, name, invocation, run);
   const items = itemsOf(owner, run);
   const args = positional(invocation.items);
   const list = (kept: Item[]): List => ({ type: "list", items: kept, born: run.path });
@@ -118,15 +118,18 @@ export function callListMethod(owner: Value, name: string, invocation: Invocatio
   }
 }
 
-function change(list: List, name: string, { items }: Invocation, run: Run): Value {
-  const here = run.since(list.born);
-  const added = (name === "splice" ? items.slice(2) : items).map((item) => ({ ...item, when: and(here, item.when) }));
+function mutateList(list: List, name: string, { items }: Invocation, run: Run): Value {
+  const condition = run.conditionSince(list.born);
+  const added = (name === "splice" ? items.slice(2) : items).map((item) => ({
+    ...item,
+    when: and(condition, item.when),
+  }));
   run.spend(name === "push" ? added.length : list.items.length);
   if (name === "unshift") list.items = [...added, ...list.items];
   else for (const item of added) list.items.push(item);
   if (name !== "push" && name !== "unshift") {
     list.items = list.items.map((item) => ({ ...item, when: and(unknown(), item.when) }));
-    blur(list);
+    invalidate(list);
   }
   return unknown();
 }

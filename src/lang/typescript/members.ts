@@ -1,13 +1,13 @@
 import type { ts } from "ts-morph";
 import { PastLimit } from "../../model/index.js";
 import { declaredMember } from "./annotations.js";
-import { isFieldAssigned } from "./changes.js";
+import { isFieldAssigned } from "./mutations.js";
 import { instanceMember, staticMember } from "./classes.js";
-import { dependingOn, noteStored } from "./influence.js";
+import { dependingOn, recordStore } from "./dependencies.js";
 import { and, choice, isAbsent, mapOutcomes, MAX_OUTCOMES, not } from "./logic.js";
 import { decide, narrow, rootOf } from "./path.js";
 import { type Run } from "./run.js";
-import { blur, readSlot } from "./scope.js";
+import { invalidate, readSlot } from "./scope.js";
 import {
   type Class,
   exactItems,
@@ -58,7 +58,7 @@ export function member(owner: Value, name: string, run: Run): Value {
 export function memberAt(owner: Value, key: Value, run: Run): Value {
   return mapOutcomes(key, (name) => {
     if (name.type === "literal") return member(owner, String(name.value), run);
-    // A table of functions stands for each of them.
+    // `handlers[key]` with an unknown key may be any function in the table.
     const table = owner.type === "struct" && !owner.class ? [...owner.slots] : [];
     const functions = table.filter(([, { value }]) => value.type === "closure").slice(0, MAX_OUTCOMES - 1);
     return functions.reduce<Value>(
@@ -95,15 +95,15 @@ export function setMember(owner: Value, key: Value, value: Value, node: ts.Node,
     run.spend();
     const target = outcome.type === "class" ? outcome.statics : outcome;
     if (target.type !== "struct" || key.type !== "literal") {
-      blur(target);
-      if (target.type === "struct") noteStored(target.rest, [value], run.path);
+      invalidate(target);
+      if (target.type === "struct") recordStore(target.rest, [value], run.path);
       continue;
     }
     const name = String(key.value);
     const slot = target.slots.get(name);
-    const condition = when ?? run.since(target.born);
+    const condition = when ?? run.conditionSince(target.born);
     const before = slot?.value ?? (condition === TRUE || !target.class ? UNDEFINED : unknown());
-    target.slots.set(name, { value: choice(condition, value, before), node, set: run.path });
+    target.slots.set(name, { value: choice(condition, value, before), node, assignedOn: run.path });
   }
 }
 
@@ -117,7 +117,7 @@ export function spreadInto(target: Struct, source: Value, node: ts.Node, run: Ru
     if (source.rest) spreadInto(target, source.rest, node, run, when);
     for (const [name, slot] of source.slots) {
       const value = readSlot(slot, name, run);
-      // A field that is only sometimes there overrides only then.
+      // A conditional field overrides the earlier value only where it is present.
       const present = value.type === "choice" && target.slots.has(name) ? not(isAbsent(value)) : TRUE;
       setMember(target, literal(name), value, slot.node, run, and(when, present));
     }
@@ -135,8 +135,9 @@ export const OVERRIDES = "overrides";
 /** What spreading a value into a list adds. */
 export function itemsOf(value: Value, run: Run): Item[] {
   const items = mergedItems(narrow(value, run.path), run).flatMap((item) => {
-    const there = decide(item.when, run.path);
-    return there === undefined ? [item] : there ? [item.when === TRUE ? item : { ...item, when: TRUE }] : [];
+    const isPresent = decide(item.when, run.path);
+    if (isPresent === undefined || item.when === TRUE) return [item];
+    return isPresent ? [{ ...item, when: TRUE }] : [];
   });
   run.spend(items.length);
   if (items.length > MAX_ITEMS) throw new PastLimit(`builds a list of more than ${MAX_ITEMS} items`);
@@ -152,13 +153,14 @@ export function mergedItems(value: Value, run?: Run, done = new Map<Value, reado
   if (!items) {
     const then = mergedItems(value.then, run, done);
     const otherwise = mergedItems(value.otherwise, run, done);
-    done.set(value, (items = mergeArms(value.test, then, otherwise)));
+    items = mergeArms(value.test, then, otherwise);
+    done.set(value, items);
     run?.spend(items.length);
   }
   return items;
 }
 
-/** One sequence for two alternatives: what they start and end with once, and the rest of each under its condition. */
+/** Merges two lists into one: their common prefix and suffix once, and the rest of each under its condition. */
 function mergeArms(test: Value, then: readonly Item[], otherwise: readonly Item[]): Item[] {
   const shortest = Math.min(then.length, otherwise.length);
   let start = 0;

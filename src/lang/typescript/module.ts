@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
 import { boundNames, declareVariable } from "./bindings.js";
-import { changedBy } from "./changes.js";
+import { mutationTargetOf } from "./mutations.js";
 import { evaluate } from "./expressions.js";
 import { member, setMember, structOf } from "./members.js";
 import type { Program } from "./program.js";
@@ -17,9 +17,9 @@ export class Module {
   readonly #context: Context;
   readonly #exports = new Map<string, Export>();
   /** The specifiers of `export * from`. */
-  readonly #stars: string[] = [];
+  readonly #starSpecifiers: string[] = [];
   /** CommonJS's `module`. */
-  readonly #common: Struct;
+  readonly #commonJsModule: Struct;
   readonly #declared = new Map<ts.Node, () => void>();
   readonly #reexported = new Set<string>();
   readonly #searching = new Set<string>();
@@ -30,10 +30,10 @@ export class Module {
     run: Run,
   ) {
     this.#context = { scope: new Scope(this, run.path, undefined, true), run };
-    this.#common = structOf(run);
+    this.#commonJsModule = structOf(run);
     const exports = structOf(run);
-    setMember(this.#common, literal("exports"), exports, syntax, run);
-    this.#context.scope.declare("module", this.#common, syntax, run);
+    setMember(this.#commonJsModule, literal("exports"), exports, syntax, run);
+    this.#context.scope.declare("module", this.#commonJsModule, syntax, run);
     this.#context.scope.declare("exports", exports, syntax, run);
     hoist(syntax.statements, this.#context);
     for (const statement of syntax.statements) {
@@ -49,10 +49,10 @@ export class Module {
       const declarations = ts.isVariableStatement(statement) ? statement.declarationList.declarations : [statement];
       for (const node of declarations) {
         const declare = this.#declared.get(node);
-        if (!run.alive) return;
+        if (!run.isReachable) return;
         if (declare && (whole || (ts.isExportAssignment(node) && node.isExportEquals))) declare();
         else if (this.syntax.fileName.endsWith(".json") && ts.isExpressionStatement(node)) this.#setJson(node);
-        else if (!declare && (whole || changesState(statement))) execute(statement, this.#context);
+        else if (!declare && (whole || mutatesState(statement))) execute(statement, this.#context);
       }
     }
   }
@@ -61,7 +61,7 @@ export class Module {
     if (this.#searching.has(name)) return undefined;
     this.#searching.add(name);
     try {
-      return this.#exports.get(name)?.(run) ?? this.#commonExport(name, run) ?? this.#starExport(name, run);
+      return this.#exports.get(name)?.(run) ?? this.#commonJsExport(name, run) ?? this.#starExport(name, run);
     } finally {
       this.#searching.delete(name);
     }
@@ -70,7 +70,7 @@ export class Module {
   /** What the module itself defines and exports, by name. */
   ownExports(): Map<string, Value> {
     const { run } = this.#context;
-    const common = this.#commonValue;
+    const common = this.#commonJsValue;
     const names = [...this.#exports.keys(), ...(common?.type === "struct" ? common.slots.keys() : ["default"])];
     const own = names.filter((name) => !this.#reexported.has(name));
     return new Map(own.map((name) => [name, this.exported(name, run) ?? unknown()]));
@@ -81,7 +81,7 @@ export class Module {
     run.spend();
     const name = stringOf(specifier);
     const imported = name === undefined ? unknown() : this.#import(name);
-    return (imported.type === "namespace" ? imported.module.#commonValue : undefined) ?? imported;
+    return (imported.type === "namespace" ? imported.module.#commonJsValue : undefined) ?? imported;
   }
 
   #import(specifier: string): Value {
@@ -89,21 +89,21 @@ export class Module {
   }
 
   /** `module.exports`, if the module has set or filled it. */
-  get #commonValue(): Value | undefined {
-    const assigned = fieldOf(this.#common, "exports");
+  get #commonJsValue(): Value | undefined {
+    const assigned = fieldOf(this.#commonJsModule, "exports");
     const value = assigned && outcomesOf(assigned)[0];
     return value?.type === "struct" && value.slots.size === 0 && !value.rest ? undefined : value;
   }
 
-  #commonExport(name: string, run: Run): Value | undefined {
-    const value = this.#commonValue;
+  #commonJsExport(name: string, run: Run): Value | undefined {
+    const value = this.#commonJsValue;
     if (!value || name === "default") return fieldOf(value, name) ?? value;
     return value.type === "struct" && !value.slots.has(name) && !value.rest ? undefined : member(value, name, run);
   }
 
   #starExport(name: string, run: Run): Value | undefined {
     let library: Value | undefined;
-    for (const specifier of this.#stars) {
+    for (const specifier of this.#starSpecifiers) {
       run.spend();
       if (!this.program.mayExport(specifier, fileOf(this.syntax).path, name)) continue;
       const imported = this.#import(specifier);
@@ -116,7 +116,7 @@ export class Module {
 
   #setJson(node: ts.ExpressionStatement): void {
     const { run } = this.#context;
-    setMember(this.#common, literal("exports"), evaluate(node.expression, this.#context), node, run);
+    setMember(this.#commonJsModule, literal("exports"), evaluate(node.expression, this.#context), node, run);
   }
 
   #declare(node: ts.Statement): void {
@@ -137,7 +137,7 @@ export class Module {
         const { run } = this.#context;
         const value = evaluate(node.expression, this.#context);
         scope.declare("default", value, node, run);
-        if (node.isExportEquals) setMember(this.#common, literal("exports"), value, node, run);
+        if (node.isExportEquals) setMember(this.#commonJsModule, literal("exports"), value, node, run);
       });
     } else {
       for (const [name, get] of this.#importsOf(node)) {
@@ -152,7 +152,7 @@ export class Module {
     const once = () => {
       if (isDone) return;
       isDone = true;
-      this.program.attempt(node, () => this.#context.run.aside(declare));
+      this.program.attempt(node, () => this.#context.run.inIsolation(declare));
     };
     this.#declared.set(node, once);
     for (const name of names) this.#context.scope.defer(name, once);
@@ -192,7 +192,7 @@ export class Module {
         if (clause && ts.isNamedExports(clause))
           for (const each of clause.elements) offer(each.name.text, each.propertyName?.text);
       } else if (!clause) {
-        this.#stars.push(specifier);
+        this.#starSpecifiers.push(specifier);
       } else {
         for (const [name, get] of this.#bindingsOf(clause, specifier)) {
           this.#exports.set(name, get);
@@ -208,8 +208,8 @@ export class Module {
   }
 }
 
-function changesState(statement: ts.Statement): boolean {
+function mutatesState(statement: ts.Statement): boolean {
   if (ts.isFunctionDeclaration(statement)) return false;
-  for (const node of descendants(statement)) if (changedBy(node)) return true;
+  for (const node of descendants(statement)) if (mutationTargetOf(node)) return true;
   return false;
 }

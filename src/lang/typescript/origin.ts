@@ -10,10 +10,10 @@ export const GLOBAL_MODULE = new RegExp(`^${GLOBAL}$`);
 /** How a value comes from an import: `K8s(Pod).Apply` is the steps `K8s`, with its arguments, and `Apply`. */
 interface Origin {
   readonly module: string;
-  readonly steps: readonly Step[];
+  readonly steps: readonly OriginStep[];
 }
 
-interface Step {
+interface OriginStep {
   /** Empty where the module itself, or a call's result, is called. */
   readonly name: string;
   /** Present if the step is called or constructed. */
@@ -40,7 +40,7 @@ export function originOf(value: Value, modules: RegExp, depth = 0): Origin | und
   return origin;
 }
 
-function extend(origin: Origin | undefined, step: Step): Origin | undefined {
+function extend(origin: Origin | undefined, step: OriginStep): Origin | undefined {
   return origin && { ...origin, steps: [...origin.steps, step] };
 }
 
@@ -51,7 +51,7 @@ function called(origin: Origin | undefined, args: readonly Value[]): Origin | un
 }
 
 /** The step that calls this name. */
-export function stepNamed(origin: Origin | undefined, name: string | RegExp): Step | undefined {
+export function stepNamed(origin: Origin | undefined, name: string | RegExp): OriginStep | undefined {
   return origin?.steps.find(
     (step) => step.args && (typeof name === "string" ? step.name === name : name.test(step.name)),
   );

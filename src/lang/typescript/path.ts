@@ -2,7 +2,7 @@ import type { ts } from "ts-morph";
 import { and, negated, not, truthOf } from "./logic.js";
 import { TRUE, unknown, type Value } from "./value.js";
 
-/** What must hold for the code at hand to run: a chain of conditions, newest first. */
+/** A path condition, which must hold for the current code to run: a chain of conditions, newest first. */
 export interface Path {
   readonly test: Value;
   readonly holds: boolean;
@@ -15,14 +15,14 @@ export interface Path {
   readonly depth: number;
 }
 
-/** How many conditions back, and how many tests deep, `decide` looks. Giving up only leaves a test open. */
+/** How many conditions back, and how many tests deep, `decide` looks. Giving up only leaves a test undecided. */
 const MAX_LOOKBACK = 200;
 const MAX_PARTS = 32;
 
-/** The tests that any path holds. Most are in none, and need no search. */
+/** The tests that occur in any path. Most occur in none, so `decide` need not search for them. */
 const assumed = new WeakSet<Value>();
 
-/** A run starts from a condition of its own, so what it leaves in shared state is conditional to every other. */
+/** Each run starts from its own unknown condition, so that other runs see its writes to shared state as conditional. */
 export function startPath(node: ts.Node): Path {
   const test = unknown();
   assumed.add(test);

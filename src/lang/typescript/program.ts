@@ -1,8 +1,8 @@
 import { ts } from "ts-morph";
 import { PastLimit, type Scan, type SourceFile } from "../../model/index.js";
 import { call, type Invocation } from "./calls.js";
-import { construct, lineage, methodsOf } from "./classes.js";
-import { Effort } from "./effort.js";
+import { construct, classChain, methodsOf } from "./classes.js";
+import { TaskBudget } from "./task-budget.js";
 import { isSourceScript } from "./files.js";
 import { Module } from "./module.js";
 import { resolverOf } from "./resolve.js";
@@ -10,20 +10,20 @@ import { type Observer, Run } from "./run.js";
 import { fileOf, hasModifier, parseScript } from "./syntax.js";
 import { type Class, type Closure, type Opaque, type Struct, TRUE, unknown, type Value } from "./value.js";
 
-/** How far exploring strays from the explored files, for the values that other files compute: in calls, and in steps. */
-const MAX_DETOUR_CALLS = 5;
-const MAX_DETOUR_STEPS = 3000;
+/** How far to follow calls out of the entry files, for the values that other files compute. */
+const MAX_CALLS_OUTSIDE_ENTRIES = 5;
+const MAX_STEPS_OUTSIDE_ENTRIES = 3000;
 const MAX_INSTANCES = 8;
-const MAX_USERS = 50;
+const MAX_REFERRING_FILES = 50;
 
 /**
  * The repository's scripts, as one front end sees them. Nothing is executed: code is evaluated over
  * symbolic values, and an observer is told of each call. Imports are read when their names are used.
  */
 export class Program {
-  /** The classes of the explored files. */
+  /** The classes of the entry files, which are those given to `explore`. */
   readonly classes = new Map<ts.Node, Class>();
-  readonly effort = new Effort();
+  readonly budget = new TaskBudget();
   readonly #modules = new Map<string, Module | undefined>();
   readonly #externals = new Map<string, Opaque>();
   readonly #entries = new Set<string>();
@@ -52,7 +52,7 @@ export class Program {
       this.#modules.delete(path);
     }
     for (const { path } of fresh) {
-      this.effort.startTask();
+      this.budget.startTask();
       const exported = new Set(this.exportsOf(path).values());
       for (const value of this.#pending) this.#exploreValue(value, exported.has(value));
       this.#pending.length = 0;
@@ -61,13 +61,13 @@ export class Program {
 
   /** Explores the files that may use one of these names, for the arguments that they pass. */
   exploreUsersOf(names: Iterable<string>): void {
-    const sought = [...new Set(names)].filter((name) => name !== "default").slice(0, MAX_USERS);
+    const sought = [...new Set(names)].filter((name) => name !== "default").slice(0, MAX_REFERRING_FILES);
     if (sought.length > 0)
       this.explore(
         this.scan
           .find(isSourceScript, sought)
-          .filter((file) => isUser(file, sought))
-          .slice(0, MAX_USERS),
+          .filter((file) => refersToAny(file, sought))
+          .slice(0, MAX_REFERRING_FILES),
       );
   }
 
@@ -78,9 +78,9 @@ export class Program {
 
   /** Calls a function in a run of its own. Further arguments are unknown. False if a limit cut the run short. */
   follow(callee: Value, args: readonly Value[], origin: ts.Node, observer: Observer): boolean {
-    this.effort.startTask();
+    this.budget.startTask();
     const run = new Run(this, origin, observer, true);
-    return this.attempt(origin, () => call(callee, openInvocation(origin, args), run)) !== undefined;
+    return this.attempt(origin, () => call(callee, withUnknownArguments(origin, args), run)) !== undefined;
   }
 
   /** An instance made with unknown arguments, which stands for any other. */
@@ -88,7 +88,7 @@ export class Program {
     if (!this.#typical.has(of)) {
       this.#typical.set(of, undefined);
       const observer = this.#isEntry(of.node) ? this.observer : {};
-      const made = this.#start(of.node, observer, (run) => construct(of, openInvocation(of.node, []), run));
+      const made = this.#inNewRun(of.node, observer, (run) => construct(of, withUnknownArguments(of.node, []), run));
       if (made?.type === "struct") this.#typical.set(of, made);
     }
     return this.#typical.get(of);
@@ -100,7 +100,7 @@ export class Program {
     return module ? { type: "namespace", module } : this.external(specifier.replace(/^(node|npm):/, ""));
   }
 
-  /** A look at the bytes, which spares parsing most of what a barrel re-exports. */
+  /** Searches the file's bytes, so that most modules behind an `export *` are never parsed. */
   mayExport(specifier: string, from: string, name: string): boolean {
     const file = this.scan.tree.files.get(this.#resolve(specifier, from) ?? "");
     return !file || file.bytes.includes(name) || file.mentions("export *") || file.mentions("module.exports");
@@ -112,8 +112,8 @@ export class Program {
     return value;
   }
 
-  noteDefined(value: Closure | Class | Struct): void {
-    const classes = value.type === "struct" && value.class ? lineage(value.class) : [];
+  recordDefinition(value: Closure | Class | Struct): void {
+    const classes = value.type === "struct" && value.class ? classChain(value.class) : [];
     const nodes = value.type === "struct" ? classes.map(({ node }) => node) : [value.node];
     const [own] = nodes;
     if (!own || !nodes.some((node) => this.#isEntry(node))) return;
@@ -124,20 +124,23 @@ export class Program {
   }
 
   /** Whether to follow a call of this function, which then counts as reached. */
-  admits(node: ts.Node, run: Run): boolean {
-    // A function that is explored for its own sake, or written where it is passed, is part of the code at hand.
-    const isAtHand = node === run.origin || ts.isCallExpression(node.parent);
-    if (!isAtHand && !this.effort.affords(node)) return false;
-    if (!isAtHand && !run.isThorough && !this.#isEntry(node)) {
-      const detour = run.stack.slice(run.stack.findLastIndex(({ callee }) => this.#isEntry(callee.node)) + 1);
-      if (detour.length >= MAX_DETOUR_CALLS || run.time - (detour[0]?.time ?? run.time) > MAX_DETOUR_STEPS)
+  shouldEnter(node: ts.Node, run: Run): boolean {
+    // The run's own function and inline callbacks, as in `list.map(() => …)`, are always followed.
+    const isLocal = node === run.origin || ts.isCallExpression(node.parent);
+    if (!isLocal && !this.budget.canAfford(node)) return false;
+    if (!isLocal && !run.followsEveryCall && !this.#isEntry(node)) {
+      const outsideFrames = run.stack.slice(run.stack.findLastIndex(({ callee }) => this.#isEntry(callee.node)) + 1);
+      if (
+        outsideFrames.length >= MAX_CALLS_OUTSIDE_ENTRIES ||
+        run.time - (outsideFrames[0]?.time ?? run.time) > MAX_STEPS_OUTSIDE_ENTRIES
+      )
         return false;
     }
     this.#entered.add(node);
     return true;
   }
 
-  pastLimit(node: ts.Node, reason: string): void {
+  skipPastLimit(node: ts.Node, reason: string): void {
     this.scan.skipPastLimit(fileOf(node).path, reason);
   }
 
@@ -146,14 +149,14 @@ export class Program {
     try {
       return work();
     } catch (error) {
-      if (error instanceof PastLimit) this.pastLimit(node, error.message);
-      else if (error instanceof RangeError) this.pastLimit(node, "is nested too deeply to follow");
+      if (error instanceof PastLimit) this.skipPastLimit(node, error.message);
+      else if (error instanceof RangeError) this.skipPastLimit(node, "is nested too deeply to follow");
       else throw error;
       return undefined;
     }
   }
 
-  #start<T>(origin: ts.Node, observer: Observer, act: (run: Run) => T): T | undefined {
+  #inNewRun<T>(origin: ts.Node, observer: Observer, act: (run: Run) => T): T | undefined {
     return this.attempt(origin, () => act(new Run(this, origin, observer)));
   }
 
@@ -174,7 +177,7 @@ export class Program {
       this.scan[syntax.pastLimit ? "skipPastLimit" : "skip"](path, syntax.reason);
     } else if (syntax) {
       const isEntry = this.#entries.has(path);
-      this.#start(syntax, isEntry ? this.observer : {}, (run) => {
+      this.#inNewRun(syntax, isEntry ? this.observer : {}, (run) => {
         const module = new Module(this, syntax, run);
         this.#modules.set(path, module);
         module.execute(isEntry);
@@ -190,7 +193,7 @@ export class Program {
       this.typicalInstance(value);
       for (const method of methodsOf(value, value)) this.#exploreFunction(method);
     } else if (value.class) {
-      const methods = lineage(value.class).flatMap((owner) =>
+      const methods = classChain(value.class).flatMap((owner) =>
         this.#isEntry(owner.node) ? methodsOf(owner, value) : [],
       );
       for (const method of methods) {
@@ -202,11 +205,11 @@ export class Program {
   }
 
   #exploreFunction(closure: Closure): void {
-    this.#start(closure.node, this.observer, (run) => call(closure, openInvocation(closure.node, []), run));
+    this.#inNewRun(closure.node, this.observer, (run) => call(closure, withUnknownArguments(closure.node, []), run));
   }
 }
 
-function openInvocation(node: ts.Node, args: readonly Value[]): Invocation {
+function withUnknownArguments(node: ts.Node, args: readonly Value[]): Invocation {
   return {
     node,
     items: [...args.map((value) => ({ value, when: TRUE })), { value: unknown(), when: TRUE, many: true }],
@@ -214,7 +217,7 @@ function openInvocation(node: ts.Node, args: readonly Value[]): Invocation {
 }
 
 /** Whether a file has one of the names as a whole word. */
-function isUser({ text }: SourceFile, names: readonly string[]): boolean {
+function refersToAny({ text }: SourceFile, names: readonly string[]): boolean {
   const words = new Set(text.match(/[\w$]+/g));
   return names.some((name) => words.has(name));
 }

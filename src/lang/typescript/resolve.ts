@@ -10,7 +10,10 @@ const OPTIONS: ts.CompilerOptions = {
   resolveJsonModule: true,
 };
 
-/** Finds the file of the repository that an import names. The compiler's own resolver sees the tree and nothing else. */
+/**
+ * Finds the file of the repository that an import names. The compiler's own resolver sees the tree and nothing
+ * else.
+ */
 export const resolverOf = perScan((scan: Scan) => {
   const host = hostOf(scan.tree);
   const optionsByFolder = new Map<string, ts.CompilerOptions>();
@@ -22,7 +25,8 @@ export const resolverOf = perScan((scan: Scan) => {
       const config = ["tsconfig.json", "jsconfig.json"].map((name) => rooted(folder, name)).find(host.fileExists);
       const inherited = folder === "" ? OPTIONS : optionsIn(folderOf(folder));
       const own = config === undefined ? {} : readAliases(config);
-      optionsByFolder.set(folder, (options = own.paths || own.baseUrl ? { ...OPTIONS, ...own } : inherited));
+      options = own.paths || own.baseUrl ? { ...OPTIONS, ...own } : inherited;
+      optionsByFolder.set(folder, options);
     }
     return options;
   }

@@ -52,11 +52,11 @@ interface Exit {
 /** An exit, with the condition under which it is taken once those before it were not. */
 export type TakenExit = Exit & { readonly when: Value };
 
-/** One pass through a function or a module and all that it calls. Both arms of an open test are taken, in turn. */
+/** One pass through a function or a module and all that it calls. An undecided test has both arms run, in turn. */
 export class Run {
   path: Path;
   /** False after a return, throw, break or continue, until the construct that it leaves has ended. */
-  alive = true;
+  isReachable = true;
   stack: readonly Frame[] = [];
   time = 0;
 
@@ -67,19 +67,19 @@ export class Run {
     readonly program: Program,
     readonly origin: ts.Node,
     readonly observer: Observer,
-    /** It follows calls however far they lead from the explored files. */
-    readonly isThorough = false,
+    /** Whether to follow calls however far they lead from the entry files. */
+    readonly followsEveryCall = false,
   ) {
     this.path = startPath(origin);
   }
 
   spend(steps = 1): void {
     this.time += steps;
-    this.program.effort.spend(steps);
+    this.program.budget.spend(steps);
   }
 
   /** What must hold to get here from an earlier path. */
-  since(earlier: Path): Value {
+  conditionSince(earlier: Path): Value {
     const links = linksSince(earlier, this.path);
     this.spend(links.length);
     return conditionOf(links);
@@ -88,84 +88,84 @@ export class Run {
   /** Takes each arm that `test` allows, and gives the value of either. */
   fork(test: Value, node: ts.Node, then: () => Value | void, otherwise?: () => Value | void): Value {
     const known = decide(test, this.path);
-    if (known !== undefined || !this.alive) return (known ? then() : otherwise?.()) ?? UNDEFINED;
+    if (known !== undefined || !this.isReachable) return (known ? then() : otherwise?.()) ?? UNDEFINED;
 
     this.observer.tests?.(test);
     const entry = this.path;
-    const mark = this.#exits.length;
+    const exitCount = this.#exits.length;
     const time = this.time;
     this.path = assume(entry, test, node, time);
-    const first = { value: then() ?? UNDEFINED, alive: this.alive, path: this.path };
+    const first = { value: then() ?? UNDEFINED, alive: this.isReachable, path: this.path };
     this.path = assume(entry, not(test), node, time);
-    this.alive = true;
+    this.isReachable = true;
     const second = otherwise?.() ?? UNDEFINED;
 
     if (!first.alive) return second;
-    if (!this.alive) {
+    if (!this.isReachable) {
       this.path = first.path;
-      this.alive = true;
+      this.isReachable = true;
       return first.value;
     }
-    this.path = this.#avoid(entry, this.#exits.slice(mark)).path;
+    this.path = this.#pathAvoiding(entry, this.#exits.slice(exitCount)).path;
     return choice(test, first.value, second);
   }
 
-  /** Evaluates something that does not depend on the path at hand, such as a constant that is needed early. */
-  aside(act: () => unknown): void {
+  /** Evaluates code that does not depend on the current path, such as a module's constant on its first use. */
+  inIsolation(act: () => unknown): void {
     const path = this.path;
-    const alive = this.alive;
+    const isReachable = this.isReachable;
     const stack = this.stack;
-    const mark = this.#exits.length;
+    const exitCount = this.#exits.length;
     this.path = rootOf(path);
-    this.alive = true;
+    this.isReachable = true;
     this.stack = [];
     try {
       act();
     } finally {
       this.path = path;
-      this.alive = alive;
+      this.isReachable = isReachable;
       this.stack = stack;
-      this.#exits.length = mark;
+      this.#exits.length = exitCount;
     }
   }
 
   exit(kind: ExitKind, node: ts.Node, value: Value = UNDEFINED): void {
-    if (this.alive) this.#exits.push({ kind, node, value, path: this.path });
-    this.alive = false;
+    if (this.isReachable) this.#exits.push({ kind, node, value, path: this.path });
+    this.isReachable = false;
   }
 
-  /** Runs a construct. If it always exits, it now does so only unless `test` holds, and the run goes on where that does. */
-  unless(test: Value, node: ts.Node, construct: () => void): void {
+  /** Runs a construct such as `try { return f(); }`. If it always exits, the run still goes on where `test` holds. */
+  exitUnless(test: Value, node: ts.Node, construct: () => void): void {
     const entry = this.path;
-    const mark = this.#exits.length;
+    const exitCount = this.#exits.length;
     construct();
-    if (this.alive) return;
-    const exits = this.#exits.splice(mark);
+    if (this.isReachable) return;
+    const exits = this.#exits.splice(exitCount);
     for (const exit of exits) {
       this.#exits.push(exit.kind === "throw" ? exit : { ...exit, path: assume(exit.path, not(test), node, this.time) });
     }
     this.path = assume(entry, test, node, this.time);
-    this.alive = true;
+    this.isReachable = true;
   }
 
-  /** Runs a construct at whose end the exits of one kind arrive, and gives those. */
-  catching(kind: ExitKind, construct: () => void): TakenExit[] {
+  /** Runs a construct that ends one kind of exit, as a function ends `return`, and gives the exits of that kind. */
+  collectExits(kind: ExitKind, construct: () => void): TakenExit[] {
     const entry = this.path;
-    const mark = this.#exits.length;
+    const exitCount = this.#exits.length;
     construct();
-    const exits = this.#exits.slice(mark);
+    const exits = this.#exits.slice(exitCount);
     this.spend(exits.length);
     if (!exits.some((exit) => exit.kind === kind)) return [];
 
-    const onward = exits.filter((exit) => exit.kind !== kind);
-    this.#exits.splice(mark, Infinity, ...onward);
-    this.path = this.#avoid(entry, onward).path;
-    this.alive = true;
-    return this.#avoid(entry, exits).taken.filter((exit) => exit.kind === kind);
+    const propagating = exits.filter((exit) => exit.kind !== kind);
+    this.#exits.splice(exitCount, Infinity, ...propagating);
+    this.path = this.#pathAvoiding(entry, propagating).path;
+    this.isReachable = true;
+    return this.#pathAvoiding(entry, exits).taken.filter((exit) => exit.kind === kind);
   }
 
   /** The path from `entry` that takes none of the exits, and when each is taken. */
-  #avoid(entry: Path, exits: readonly Exit[]): { path: Path; taken: TakenExit[] } {
+  #pathAvoiding(entry: Path, exits: readonly Exit[]): { path: Path; taken: TakenExit[] } {
     let path = entry;
     const taken = exits.map((exit) => {
       const all = linksSince(entry, exit.path);

@@ -1,10 +1,9 @@
 import type { ts } from "ts-morph";
-import { mayHaveChanged } from "./changes.js";
+import { mayBeMutated } from "./mutations.js";
 import { choice } from "./logic.js";
 import type { Module } from "./module.js";
 import { narrow, type Path, rootOf } from "./path.js";
 import type { Run } from "./run.js";
-
 import { type Slot, TRUE, unknown, type Value } from "./value.js";
 
 /** Where an expression is evaluated. */
@@ -20,7 +19,7 @@ export class Scope {
 
   constructor(
     readonly module: Module,
-    readonly born: Path,
+    readonly createdOn: Path,
     readonly parent?: Scope,
     /** A `var` belongs to the nearest such scope. */
     readonly isFunction = false,
@@ -28,7 +27,7 @@ export class Scope {
 
   declare(name: string, value: Value, node: ts.Node, run: Run): void {
     this.#deferred.delete(name);
-    this.#slots.set(name, { value, node, set: run.path });
+    this.#slots.set(name, { value, node, assignedOn: run.path });
   }
 
   /** Declares a name when it is first used, so that an import or constant that nobody needs costs nothing. */
@@ -61,8 +60,8 @@ export class Scope {
     this.read(name, run);
     const slot = this.#slots.get(name);
     if (slot) {
-      slot.value = choice(run.since(this.born), value, slot.value);
-      slot.set = run.path;
+      slot.value = choice(run.conditionSince(this.createdOn), value, slot.value);
+      slot.assignedOn = run.path;
     }
   }
 }
@@ -73,15 +72,15 @@ export function nested({ scope, run }: Context, isFunction = false): Context {
 
 export function readSlot(slot: Slot, name: string, run: Run): Value {
   // Between two runs, any function may have been called.
-  if (rootOf(slot.set) !== rootOf(run.path) && mayHaveChanged(slot, name, run.program.scan)) {
-    slot.value = blur(slot.value);
-    slot.set = run.path;
+  if (rootOf(slot.assignedOn) !== rootOf(run.path) && mayBeMutated(slot, name, run.program.scan)) {
+    slot.value = invalidate(slot.value);
+    slot.assignedOn = run.path;
   }
   return narrow(slot.value, run.path);
 }
 
-/** The value after code that we did not see has had its way with it. */
-export function blur(value: Value): Value {
+/** What is still known of a value after code that was not followed may have changed it. */
+export function invalidate(value: Value): Value {
   if (value.type === "literal" || value.type === "text") return unknown();
   if (value.type === "choice") return choice(unknown(), unknown(), value);
   if (value.type === "struct") value.rest ??= unknown();

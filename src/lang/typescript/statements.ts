@@ -21,13 +21,13 @@ export function hoist(statements: readonly ts.Statement[], context: Context): vo
     if (ts.isFunctionDeclaration(node) && node.body) {
       scope.declare(node.name?.text ?? "default", closureOf(node, context), node, run);
     } else if ((ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) && !scope.has(node.name.text)) {
-      scope.declare(node.name.text, { type: "shape", node, scope }, node, run);
+      scope.declare(node.name.text, { type: "type-declaration", node, scope }, node, run);
     }
   }
 }
 
 function executeAll(statements: readonly ts.Statement[], context: Context): void {
-  for (const statement of statements) if (context.run.alive) execute(statement, context);
+  for (const statement of statements) if (context.run.isReachable) execute(statement, context);
 }
 
 export function execute(node: ts.Statement, context: Context): void {
@@ -57,11 +57,11 @@ export function execute(node: ts.Statement, context: Context): void {
     // A loop's body is taken once for each item, so skipping to an outer loop's next item is much like leaving it.
     run.exit(node.label || ts.isBreakStatement(node) ? `break ${node.label?.text ?? ""}` : "continue", node);
   } else if (ts.isLabeledStatement(node)) {
-    run.catching(`break ${node.label.text}`, () => execute(node.statement, context));
+    run.collectExits(`break ${node.label.text}`, () => execute(node.statement, context));
   } else if (ts.isIterationStatement(node, false)) {
-    run.catching("break ", () => executeLoop(node, nested(context)));
+    run.collectExits("break ", () => executeLoop(node, nested(context)));
   } else if (ts.isSwitchStatement(node)) {
-    run.catching("break ", () => executeSwitch(node, nested(context)));
+    run.collectExits("break ", () => executeSwitch(node, nested(context)));
   } else if (ts.isTryStatement(node)) {
     executeTry(node, context);
   } else if (ts.isClassDeclaration(node)) {
@@ -76,7 +76,7 @@ export function execute(node: ts.Statement, context: Context): void {
 /** A loop over a known list is unrolled. Any other body is taken once, under an unknown condition. */
 function executeLoop(node: ts.IterationStatement, context: Context): void {
   const { run } = context;
-  const body = (inner: Context) => void run.catching("continue", () => execute(node.statement, inner));
+  const body = (inner: Context) => void run.collectExits("continue", () => execute(node.statement, inner));
 
   if (ts.isForOfStatement(node) || ts.isForInStatement(node)) {
     const source = evaluate(node.expression, context);
@@ -107,13 +107,13 @@ function executeSwitch(node: ts.SwitchStatement, context: Context): void {
   const subject = evaluate(node.expression, context);
   const { clauses } = node.caseBlock;
   const enterAt = (index: number) => {
-    for (const clause of clauses.slice(index)) if (run.alive) executeBlock(clause.statements, context);
+    for (const clause of clauses.slice(index)) if (run.isReachable) executeBlock(clause.statements, context);
     run.exit("break ", node);
   };
 
   let matches: Value = FALSE;
   clauses.forEach((clause, index) => {
-    if (!ts.isCaseClause(clause) || !run.alive) return;
+    if (!ts.isCaseClause(clause) || !run.isReachable) return;
     const label = evaluate(clause.expression, context);
     matches = or(matches, subject === TRUE ? label : equals(subject, label));
     if (clause.statements.length === 0 && clauses[index + 1]?.kind === ts.SyntaxKind.CaseClause) return;
@@ -121,7 +121,7 @@ function executeSwitch(node: ts.SwitchStatement, context: Context): void {
     matches = FALSE;
   });
   const fallback = clauses.findIndex(ts.isDefaultClause);
-  if (fallback !== -1 && run.alive) enterAt(fallback);
+  if (fallback !== -1 && run.isReachable) enterAt(fallback);
 }
 
 function executeTry({ tryBlock, catchClause, finallyBlock }: ts.TryStatement, context: Context): void {
@@ -135,7 +135,9 @@ function executeTry({ tryBlock, catchClause, finallyBlock }: ts.TryStatement, co
     };
     // Any call may throw, so the handler is reachable even if the block always returns.
     const fails = unknown();
-    const thrown = run.catching("throw", () => run.unless(fails, catchClause, () => execute(tryBlock, context)));
+    const thrown = run.collectExits("throw", () =>
+      run.exitUnless(fails, catchClause, () => execute(tryBlock, context)),
+    );
     run.fork(
       thrown.reduceRight<Value>((rest, exit) => or(exit.when, rest), fails),
       catchClause,
@@ -146,12 +148,12 @@ function executeTry({ tryBlock, catchClause, finallyBlock }: ts.TryStatement, co
   }
   if (!finallyBlock) return;
   // It runs however the block was left.
-  const after = { path: run.path, alive: run.alive };
+  const after = { path: run.path, alive: run.isReachable };
   run.path = entry;
-  run.alive = true;
+  run.isReachable = true;
   execute(finallyBlock, context);
   run.path = after.path;
-  run.alive = after.alive && run.alive;
+  run.isReachable = after.alive && run.isReachable;
 }
 
 function enumOf(node: ts.EnumDeclaration, context: Context): Value {

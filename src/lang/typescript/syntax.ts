@@ -3,7 +3,7 @@ import { type Location, perFile, type Problem, type SourceFile } from "../../mod
 
 const MAX_SCRIPT_BYTES = 4 * 1024 * 1024;
 
-const origins = new WeakMap<ts.SourceFile, SourceFile>();
+const sourceFiles = new WeakMap<ts.SourceFile, SourceFile>();
 
 /** A syntax tree is never bound, checked or changed, so every scan that holds the file can share it. */
 export const parseScript = perFile((file): ts.SourceFile | Problem => {
@@ -19,7 +19,7 @@ export const parseScript = perFile((file): ts.SourceFile | Problem => {
       const cause = ts.flattenDiagnosticMessageText(error.messageText, " ").replace(/\.$/, "");
       return { reason: `does not parse at line ${file.lineAt(error.start)}: ${cause}`, pastLimit: false };
     }
-    origins.set(syntax, file);
+    sourceFiles.set(syntax, file);
     return syntax;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
@@ -28,7 +28,7 @@ export const parseScript = perFile((file): ts.SourceFile | Problem => {
 });
 
 export function fileOf(node: ts.Node): SourceFile {
-  const file = origins.get(node.getSourceFile());
+  const file = sourceFiles.get(node.getSourceFile());
   if (!file) throw new Error("The node does not come from parseScript.");
   return file;
 }
@@ -117,7 +117,7 @@ export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
   return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
 }
 
-export function isStep(node: ts.Node): node is ts.PrefixUnaryExpression | ts.PostfixUnaryExpression {
+export function isIncrement(node: ts.Node): node is ts.PrefixUnaryExpression | ts.PostfixUnaryExpression {
   return (
     (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) &&
     (node.operator === ts.SyntaxKind.PlusPlusToken || node.operator === ts.SyntaxKind.MinusMinusToken)

@@ -6,7 +6,7 @@ import { isOpaque, type Item, type Literal, literal, outcomesOf, type Value } fr
 
 const MAX_TEXT_LENGTH = 1_000_000;
 const MAX_TEXT_PARTS = 10_000;
-const MAX_SPELLINGS = 256;
+const MAX_EXPANSIONS = 256;
 
 /** The string that these values make together, as in a template. Each literal part keeps where it was written. */
 export function concat(values: readonly Value[]): Value {
@@ -39,40 +39,40 @@ export function join(items: readonly Item[], separator: string): Value {
 }
 
 /** The start of a string, with the outcome of each test that led to it. */
-interface Spelling {
+interface Expansion {
   readonly text: string;
   readonly taken: ReadonlyMap<Value, boolean>;
 }
 
 /**
- * Every way in which a string can turn out, with a hole for each part that is unknown or too varied.
- * Parts that depend on one test turn out together.
+ * Every possible value of a string, with a placeholder for each part that is unknown or has too many values.
+ * Parts that depend on the same test take the same arm.
  */
 export function spellings(value: Value, hole: (part: Value) => string): string[] {
   let fuel = MAX_TEXT_PARTS;
 
-  function append(starts: readonly Spelling[], part: Value): Spelling[] {
+  function append(starts: readonly Expansion[], part: Value): Expansion[] {
     const add = (end: string) => starts.map(({ text, taken }) => ({ text: text + end, taken }));
     if (part.type === "literal" || starts.length === 0) return add(part.type === "literal" ? String(part.value) : "");
     if (fuel-- <= 0) return add(hole(part));
-    if (part.type === "text") return part.parts.reduce<Spelling[]>(append, [...starts]);
+    if (part.type === "text") return part.parts.reduce<Expansion[]>(append, [...starts]);
     if (part.type !== "choice") return add(hole(part));
     const all =
       part.outcomes > MAX_OUTCOMES
         ? outcomesOf(part).flatMap((outcome) => append(starts, outcome))
         : [
-            ...append(taking(starts, part.test, true), part.then),
-            ...append(taking(starts, part.test, false), part.otherwise),
+            ...append(consistentWith(starts, part.test, true), part.then),
+            ...append(consistentWith(starts, part.test, false), part.otherwise),
           ];
-    return all.length > MAX_SPELLINGS ? add(hole(part)) : all;
+    return all.length > MAX_EXPANSIONS ? add(hole(part)) : all;
   }
   return [...new Set(append([{ text: "", taken: new Map() }], value).map(({ text }) => text))];
 }
 
-/** The spellings that allow a test this outcome. */
-function taking(starts: readonly Spelling[], test: Value, holds: boolean): Spelling[] {
+/** The expansions in which the test can have this outcome. */
+function consistentWith(starts: readonly Expansion[], test: Value, holds: boolean): Expansion[] {
   const inner = negated(test);
-  if (inner) return taking(starts, inner, !holds);
+  if (inner) return consistentWith(starts, inner, !holds);
   return starts
     .filter(({ taken }) => taken.get(test) !== !holds)
     .map(({ text, taken }) => ({ text, taken: new Map(taken).set(test, holds) }));

@@ -1,10 +1,12 @@
 import type { ts } from "ts-morph";
+import { remember } from "../../model/index.js";
 import type { Module } from "./module.js";
 import type { Path } from "./path.js";
 import type { Scope } from "./scope.js";
 
 /** What an expression gives, as far as that can be told without running anything. */
-export type Value = Literal | Text | List | Struct | Closure | Class | Shape | Namespace | Promised | Choice | Opaque;
+export type Value =
+  Literal | Text | List | Struct | Closure | Class | TypeDeclaration | Namespace | PromiseValue | Choice | Opaque;
 
 type Primitive = string | number | boolean | null | undefined;
 
@@ -24,7 +26,7 @@ interface Text {
 export interface List {
   readonly type: "list";
   items: Item[];
-  /** The path on which it was made. What is added on a longer path is conditional. */
+  /** The path on which the list was created. An item that is pushed under a further condition is conditional. */
   readonly born: Path;
 }
 
@@ -32,7 +34,7 @@ export interface Item {
   readonly value: Value;
   /** The item is there only if this holds. */
   readonly when: Value;
-  /** It stands for any number of items: the spread of a list that we can't see. */
+  /** `...unknownList`: the item stands for any number of items. */
   readonly many?: boolean;
 }
 
@@ -42,7 +44,7 @@ export interface Struct {
   readonly slots: Map<string, Slot>;
   readonly born: Path;
   readonly class?: Class;
-  /** What may hold further fields: an unknown that was spread in, or the part that a library's base class made. */
+  /** The source of any further fields: an unknown that was spread in, or the result of a library's base constructor. */
   rest?: Value;
 }
 
@@ -52,7 +54,7 @@ export interface Slot {
   /** Where it was declared or first set. */
   readonly node: ts.Node;
   /** The path on which it was last set. */
-  set: Path;
+  assignedOn: Path;
 }
 
 export type FunctionNode = ts.FunctionLikeDeclaration & { readonly body: ts.ConciseBody };
@@ -77,8 +79,8 @@ export interface Class {
 }
 
 /** An interface or type alias of the repository. */
-export interface Shape {
-  readonly type: "shape";
+export interface TypeDeclaration {
+  readonly type: "type-declaration";
   readonly node: ts.InterfaceDeclaration | ts.TypeAliasDeclaration | ts.TypeLiteralNode;
   readonly scope: Scope;
 }
@@ -89,7 +91,7 @@ interface Namespace {
 }
 
 /** What an async function returns. It is truthy, and throws only where it is awaited. */
-export interface Promised {
+export interface PromiseValue {
   readonly type: "promise";
   readonly value: Value;
   readonly rejects: Value;
@@ -101,17 +103,20 @@ interface Choice {
   readonly test: Value;
   readonly then: Value;
   readonly otherwise: Value;
-  /** How many values that are no choice it can end in. */
+  /** The number of leaves in this tree of choices. */
   readonly outcomes: number;
 }
 
-/** A value that is known only by how it came about. Equal members and operations are the same object. */
-export type Opaque = (Import | Input | Member | Result | Operation) & {
+/** A symbolic value, known only by how it was computed. Equal members and operations are the same object. */
+export type Opaque = (Import | UnknownInput | Member | Result | Operation) & {
   /** What its type annotation names. */
   declared?: readonly Value[];
   /** The first variable that held it. */
   label?: string;
-  /** What else it may depend on: what was stored in it and under which tests, or what its callbacks gave. */
+  /**
+   * Other values that it may depend on: those stored in it, the tests around each store, and its callbacks'
+   * results.
+   */
   influences?: Value[];
 };
 
@@ -124,7 +129,7 @@ export interface Import {
 export const GLOBAL = "globalThis";
 
 /** A parameter whose argument is not known, or anything else of which nothing is known. */
-export interface Input {
+export interface UnknownInput {
   readonly type: "input";
 }
 
@@ -134,13 +139,13 @@ export interface Member {
   readonly name: string;
 }
 
-/** What a call or `new` gave that could not be followed. */
+/** The result of a call or `new` that could not be followed. */
 export interface Result {
   readonly type: "result";
   readonly callee: Value;
   readonly args: readonly Value[];
   readonly node: ts.Node;
-  /** When a function that it was given throws, which it is likely to pass on. */
+  /** The condition under which a callback passed to the call throws. The callee is likely to rethrow. */
   rejects?: Value;
 }
 
@@ -187,7 +192,7 @@ export function exactItems({ items }: List): Value[] | undefined {
   return items.every((item) => item.when === TRUE && !item.many) ? items.map((item) => item.value) : undefined;
 }
 
-/** Every value that a choice can end in, once. */
+/** The distinct leaves of a tree of choices. */
 export function outcomesOf(value: Value): Value[] {
   if (value.type !== "choice") return [value];
   const seen = new Set<Value>([value]);
@@ -213,11 +218,8 @@ let lastId = 0;
 /** Gives the same object for the same derivation, so that two tests of `props.x` are seen to be one condition. */
 function derive(from: Value, key: string, made: Opaque): Opaque {
   if (from.type === "literal") return made;
-  let known = derived.get(from);
-  if (!known) derived.set(from, (known = new Map<string, Opaque>()));
-  const earlier = known.get(key);
-  if (!earlier) known.set(key, made);
-  return earlier ?? made;
+  const known = remember(derived, from, () => new Map<string, Opaque>());
+  return remember(known, key, () => made);
 }
 
 function identify(value: Value): string {
