@@ -1,54 +1,50 @@
 import { loadAll, dump } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { review } from "../../src/engine/index.js";
-import { remember } from "../../src/model/index.js";
 import { loadCases } from "../support/cases.js";
-import { selectRules } from "../support/rule-selection.js";
+import { selectRules, UNCHECKED } from "../support/rule-selection.js";
 
-const cases = loadCases().filter(({ wants }) => wants.length > 0);
-const utf16 = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
-const mapFiles = (files, change) => files && Object.fromEntries(Object.entries(files).map(change));
 const summary = ({ findings }) =>
   findings.map(({ rule, severity, path, line }) => `${severity} ${rule} ${path}:${line}`);
 
 const reportOn = async ({ rule, named, head, base }, resave = (files) => files) =>
-  review(await selectRules(rule, named).changeOf(resave(head), resave(base)));
-const originals = new Map();
-const originalReport = (example) => remember(originals, example, () => reportOn(example));
+  review(await selectRules(rule, named).changeOf(resave(head), base && resave(base)));
 
-const ENCODINGS = {
-  "CRLF and a BOM": (text) => `\uFEFF${text.replace(/\r?\n/g, "\r\n")}`,
-  "UTF-16 without a final newline": (text) => utf16(text.replace(/\n$/, "")),
-};
+const commentFor = (path) => (/\.(go|[jt]s)$/.test(path) ? "//" : /\.(ya?ml|sh)$/.test(path) ? "#" : undefined);
+const withCrlf = (text) => text.replace(/\r?\n/g, "\r\n");
 
-describe.each(Object.entries(ENCODINGS))("saved as %s, config included", (_, save) => {
-  test.each(cases.map((example) => [example.name, example]))("%s has the same findings", async (_, example) => {
-    const resave = (files) => mapFiles(files, ([path, text]) => [path, save(text)]);
-    expect(summary(await reportOn(example, resave))).toEqual(summary(await originalReport(example)));
-  });
-});
+/** Each case is replayed once, with every oddity together. Decoding has one home, so the cases take turns at these. */
+const ENCODINGS = [
+  (text) => `\uFEFF${withCrlf(text)}`,
+  (text) => Buffer.from(`\uFEFF${withCrlf(text.replace(/\n$/, ""))}`, "utf16le"),
+];
 
-describe("under a folder with spaces and accents, below a line of wide characters", () => {
-  const FOLDER = "mon opérateur/";
-  const commentFor = (path) => (/\.(go|[jt]s)$/.test(path) ? "//" : /\.(ya?ml|sh)$/.test(path) ? "#" : undefined);
-  // What is found by its place at the top of the repository can't be moved.
-  const movable = cases.filter(({ head }) => !Object.keys(head).some((path) => path.startsWith(".")));
+describe("with CRLF and a BOM, in a folder with spaces and accents, below a line of wide characters", () => {
+  const cases = loadCases().filter(({ wants }) => wants.length > 0);
 
-  test.each(movable.map((example) => [example.name, example]))("%s has them a line lower", async (_, example) => {
-    const isMarked = (path) => commentFor(path) && !example.head[path]?.startsWith("#!");
-    const move = (files) =>
-      mapFiles(files, ([path, text]) => [
-        FOLDER + path,
-        isMarked(path) ? `${commentFor(path)} © 日本語 😀\n${text}` : text,
-      ]);
-    const { findings } = await originalReport(example);
-    const expected = findings.map(({ rule, path, line }) => ({
-      rule,
-      path: FOLDER + path,
-      line: rule === "ctrlvet/unchecked" ? line : line + (isMarked(path) ? 1 : 0),
-    }));
-    expect((await reportOn(example, move)).findings).toMatchObject(expected);
-  });
+  test.each(cases.map((example) => [example.name, example]))(
+    "%s has its findings a line lower",
+    async (name, example) => {
+      const encode = ENCODINGS[name.length % ENCODINGS.length];
+      // A config or a workflow is found by its place at the top of the repository, and can't be moved.
+      const isMovable = !Object.keys({ ...example.base, ...example.head }).some((path) => path.startsWith("."));
+      const folder = isMovable ? "mon opérateur/" : "";
+      const getsComment = (path) => commentFor(path) && !example.head[path]?.startsWith("#!");
+      const resaveFile = ([path, text]) => [
+        folder + path,
+        encode(getsComment(path) ? `${commentFor(path)} © 日本語 😀\n${text}` : text),
+      ];
+
+      const { findings } = await reportOn(example);
+      const expected = findings.map((finding) => ({
+        ...finding,
+        path: folder + finding.path,
+        line: finding.line + (getsComment(finding.path) && finding.rule !== UNCHECKED ? 1 : 0),
+      }));
+      const resaved = await reportOn(example, (files) => Object.fromEntries(Object.entries(files).map(resaveFile)));
+      expect(summary(resaved)).toEqual(summary({ findings: expected }));
+    },
+  );
 });
 
 describe("a manifest", () => {
