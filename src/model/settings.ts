@@ -50,7 +50,7 @@ export const DEFAULT_CONFIG: Config = {
   mode: "enforce",
   rules: {},
   exclude: [],
-  comments: "note",
+  comments: "warning",
   waivers: "any",
   labels: DEFAULT_LABELS,
   pause: { deletion: "block", require: "contract", switches: [] },
