@@ -56,7 +56,7 @@ test("reviewdog#187: a new error on an unchanged line gates, and gets a comment 
 test("reviewdog#932: old debt is counted, not annotated or named", async () => {
   const pull = await bot.reviewed(CLEAN, FAULTY);
   expect([gate(pull), pull.check().output.annotations]).toEqual([PASSED, []]);
-  expect(summary(pull)).toContain("The base already had 1 error");
+  expect(summary(pull)).toContain("The base branch already had 1 error");
   expect(summary(pull)).not.toContain(SCRIPT);
 });
 
@@ -154,13 +154,13 @@ test("test-infra#5719: a bot gives no commands, and we write none", async () => 
 
 test("kube-linter#1162: a skipped file that the change touched is shown with its cause", async () => {
   const pull = await bot.reviewed({ "new.sh": `\0${prune()}` }, { "old.sh": `\0${prune("old")}` });
-  expect(summary(pull)).toMatch(/1 file outside this change could not be analysed.\n\n.*new\.sh.* is binary/);
+  expect(summary(pull)).toMatch(/1 file outside this change could not be analysed in full.\n\n.*new\.sh.* is binary/);
 });
 
 test("kube-linter-action#20: could not check is not nothing to check", async () => {
   const empty = await bot.reviewed(CLEAN);
   const broken = await bot.reviewed(CLEAN, { [CONFIG]: "rules: [" });
-  expect([gate(empty), summary(empty)]).toEqual([PASSED, expect.stringContaining("0 reconcilers")]);
+  expect([gate(empty), summary(empty)]).toEqual([PASSED, expect.stringContaining("Nothing: no rule")]);
   expect([gate(broken), broken.check().output.title]).toEqual([["failure", CHANGES_NEEDED], "Could not run"]);
 });
 

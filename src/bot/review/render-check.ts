@@ -1,8 +1,9 @@
 import { MAX_ANNOTATIONS, MAX_SUMMARY_BYTES, type Annotation, type CheckResult } from "../../github/index.js";
-import type { Finding } from "../../model/index.js";
+import type { Report } from "../../model/index.js";
 import { code, fenced } from "../../report/markdown-text.js";
 import { printable } from "../../report/printable.js";
 import { tallyFindings } from "../../report/tally.js";
+import { describeWeakening } from "../../report/weakening.js";
 import type { Override } from "../state/marker.js";
 import { passes, type Verdict } from "../verdict/verdict.js";
 import { describeRefusedLabels } from "../writes/labels.js";
@@ -44,7 +45,7 @@ export function renderCheck(commit: Commit, results: readonly PullResult[]): Che
     conclusion: conclusionOf(worst),
     title: `${isShared ? `#${worst.pull}: ` : ""}${titleOf(worst)}`,
     summary: paragraphs(opening, verdict.report && renderReport(commit, verdict, room)),
-    annotations: annotationsOf(verdict.report?.findings ?? []),
+    annotations: annotationsOf(verdict),
   };
 }
 
@@ -54,8 +55,22 @@ function conclusionOf({ verdict, override }: PullResult): CheckResult["conclusio
 }
 
 function titleOf({ verdict: { report }, override }: PullResult): string {
-  const found = report ? tallyFindings(report.findings) || "No new findings" : "Could not run";
+  const found = report ? headlineOf(report) : "Could not run";
   return override ? `${found} (overridden by ${override.by})` : found;
+}
+
+/** A change that weakens the check must not pass for one in which nothing was found. */
+function headlineOf(report: Report): string {
+  const parts = [tallyFindings(report.findings), describeWeakening(report).join(", ")];
+  const headline = parts.filter((part) => part !== "").join("; ");
+  if (headline !== "") return headline.charAt(0).toUpperCase() + headline.slice(1);
+  return report.checked.length === 0 ? "Nothing was checked" : "No new findings";
+}
+
+function renderOutcome(report: Report, baseRef: string): string {
+  const weakening = describeWeakening(report);
+  const found = `Compared with ${name(baseRef)}, this change introduces ${tallyFindings(report.findings) || "no findings"}.`;
+  return weakening.length === 0 ? found : `${found} **It ${new Intl.ListFormat("en").format(weakening)}.**`;
 }
 
 function renderSiblings(results: readonly PullResult[], shown: PullResult): string {
@@ -71,7 +86,7 @@ function renderStatus(result: PullResult): string {
   const conclusion = conclusionOf(result);
   return paragraphs(
     verdict.report
-      ? `Compared with ${name(baseRef)}, this change introduces ${tallyFindings(verdict.report.findings) || "no findings"}.`
+      ? renderOutcome(verdict.report, baseRef)
       : paragraphs("ctrlvet could not run, so nothing was checked.", renderCause(verdict.cause)),
     override && `**Overridden** by ${code(override.by)}, for this commit only: ${prose(override.reason)}`,
     conclusion !== "success" &&
@@ -89,7 +104,9 @@ function renderCause(cause: string): string {
   return fenced(lines.map((line) => ` ${printable(clip(line, 400))}`).join("\n"), "text");
 }
 
-function annotationsOf(findings: readonly Finding[]): Annotation[] {
+/** An annotation shows in the diff as a comment does, so a note gets one only where it gets the other. */
+function annotationsOf({ report, config }: Verdict): Annotation[] {
+  const findings = (report?.findings ?? []).filter(({ severity }) => severity !== "note" || config.comments === "note");
   const distinct = new Map(findings.map((finding) => [`${finding.line}:${finding.path}:${finding.message}`, finding]));
   return [...distinct.values()].slice(0, MAX_ANNOTATIONS).map(({ path, line, endLine, severity, rule, message }) => ({
     path,

@@ -1,4 +1,4 @@
-import type { Checked, Finding } from "../../model/index.js";
+import { remember, type Checked, type Finding, type Report } from "../../model/index.js";
 import { code } from "../../report/markdown-text.js";
 import { count, tallyChecked, tallyFindings } from "../../report/tally.js";
 import type { CompletedVerdict } from "../verdict/verdict.js";
@@ -6,6 +6,8 @@ import { bytes, link, listWithin, name, paragraphs, prose, type Commit } from ".
 
 /** What every later section is sure to get, however long the ones before it are. */
 const RESERVED_BYTES = 1500;
+
+const STATES = { conforms: "fine", violates: "has a finding", exempt: "exempt", unknown: "unknown" };
 
 interface Section {
   readonly heading: string;
@@ -30,27 +32,14 @@ export function renderReport(commit: Commit, verdict: CompletedVerdict, budget: 
   return paragraphs(...parts);
 }
 
-function reportSections(commit: Commit, { report, files }: CompletedVerdict): Section[] {
-  const checkedItem = (entry: Checked) =>
-    `- ${name(entry.subject)} at ${link(commit, entry)}: **${entry.state}** (${prose(entry.why)})`;
-  // Old debt is only counted: a list of it would read as this change's faults.
-  const listed = [
-    ...report.checked.filter(({ path }) => files.has(path)),
-    ...report.checked.filter(({ path, state }) => !files.has(path) && state !== "violates"),
-  ];
+/** What needs action comes first, then what a reviewer must weigh, then what is only for the record. */
+function reportSections(commit: Commit, verdict: CompletedVerdict): Section[] {
+  const { report, files } = verdict;
+  const faults = report.findings.filter(({ severity }) => severity !== "note");
+  const notes = report.findings.filter(({ severity }) => severity === "note");
   const faulty = new Set(report.findings.map(({ path }) => path));
-  const skipped = report.skipped.filter((file) => file.touched);
-  const otherSkipped = report.skipped.length - skipped.length;
-
   return [
-    { heading: "New findings", items: (room) => findingItems(commit, report.findings, room) },
-    {
-      heading: "Waivers that this change adds",
-      items: () =>
-        report.waived
-          .filter(({ added }) => added)
-          .map((waived) => `- ${code(waived.rule)} at ${link(commit, waived)}: ${prose(waived.reason)}`),
-    },
+    { heading: "New findings", items: (room) => findingItems(commit, faults, room) },
     {
       heading: "Waivers that don't count",
       items: () =>
@@ -58,33 +47,102 @@ function reportSections(commit: Commit, { report, files }: CompletedVerdict): Se
           .filter(({ path }) => files.has(path) || faulty.has(path))
           .map((waiver) => `- ${link(commit, waiver)}: ${prose(waiver.why)}`),
     },
-    { heading: "No longer checked after this change", items: () => report.lapsed.map(checkedItem) },
+    ...weakeningSections(commit, report),
+    skippedSection(commit, report),
     {
-      heading: "Skipped",
-      opening:
-        otherSkipped > 0 ? `${count(otherSkipped, "file")} outside this change could not be analysed.` : undefined,
-      items: () => skipped.map((file) => `- ${link(commit, file)} ${prose(file.reason)}`),
+      heading: "Notes",
+      opening: notes.length > 0 ? `${count(notes.length, "note")}, for information. A note never blocks.` : undefined,
+      items: (room) => findingItems(commit, notes, room),
+      isFolded: true,
     },
     {
-      heading: "Old debt",
+      heading: "Not from this change",
       opening:
         report.preexisting.length > 0
-          ? `The base already had ${tallyFindings(report.preexisting)}. Old debt never blocks; ${code("ctrlvet check")} lists it.`
+          ? `The base branch already had ${tallyFindings(report.preexisting)}, which can't block this change. ${code("ctrlvet check --verbose")} lists them all.`
           : undefined,
       items: () => [],
     },
+    checkedSection(commit, verdict),
+  ];
+}
+
+function weakeningSections(commit: Commit, { waived, loosened, hiddenByConfig, lapsed }: Report): Section[] {
+  return [
     {
-      heading: "Checked",
-      opening: `${tallyChecked(report.checked)}.`,
-      items: () => listed.map(checkedItem),
-      isFolded: true,
+      heading: "Waivers that this change adds",
+      items: () =>
+        waived
+          .filter(({ added }) => added)
+          .map(
+            (finding) =>
+              `- ${describeFinding(finding, link(commit, finding))}, with the reason "${prose(finding.reason)}". It hides: ${prose(finding.message)}`,
+          ),
+    },
+    {
+      heading: "How this change loosens the config",
+      items: () => loosened.map((edit) => `- ${link(commit, edit)} ${prose(edit.why)}`),
+    },
+    {
+      heading: "What that config would hide or lower, once merged",
+      items: (room) => findingItems(commit, hiddenByConfig, room),
+    },
+    {
+      heading: "No longer checked after this change",
+      items: () =>
+        lapsed.map((entry) => {
+          const hides = entry.hides.length > 0 ? `. That hides ${entry.hides.map(code).join(", ")}` : "";
+          return checkedItem(commit, entry) + hides;
+        }),
     },
   ];
 }
 
+function skippedSection(commit: Commit, { skipped }: Report): Section {
+  const reasons = new Map<string, string[]>();
+  const untouched = new Set<string>();
+  for (const { path, reason, touched } of skipped) {
+    if (touched) remember(reasons, path, () => []).push(reason);
+    else untouched.add(path);
+  }
+  return {
+    heading: "Skipped",
+    opening:
+      untouched.size > 0
+        ? `${count(untouched.size, "file")} outside this change could not be analysed in full.`
+        : undefined,
+    items: () => [...reasons].map(([path, all]) => `- ${link(commit, { path })} ${prose(all.join("; "))}`),
+  };
+}
+
+function checkedSection(commit: Commit, { report, files }: CompletedVerdict): Section {
+  // Old debt is only counted: a list of it would read as this change's faults.
+  const listed = [
+    ...report.checked.filter(({ path }) => files.has(path)),
+    ...report.checked.filter(({ path, state }) => !files.has(path) && state !== "violates"),
+  ];
+  const isEmpty = report.checked.length === 0 && report.findings.length === 0;
+  return {
+    heading: "Checked",
+    opening: isEmpty
+      ? "Nothing: no rule that is on found anything in the repository that it applies to."
+      : `${tallyChecked(report.checked)}.`,
+    items: () => listed.map((entry) => checkedItem(commit, entry)),
+    isFolded: true,
+  };
+}
+
+function checkedItem(commit: Commit, entry: Checked): string {
+  return `- ${name(entry.subject)} at ${link(commit, entry)}: **${STATES[entry.state]}** (${prose(entry.why)})`;
+}
+
+function describeFinding({ severity, rule }: Finding, place: string): string {
+  return `**${severity}** ${code(rule)} at ${place}`;
+}
+
 /** Every finding's rule and place come before any finding's message. */
 function findingItems(commit: Commit, findings: readonly Finding[], room: number): string[] {
-  const heading = (finding: Finding, place: string) => `- **${finding.severity}** ${code(finding.rule)} at ${place}`;
+  const heading = (finding: Finding, place: string) => `- ${describeFinding(finding, place)}`;
   const items = findings.map((finding) => heading(finding, name(`${finding.path}:${finding.line}`)));
   let spare = room - bytes(items.join("\n")) - 100;
   for (const [index, finding] of findings.entries()) {
