@@ -3,7 +3,7 @@ export default {
     "src/cli/main.ts",
     "scripts/build-action.js",
     "src/bot/isolation/{child-main,watchdog}.ts",
-    "bench/{main,kustomize}.ts",
+    "bench/{main,app,kustomize}.ts",
     "test/demo/main.ts",
     "test/runtime/fixtures/*.js",
   ],
@@ -16,5 +16,5 @@ export default {
     "@microsoft/jest-sarif",
   ],
   // Installed by .ci/run, or by whoever runs the benchmark.
-  ignoreBinaries: ["actionlint", "ast-grep", "helm", "kustomize", "shellcheck", "pre-commit"],
+  ignoreBinaries: ["actionlint", "ast-grep", "helm", "kustomize", "shellcheck"],
 };
