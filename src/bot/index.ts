@@ -21,6 +21,8 @@ interface BotOptions {
   readonly sets: ExpiringSets;
   readonly analyse: Analyser;
   readonly writeLimits: WriteLimits;
+  /** Where people reach the rules' pages. */
+  readonly publicUrl?: string;
 }
 
 /** The controller. Webhooks and resyncs queue names; `reconcile` brings one of them in line. */
@@ -40,6 +42,7 @@ export function createBot(options: BotOptions): Bot {
     budget,
     synced: new SyncedPulls(),
     verdictOf: createVerdictSource(store, options.analyse),
+    publicUrl: options.publicUrl,
   };
   let identity: AppIdentity | undefined;
 

@@ -128,7 +128,9 @@ async function converge(context: JobContext, seen: Observed): Promise<void> {
   const verdicts = { own, siblings };
   const hasVerdict = !bypassCache && record?.reviewed === true;
   async function write(): Promise<void> {
-    const planned = await planWithLabels(context, (refused) => plan(seen, verdicts, refused, context.job.rerun));
+    const planned = await planWithLabels(context, (refusedLabels) =>
+      plan(seen, verdicts, { refusedLabels, rerun: context.job.rerun, publicUrl: context.publicUrl }),
+    );
     await runAll(
       () => apply(context, planned.actions),
       () => requeueIfRaced(context, pull, runs, planned.actions),

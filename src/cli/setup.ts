@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { loadEnvironment, readGitHubUrls, SettingsError } from "../bot/server/settings.js";
 import { checkEnvFile, writeEnvFile } from "../bot/setup/env-file.js";
 import { type Registration, startFlow } from "../bot/setup/flow.js";
-import { type Choices, manifestFor } from "../bot/setup/manifest.js";
+import { type Choices, manifestFor, publicUrlOf } from "../bot/setup/manifest.js";
 import { useProxy } from "../github/proxy.js";
 
 const ENV_FILE = ".env";
@@ -25,6 +25,7 @@ export async function setup(options: SetupOptions): Promise<void> {
       APP_ID: String(appId),
       PRIVATE_KEY: Buffer.from(privateKey).toString("base64"),
       WEBHOOK_SECRET: webhookSecret ?? randomBytes(32).toString("hex"),
+      ...(options.url && { CTRLVET_PUBLIC_URL: publicUrlOf(options.url) }),
       ...(GHE_HOST && { GHE_HOST }),
       ...(GHE_PROTOCOL && { GHE_PROTOCOL }),
       ...(GITHUB_API_URL && { GITHUB_API_URL }),

@@ -25,7 +25,7 @@ export function linesThatMayWaive(
 }
 
 /** The first line of the pipeline or list that a line continues. */
-function startOfCommand(file: SourceFile, line: number): number {
+export function startOfCommand(file: SourceFile, line: number): number {
   const isContinued = (text = "") => CONTINUED.test(text.trimEnd()) && !COMMENT_LINE.test(text);
   let start = line;
   while (isContinued(file.line(start - 1))) start--;

@@ -1,13 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { story } from "../demo/story.js";
-import { FAILED, filler, gate, PASSED, prune, safePrune, script, SCRIPT, standing } from "./fixtures.js";
+import { FAILED, filler, gate, manyFiles, PASSED, prune, safePrune, script, SCRIPT, standing } from "./fixtures.js";
 import { analyseHere, Harness } from "./harness.js";
 
 const CONTROLLER = "controllers/widgetmachine_controller.go";
 
+function suggestionIn({ body }): string {
+  return /^(`{3,})suggestion\n(.*?)^\1$/ms.exec(body)[2];
+}
+
 /** Presses "Commit suggestion". */
 function commitSuggestion(pull, { path, line, start_line: start = line, body }) {
-  const [, , suggestion] = /^(`{3,})suggestion\n(.*?)^\1$/ms.exec(body);
+  const suggestion = suggestionIn({ body });
   const lines = pull.repo.git
     .read(pull.head, path)
     .toString()
@@ -15,8 +19,8 @@ function commitSuggestion(pull, { path, line, start_line: start = line, body }) 
   pull.push({ [path]: lines.toSpliced(start - 1, line - start + 1, suggestion).join("") });
 }
 
-/** Reviews a change whose one finding offers these edits. */
-async function commentOffering(edits, changes, base?) {
+/** Reviews a change whose findings offer these edits. */
+async function offering(edits, changes, base?) {
   const bot = await Harness.start(async (analysis) => {
     const report = await analyseHere(analysis);
     const fix = {
@@ -27,16 +31,21 @@ async function commentOffering(edits, changes, base?) {
   });
   const pull = bot.github.createRepo(base).open(changes);
   await bot.settle();
+  return { bot, pull };
+}
+
+async function commentOffering(edits, changes, base?) {
+  const { pull } = await offering(edits, changes, base);
   expect(pull.reviewComments).toHaveLength(1);
   return { pull, comment: pull.reviewComments[0] };
 }
 
-test.each(["hack/deploy.sh", CONTROLLER])("the suggestion on the demo's %s mends it in one click", async (path) => {
+test.each(["hack/deploy.sh", CONTROLLER])("the suggestion on the demo's %s mends it when committed", async (path) => {
   const bot = await Harness.start();
   const pull = bot.github.createRepo(story.main).open({ ...story.fix, [path]: story.pullRequest[path] });
   await bot.settle();
   expect(gate(pull)).toEqual(FAILED);
-  commitSuggestion(pull, pull.reviewComments[0]);
+  for (const comment of pull.reviewComments.toSorted((a, b) => b.line - a.line)) commitSuggestion(pull, comment);
   await bot.settle();
   expect([gate(pull), standing(pull)]).toEqual([PASSED, []]);
   expect(pull.reviewComments[0].body).not.toContain("```suggestion");
@@ -88,6 +97,61 @@ test("several edits in one hunk make one suggestion, which keeps the lines betwe
   const { pull, comment } = await commentOffering(edits, { [SCRIPT]: script("echo a", "echo b", prune()) });
   commitSuggestion(pull, comment);
   expect(pull.repo.git.read(pull.head, SCRIPT).toString()).toBe(script("echo b", "# ```", safePrune()));
+});
+
+test("a suggestion leaves out the lines that stay as they are", async () => {
+  const edits = [{ line: 3, endLine: 7, lines: ["echo step 0", "echo step 1", safePrune(), "echo a", "echo b"] }];
+  const { comment } = await commentOffering(edits, { [SCRIPT]: script(...filler(2), prune(), "echo a", "echo b") });
+  expect([comment.start_line, comment.line, suggestionIn(comment)]).toEqual([undefined, 5, `${safePrune()}\n`]);
+});
+
+describe("a fix whose edits lie apart", () => {
+  const EDITS = [
+    { line: 2, lines: ["set -eux"] },
+    { line: 13, lines: ["echo pruning", safePrune()] },
+  ];
+  const CHANGE = { [SCRIPT]: script(...filler(10), prune()) };
+
+  test("is several suggestions, which together make the fix", async () => {
+    const { bot, pull } = await offering(EDITS, CHANGE);
+    const [main, part] = pull.reviewComments;
+    expect([main.line, part.line, suggestionIn(part)]).toEqual([13, 2, "set -eux\n"]);
+    expect([main.body, await bot.secondPass()]).toEqual([expect.stringContaining("with 1 more suggestion"), []]);
+
+    commitSuggestion(pull, main);
+    await bot.settle();
+    expect([main.body, part.body]).toEqual([
+      expect.stringContaining("**Fixed in"),
+      expect.stringContaining("no longer offered"),
+    ]);
+    commitSuggestion(pull, part);
+    expect(pull.repo.git.read(pull.head, SCRIPT).toString()).toBe(
+      script(...filler(10), "echo pruning", safePrune()).replace("-eu", "-eux"),
+    );
+    expect((await bot.settle()).filter((write) => !write.endsWith("check-runs"))).toEqual([]);
+  });
+
+  test("is a suggestion and a diff, if the smaller edit is outside the diff", async () => {
+    const { comment } = await commentOffering(EDITS, CHANGE, { [SCRIPT]: script(...filler(10)) });
+    expect(suggestionIn(comment)).toBe(`echo pruning\n${safePrune()}\n`);
+    expect(/```diff[^]*?```/.exec(comment.body)[0].match(/^\+\w.*/gm)).toEqual(["+set -eux"]);
+  });
+
+  test("is one diff, if the larger edit is outside the diff", async () => {
+    const edits = [{ line: 2, lines: ["set -e", "set -u", "set -x"] }, EDITS[1]];
+    const { comment } = await commentOffering(edits, CHANGE, { [SCRIPT]: script(...filler(10)) });
+    expect([comment.body.includes("```suggestion"), comment.body.match(/^\+(set -x|echo pruning)$/gm).length]).toEqual([
+      false,
+      2,
+    ]);
+  });
+
+  test("takes no comment from the thirty that findings need", async () => {
+    const others = manyFiles(29, (index) => [`other/${index}.sh`, script(prune(`app${index}`))]);
+    const { pull } = await offering(EDITS, { ...CHANGE, ...others });
+    expect(new Set(pull.reviewComments.map(({ path }) => path)).size).toBe(30);
+    expect(pull.reviewComments).toHaveLength(30);
+  });
 });
 
 test.each([

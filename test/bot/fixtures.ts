@@ -36,7 +36,7 @@ export function summary(pull): string {
 
 /** The review comments that have not been marked as fixed or waived. */
 export function standing(pull) {
-  return pull.reviewComments.filter(({ body }) => !/\*\*(Fixed|Waived|Not \w+) in /.test(body));
+  return pull.reviewComments.filter(({ body }) => !/\*\*((Fixed|Waived|Not \w+) in |That fix is no longer)/.test(body));
 }
 
 export function replies(pull): string[] {

@@ -57,6 +57,7 @@ export class Harness {
       queue,
       sets,
       writeLimits: settings.writeLimits,
+      publicUrl: settings.publicUrl,
       analyse: (analysis) => this.analyse(analysis),
     });
     this.#bot.registerWebhooks();

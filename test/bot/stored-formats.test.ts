@@ -2,7 +2,7 @@
 // literals are never edited: a new format gets new ones beside them.
 import { expect, test } from "vitest";
 import { approvalMarker, replyMarker } from "../../src/bot/approval/record.js";
-import { recordMarker, refusalMarker, findingMarker, reviewMarker } from "../../src/bot/state/marker.js";
+import { recordMarker, refusalMarker, findingMarker, fixPartMarker, reviewMarker } from "../../src/bot/state/marker.js";
 import { keyOf } from "../../src/bot/queue/index.js";
 import { GATE, scene } from "../approval/scene.js";
 import { FAULTY, FIXED, gate, PASSED, SCRIPT } from "./fixtures.js";
@@ -40,6 +40,7 @@ test.each([
     `{"pull":1,"passes":true,"since":5,"lgtm":[],"answered":[],"withdrawn":[],"sinceReview":4}`,
   ],
   ["record", recordMarker, `{"pull":1,"baseRef":"main","since":0,"handled":0,"reviewed":true,"refusedLabels":["a"]}`],
+  ["fix-part", fixPartMarker, `{"identity":"e44d1267988f29f95b94","offer":"4f53cda18c2b","isOutdated":false}`],
   ["refusal", refusalMarker, `{"comment":7}`],
   [
     "approval",

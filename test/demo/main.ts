@@ -6,6 +6,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { styleText } from "node:util";
 import { packageFile } from "../../src/model/index.js";
+import { standing } from "../bot/fixtures.js";
 import { deliverWebhooks, serveOnLoopback } from "../fake-github/loopback.js";
 import { story } from "./story.js";
 
@@ -50,15 +51,13 @@ async function play() {
   await untilDone("a review", () => pull.reviews.length > 0);
   showGate(pull);
   showComments(pull, (body) => body);
-  assert.deepEqual([pull.check().conclusion, pull.reviewComments.length], ["failure", 4]);
+  assert.deepEqual([pull.check().conclusion, standing(pull).length], ["failure", 5]);
 
   heading("2. The contributor pushes a fix");
   pull.push(story.fix);
-  await untilDone("the comments to be edited", () =>
-    pull.reviewComments.every(({ body }) => body.includes("Fixed in")),
-  );
+  await untilDone("the comments to be edited", () => standing(pull).length === 0);
   showGate(pull);
-  showComments(pull, (body) => body.slice(0, body.indexOf("<details>")));
+  showComments(pull, (body) => body.split("\n\n")[0]);
   assert.deepEqual([pull.check().conclusion, pull.labels], ["success", ["conventions/approved"]]);
 
   heading("3. The contributor comments /check");
@@ -102,7 +101,7 @@ function showComments(pull, part: (body: string) => string) {
 /** Prints Markdown as it was posted, less what a browser would hide: markers, tags, link targets and escapes. */
 function show(markdown: string) {
   const lines = markdown
-    .replace(/<!--.*?-->|<\/?details>|<summary>.*?<\/summary>/g, "")
+    .replace(/<!--.*?-->|<\/?details>|<\/?summary>/g, "")
     .replace(/\[(`.*?`)\]\(\S+?\)/g, "$1")
     .replace(/\n{3,}/g, "\n\n")
     .trim()

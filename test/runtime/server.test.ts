@@ -63,11 +63,13 @@ async function start({
   return { app, url, text, deliver, lines, github };
 }
 
-test("serves its three routes and nothing else", async () => {
+test("serves its routes and nothing else", async () => {
   const { url, text } = await start();
   expect(await text("/healthz")).toBe("ok\n");
   expect(await text("/metrics")).toContain('ctrlvet_queue_depth{state="waiting"} 0');
-  for (const path of ["/", "/probot", "/api/github/webhooks"]) expect((await fetch(url + path)).status).toBe(404);
+  expect(await text("/rules/pause/missing")).toMatch(/<h1>pause\/missing<\/h1>[^]*<table>/);
+  for (const path of ["/", "/probot", "/rules/pause/missing.ts", "/rules/..%2Fpackage.json", "/api/github/webhooks"])
+    expect((await fetch(url + path)).status).toBe(404);
 });
 
 test("queues only a delivery that is signed and whole", async () => {

@@ -1,12 +1,13 @@
-import { rank, type Finding } from "../../model/index.js";
+import { rank, type Edit, type Finding } from "../../model/index.js";
 import type { Action, InlineComment } from "../writes/action.js";
 import { sectionsOf } from "../state/marker.js";
 import { deletedComments, withoutDeleted } from "./deleted.js";
-import { countInBase, resolutionsOf } from "./resolution.js";
+import { resolutionsOf } from "./resolution.js";
 import { matchComments, postedCommentsIn, type PostedComment } from "./match.js";
 import type { Observed } from "../state/observe.js";
-import { anchorOf, type Anchor } from "./anchor.js";
-import { fixDigestOf, renderResolvedComment, renderComment, renderReview } from "./render.js";
+import { anchorOf, anchorOfSuggestion } from "./anchor.js";
+import { fixPartComment, planOutdatedFixParts, postedFixParts } from "./fix-parts.js";
+import { fixDigestOf, renderResolvedComment, renderComment, renderReview, type CommentContext } from "./render.js";
 import { bytes, type Commit } from "../markdown/text.js";
 import { MAX_COMMENTS, type CompletedVerdict } from "../verdict/verdict.js";
 
@@ -14,52 +15,66 @@ import { MAX_COMMENTS, type CompletedVerdict } from "../verdict/verdict.js";
 const MAX_REVIEW_BYTES = 45_000;
 
 /** One comment for each new finding, and an edit when a finding goes or comes back. */
-export function planComments(seen: Observed, verdict: CompletedVerdict): Action[] {
+export function planComments(seen: Observed, verdict: CompletedVerdict, publicUrl: string | undefined): Action[] {
   const commit = { repositoryUrl: seen.pull.repositoryUrl, sha: seen.pull.headSha };
+  const context = { commit, verdict, publicUrl };
   const comments = postedCommentsIn(seen);
   const matches = matchComments(comments, verdict.report.findings, verdict.files);
   const deleted = deletedComments(seen, comments);
 
   const commented = new Set(matches.values());
   const unmatched = verdict.report.findings.filter((finding) => !commented.has(finding));
+  const room = Math.max(0, MAX_COMMENTS - comments.length - deleted.size);
   const uncommented = withoutDeleted(unmatched, deleted)
     .filter((finding) => rank(finding.severity) >= rank(verdict.config.comments))
-    .slice(0, Math.max(0, MAX_COMMENTS - comments.length - deleted.size));
+    .slice(0, room);
+  const drafts = draftsOf(context, uncommented, room - uncommented.length - postedFixParts(seen).length);
   return [
-    ...planReviews(seen.pull.number, commit, uncommented, verdict),
-    ...planEdits(seen, edits(commit, comments, matches, verdict)),
+    ...planReviews(seen.pull.number, commit, drafts),
+    ...planEdits(seen, edits(context, comments, matches)),
+    ...planOutdatedFixParts(seen, verdict.report.findings),
   ];
 }
 
-function planReviews(
-  number: number,
-  commit: Commit,
-  findings: readonly Finding[],
-  verdict: CompletedVerdict,
-): Action[] {
-  const { config } = verdict;
-  const drafts = findings.map((finding) => {
-    const extras = {
-      config,
-      fixDiff: verdict.fixDiffs.get(finding.fingerprint),
-      inBase: countInBase(finding, verdict),
-    };
-    const anchor = anchorOf(finding, verdict.files);
-    const comment: InlineComment | undefined = anchor && {
-      ...anchor.lines,
-      body: renderComment(commit, finding, { ...extras, anchor }),
-    };
-    return { finding, comment, section: renderComment(commit, finding, extras) };
-  });
+/** What is to be said about one finding. */
+interface Draft {
+  readonly finding: Finding;
+  /** None, if the diff has no place for it. */
+  readonly comments: readonly InlineComment[];
+  /** The same, for a review's body. */
+  readonly section: string;
+}
 
-  const batches: (typeof drafts)[] = [];
+/** @param spareComments How many more than one for each finding there may be, for fixes in several parts. */
+function draftsOf(context: CommentContext, findings: readonly Finding[], spareComments: number): Draft[] {
+  const { commit, verdict } = context;
+  let spare = Math.max(0, spareComments);
+  return findings.map((finding) => {
+    const section = renderComment(context, finding);
+    const suggested = verdict.remedies.get(finding.fingerprint)?.suggested;
+    if (!suggested || suggested.others.length > spare) {
+      const anchor = anchorOf(finding, verdict.files);
+      return { finding, section, comments: anchor ? [{ ...anchor, body: section }] : [] };
+    }
+    spare -= suggested.others.length;
+    const main = { ...anchorOfSuggestion(suggested.main), body: renderComment(context, finding, { suggested }) };
+    return {
+      finding,
+      section,
+      comments: [main, ...suggested.others.map((part) => fixPartComment(commit, finding, part))],
+    };
+  });
+}
+
+function planReviews(number: number, commit: Commit, drafts: readonly Draft[]): Action[] {
+  const batches: Draft[][] = [];
   for (const draft of drafts) {
     const last = batches.at(-1);
     if (last && bytes([...last, draft].map(({ section }) => section).join("")) <= MAX_REVIEW_BYTES) last.push(draft);
     else batches.push([draft]);
   }
   return batches.map((batch) => {
-    const bodyWith = (shown: typeof batch) =>
+    const bodyWith = (shown: readonly Draft[]) =>
       renderReview(
         batch.map(({ finding }) => finding),
         shown.map(({ section }) => section),
@@ -68,8 +83,8 @@ function planReviews(
       type: "review",
       number,
       sha: commit.sha,
-      body: bodyWith(batch.filter(({ comment }) => !comment)),
-      comments: batch.flatMap(({ comment }) => comment ?? []),
+      body: bodyWith(batch.filter(({ comments }) => comments.length === 0)),
+      comments: batch.flatMap(({ comments }) => comments),
       fallbackBody: bodyWith(batch),
       identities: batch.map(({ finding }) => finding.identity),
     };
@@ -78,26 +93,19 @@ function planReviews(
 
 /** The new text of each comment that is no longer true. One whose finding has only moved is left as it is. */
 function edits(
-  commit: Commit,
+  context: CommentContext,
   comments: readonly PostedComment[],
   matches: ReadonlyMap<PostedComment, Finding>,
-  verdict: CompletedVerdict,
 ) {
-  const { config, files, fixDiffs } = verdict;
+  const { commit, verdict } = context;
   const texts = new Map<PostedComment, string>();
   for (const [posted, finding] of matches) {
     const hasOtherFix = posted.offer !== undefined && posted.offer !== fixDigestOf(finding);
     if (!posted.isClosed && posted.severity === finding.severity && !hasOtherFix) continue;
+    const offered = verdict.remedies.get(finding.fingerprint)?.suggested;
+    const suggested = offered?.others.length === 0 && isAt(posted, offered.main) ? offered : undefined;
     // The fingerprint that its review lists stays, or the comment would pass for deleted.
-    const tagged = { ...finding, fingerprint: posted.fingerprint };
-    const anchor = anchorOf(finding, files);
-    const extras = {
-      config,
-      fixDiff: fixDiffs.get(finding.fingerprint),
-      inBase: countInBase(finding, verdict),
-      anchor: isAt(posted, anchor) ? anchor : undefined,
-    };
-    texts.set(posted, renderComment(commit, tagged, extras));
+    texts.set(posted, renderComment(context, finding, { suggested, fingerprint: posted.fingerprint }));
   }
 
   const gone = comments.filter((posted) => !matches.has(posted) && !posted.isClosed);
@@ -107,10 +115,9 @@ function edits(
 }
 
 /** An edit can't move a comment, and a suggestion on other lines than its own would damage the file. */
-function isAt({ location }: PostedComment, anchor: Anchor | undefined): boolean {
-  if (!anchor || location.kind !== "comment") return false;
-  const { path, line, startLine = line } = anchor.lines;
-  return location.path === path && location.line === line && (location.startLine ?? location.line) === startLine;
+function isAt({ location }: PostedComment, { path, line, endLine }: Edit): boolean {
+  if (location.kind !== "comment") return false;
+  return location.path === path && location.line === endLine && (location.startLine ?? location.line) === line;
 }
 
 function planEdits({ pull, reviews }: Observed, texts: ReadonlyMap<PostedComment, string>): Action[] {

@@ -1,12 +1,15 @@
 import { createHash } from "node:crypto";
 import { rules } from "../../engine/index.js";
-import type { Config, Finding } from "../../model/index.js";
+import type { Finding } from "../../model/index.js";
 import { code, fenced } from "../../report/markdown-text.js";
-import { tallyFindings } from "../../report/tally.js";
+import { count, tallyFindings } from "../../report/tally.js";
 import { findingMarker, reviewMarker } from "../state/marker.js";
-import type { Resolution } from "./resolution.js";
+import { countInBase, type Resolution } from "./resolution.js";
 import type { PostedComment } from "./match.js";
-import type { Anchor } from "./anchor.js";
+import { pageUrlOf, whyOf } from "../markdown/rule-pages.js";
+import type { Remedy } from "../verdict/remedy.js";
+import type { SuggestedFix } from "../verdict/suggestions.js";
+import type { CompletedVerdict } from "../verdict/verdict.js";
 import { bytes, link, listWithin, name, paragraphs, prose, type Commit } from "../markdown/text.js";
 
 const MAX_EVIDENCE_BYTES = 2500;
@@ -15,24 +18,38 @@ const MAX_DIFF_BYTES = 6000;
 const STRAY_LINE = /\r|^[^-+ @\\]/m;
 const SLASH_COMMENTS = /\.(go|[cm]?[jt]sx?)$/i;
 
-interface Extras {
-  readonly config: Config;
-  readonly fixDiff: string | undefined;
-  readonly anchor?: Anchor;
-  /** How many findings with this identity the base has. */
-  readonly inBase: number;
+export interface CommentContext {
+  readonly commit: Commit;
+  readonly verdict: CompletedVerdict;
+  /** Where people reach the rules' pages. */
+  readonly publicUrl: string | undefined;
+}
+
+interface CommentOptions {
+  /** Only for a comment that is on the lines of the main suggestion. */
+  readonly suggested?: SuggestedFix;
+  /** For the marker, if not the finding's present one. */
+  readonly fingerprint?: string;
 }
 
 /** What the bot says about one finding: the rule, the message, the evidence, the fix and how to waive it. */
-export function renderComment(commit: Commit, finding: Finding, extras: Extras): string {
-  const tag = { ...finding, isClosed: false, offer: fixDigestOf(finding), inBase: extras.inBase || undefined };
+export function renderComment(
+  context: CommentContext,
+  finding: Finding,
+  { suggested, fingerprint = finding.fingerprint }: CommentOptions = {},
+): string {
+  const { commit, verdict } = context;
+  const remedy = verdict.remedies.get(finding.fingerprint) ?? { waiverLine: finding.line };
+  const inBase = countInBase(finding, verdict) || undefined;
+  const marker = findingMarker.write({ ...finding, fingerprint, isClosed: false, offer: fixDigestOf(finding), inBase });
   const evidence = finding.related.map((at) => `- ${link(commit, at)}: ${prose(at.note)}`);
   return paragraphs(
-    `${findingMarker.write(tag)}\n**${finding.severity}** ${code(finding.rule)} at ${link(commit, finding)}`,
+    `${marker}\n**${finding.severity}** ${code(finding.rule)} at ${link(commit, finding)}`,
     prose(finding.message),
     listWithin(MAX_EVIDENCE_BYTES, evidence),
-    renderFix(finding, extras),
-    `${waiverHint(finding, extras.config)}${code(`ctrlvet explain ${finding.rule}`)} tells more.`,
+    renderFix(finding, remedy, suggested),
+    renderWhy(finding, context),
+    waiverAdvice(finding, remedy, context),
   );
 }
 
@@ -81,21 +98,40 @@ function renderResolution(sha: string, resolution: Resolution): string {
   }
 }
 
-function renderFix({ fix }: Finding, { fixDiff, anchor }: Extras): string | undefined {
+function renderFix({ fix }: Finding, { diff, restDiff }: Remedy, suggested?: SuggestedFix): string | undefined {
   if (!fix) return undefined;
   const heading = `**Fix:** ${prose(fix.description)}`;
-  if (anchor?.suggestion) return paragraphs(heading, fenced(anchor.suggestion.join("\n"), "suggestion"));
-  const isShown = fixDiff !== undefined && bytes(fixDiff) <= MAX_DIFF_BYTES && !STRAY_LINE.test(fixDiff);
-  return paragraphs(heading, isShown && fenced(fixDiff, "diff"), `${code("ctrlvet check --fix")} applies it.`);
+  const hasRest = suggested !== undefined && suggested.rest.length > 0;
+  if (!suggested || (hasRest && !renderDiff(restDiff)))
+    return paragraphs(heading, renderDiff(diff), `${code("ctrlvet check --fix")} applies it.`);
+
+  const { main, others } = suggested;
+  return paragraphs(
+    heading,
+    fenced(main.lines.join("\n"), "suggestion"),
+    others.length > 0 && `Commit it together with ${count(others.length, "more suggestion")} of this review.`,
+    hasRest && paragraphs("It also needs this edit, which GitHub can't suggest here:", renderDiff(restDiff)),
+  );
 }
 
-function waiverHint({ rule, path }: Finding, { waivers }: Config): string {
+function renderDiff(diff: string | undefined): string | false {
+  return diff !== undefined && bytes(diff) <= MAX_DIFF_BYTES && !STRAY_LINE.test(diff) && fenced(diff, "diff");
+}
+
+function renderWhy({ rule }: Finding, { publicUrl }: CommentContext): string | false {
+  const why = whyOf(rule);
+  const url = pageUrlOf(rule, publicUrl);
+  const more = url !== undefined && `[The rule's page](${url}) has examples, and says when to waive it.`;
+  return why !== undefined && paragraphs("<details><summary>Why this matters</summary>", why, more, "</details>");
+}
+
+function waiverAdvice({ rule, path }: Finding, { waiverLine }: Remedy, { commit, verdict }: CommentContext): string {
   // Such a finding is about a file that can't be read, so a comment in it would not be either.
   if (rules.some(({ id, needsBase }) => id === rule && needsBase)) return "";
   if (/\.json$/i.test(path))
-    return `If this is intended, add ${name(path)} to ${code("exclude")} in the base branch's config. `;
-  if (waivers === "base")
-    return `This repository counts no waiver that a change adds: if this is intended, ask a maintainer for ${code("/ctrlvet override REASON")}. `;
+    return `If this is intended, add ${name(path)} to ${code("exclude")} in the base branch's config.`;
+  if (verdict.config.waivers === "base")
+    return `This repository counts no waiver that a change adds: if this is intended, ask a maintainer for ${code("/ctrlvet override REASON")}.`;
   const waiver = `${SLASH_COMMENTS.test(path) ? "//" : "#"} ctrlvet:ignore ${rule} REASON`;
-  return `If this is intended, put ${code(waiver)} above it. `;
+  return `If this is intended, add the line ${code(waiver)} above ${link(commit, { path, line: waiverLine })}.`;
 }

@@ -13,6 +13,7 @@ export interface JobContext extends WriteContext {
   readonly store: Store;
   readonly verdictOf: VerdictSource;
   readonly synced: SyncedPulls;
+  readonly publicUrl: string | undefined;
   /** By branch, for `tipOf`. */
   readonly tips: Map<string, Promise<string>>;
   /** Queues other jobs in this repository. */

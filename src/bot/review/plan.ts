@@ -17,11 +17,15 @@ export interface Verdicts {
   readonly siblings: readonly { readonly pull: Pull; readonly verdict: Verdict }[];
 }
 
-/**
- * The writes that bring a pull request in line with its verdict. Empty once they are applied, unless `rerun`.
- * @param refusedLabels Those that GitHub won't let the App set.
- */
-export function plan(seen: Observed, verdicts: Verdicts, refusedLabels: readonly string[], rerun: boolean): Action[] {
+interface PlanOptions {
+  /** Those that GitHub won't let the App set. */
+  readonly refusedLabels: readonly string[];
+  readonly rerun: boolean;
+  readonly publicUrl: string | undefined;
+}
+
+/** The writes that bring a pull request in line with its verdict. Empty once they are applied, unless `rerun`. */
+export function plan(seen: Observed, verdicts: Verdicts, { refusedLabels, rerun, publicUrl }: PlanOptions): Action[] {
   const { pull, runs } = seen;
   const { own } = verdicts;
   const before = recordOf(runs, pull) ?? newRecord(seen);
@@ -46,7 +50,7 @@ export function plan(seen: Observed, verdicts: Verdicts, refusedLabels: readonly
     ...planCheck({ commit: { repositoryUrl: pull.repositoryUrl, sha: pull.headSha }, runs, outcomes, record, rerun }),
     ...planLabels(pull, own.config, passes(own, record.override), refusedLabels),
     ...planAnswers(seen, decisions),
-    ...(own.report && !pull.isDraft ? planComments(seen, own) : []),
+    ...(own.report && !pull.isDraft ? planComments(seen, own, publicUrl) : []),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { Logger } from "pino";
+import { htmlPageOf, RULES_PATH } from "../markdown/rule-pages.js";
 import type { Metrics } from "./metrics.js";
 
 export const WEBHOOK_PATH = "/api/github/webhooks";
@@ -29,7 +30,9 @@ export function createHttpServer(routes: Routes): Server {
 
 async function route(request: IncomingMessage, response: ServerResponse, routes: Routes): Promise<void> {
   const path = request.url?.split("?")[0]?.replace(/\/$/, "");
-  switch (`${request.method === "HEAD" ? "GET" : request.method} ${path}`) {
+  const method = request.method === "HEAD" ? "GET" : request.method;
+  if (method === "GET" && path?.startsWith(RULES_PATH)) return rulePage(response, path.slice(RULES_PATH.length));
+  switch (`${method} ${path}`) {
     case `POST ${WEBHOOK_PATH}`:
       await webhook(request, response, routes);
       routes.metrics.webhooks.inc({ status: response.statusCode });
@@ -47,6 +50,16 @@ async function route(request: IncomingMessage, response: ServerResponse, routes:
     default:
       return answer(response, 404, "Not found");
   }
+}
+
+function rulePage(response: ServerResponse, rule: string): void {
+  const html = htmlPageOf(rule);
+  if (html === undefined) return answer(response, 404, "No such rule");
+  const headers = {
+    "content-type": "text/html; charset=utf-8",
+    "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'",
+  };
+  response.writeHead(200, headers).end(html);
 }
 
 async function webhook(request: IncomingMessage, response: ServerResponse, { receive }: Routes): Promise<void> {

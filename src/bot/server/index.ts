@@ -27,6 +27,7 @@ interface Services {
   readonly sets: ExpiringSets;
   readonly analyse: Analyser;
   readonly writeLimits: WriteLimits;
+  readonly publicUrl?: string;
 }
 
 /** Makes the part that knows about pull requests, from the services that the server gives it. */
@@ -53,7 +54,8 @@ export async function startApp(
   const pool = new Pool(settings.analysis);
   const probot = await createProbot(settings, log, metrics, () => webhookPriority.wait());
   const analyse = instrumentedAnalyser(pool.analyse, log, metrics);
-  const bot = createBot({ probot, queue, sets: queue.sets, analyse, writeLimits: settings.writeLimits });
+  const { writeLimits, publicUrl } = settings;
+  const bot = createBot({ probot, queue, sets: queue.sets, analyse, writeLimits, publicUrl });
   bot.registerWebhooks();
 
   const server = createHttpServer({

@@ -33,6 +33,8 @@ export interface ServerSettings {
   readonly port: number;
   readonly github: GitHubUrls;
   readonly redisUrl?: string;
+  /** Where people reach the server, without a slash at the end. */
+  readonly publicUrl?: string;
   readonly logLevel: string;
   readonly analysis: PoolLimits;
   readonly writeLimits: WriteLimits;
@@ -41,6 +43,7 @@ export interface ServerSettings {
 }
 
 const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
+const PUBLIC_URL_ERROR = "must be a plain URL, such as https://ctrlvet.example.com";
 const MAX_WRITES = 100_000;
 const DAY_SECONDS = 24 * 60 * 60;
 /** A resync starts a failing job's attempts anew, and the one that reports the failure comes after 7.5 s of delays. */
@@ -73,6 +76,11 @@ const ServerVariables = GitHubVariables.extend({
   HOST: z.string().default("localhost"),
   PORT: wholeNumber(0, 65535).default(3000),
   REDIS_URL: z.url({ protocol: /^rediss?$/, hostname: /./, error: "must be a redis:// or rediss:// URL" }).optional(),
+  CTRLVET_PUBLIC_URL: z
+    .url({ protocol: /^https?$/, error: PUBLIC_URL_ERROR })
+    // Comments link to it, so it must hold no password.
+    .regex(/^[^@?#()\s]+$/, { error: PUBLIC_URL_ERROR })
+    .optional(),
   LOG_LEVEL: z.enum(LOG_LEVELS, { error: `must be one of ${LOG_LEVELS.join(", ")}` }).default("info"),
   CTRLVET_ANALYSIS_PROCESSES: wholeNumber(1, 64).default(3),
   CTRLVET_ANALYSIS_SECONDS: wholeNumber(1, DAY_SECONDS).default(60),
@@ -105,6 +113,7 @@ export function readSettings(environment: Environment): ServerSettings {
     port: variables.PORT,
     github: readGitHubUrls(given),
     redisUrl: variables.REDIS_URL,
+    publicUrl: variables.CTRLVET_PUBLIC_URL?.replace(/\/+$/, ""),
     logLevel: variables.LOG_LEVEL,
     analysis: {
       processes: variables.CTRLVET_ANALYSIS_PROCESSES,

@@ -40,6 +40,12 @@ export function manifestFor({ url, name, actions }: Choices) {
   };
 }
 
+/** The server's address as comments may show it: without the webhook's path, a password or a query. */
+export function publicUrlOf(address: string): string {
+  const { origin, pathname } = new URL(webhookUrl(address));
+  return origin + pathname.replace(WEBHOOK_PATH, "").replace(/\/+$/, "");
+}
+
 function webhookUrl(address: string): string {
   if (!/^https?:\/\//.test(address) || !URL.canParse(address))
     throw new SettingsError("--url must be an address such as https://ctrlvet.example.com");

@@ -79,6 +79,12 @@ const findingTag = z.object({
 export type FindingTag = z.infer<typeof findingTag>;
 export const findingMarker = defineMarker("finding", findingTag);
 
+/** On a further suggestion of a finding's fix. `offer` is the digest of that fix. */
+export const fixPartMarker = defineMarker(
+  "fix-part",
+  z.object({ identity: z.string(), offer: z.string(), isOutdated: z.boolean() }),
+);
+
 const reviewTag = z.object({
   fingerprints: z.array(z.string()),
   /** Of the same findings, in the same order. Unlike a fingerprint, an identity survives a file's rename. */

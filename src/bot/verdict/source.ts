@@ -4,8 +4,8 @@ import { ConfigError, configForChange, loadConfig, policyOf, rules } from "../..
 import { isRateLimit, readChange, readConfigFile, TooLarge, wantedBytes } from "../../github/index.js";
 import type { ChangedFile, ChangeRequest, RemoteChange, Repository, Store } from "../../github/index.js";
 import { DEFAULT_CONFIG, type Config } from "../../model/index.js";
-import { fixDiff } from "./fix-diff.js";
 import { CouldNotRun, type Analyser } from "../isolation/analyser.js";
+import { remedyOf } from "./remedy.js";
 import { MAX_COMMENTS, type CompletedVerdict, type Verdict } from "./verdict.js";
 
 const CACHED_CHARACTERS = 16 * 1024 * 1024;
@@ -32,14 +32,21 @@ export function createVerdictSource(store: Store, analyse: Analyser): VerdictSou
   const configs = new LRUCache<string, Config>({ max: CACHED_CONFIGS });
   const heavyChanges = new PQueue({ concurrency: 1 });
 
-  async function review({ installationId, repository }: VerdictRequest, change: RemoteChange, config: Config) {
+  async function review(
+    { installationId, repository }: VerdictRequest,
+    change: RemoteChange,
+    files: Verdict["files"],
+    config: Config,
+  ) {
     const { base, head, renames } = change;
     const blobs = await store.blobs(repository, base, head);
     const report = await analyse({ installationId, base, head, blobs, renames, config });
-    const diffs = report.findings
+    const remedies = report.findings
       .slice(0, MAX_COMMENTS)
-      .map(({ fingerprint, fix }) => [fingerprint, fix && fixDiff(fix, head, blobs)] as const);
-    return { config, report, fixDiffs: new Map(diffs), isInScope: await scopeOf(config) };
+      .map(
+        (finding) => [finding.fingerprint, remedyOf(finding, { snapshot: head, blobs, changedFiles: files })] as const,
+      );
+    return { config, report, remedies: new Map(remedies), isInScope: await scopeOf(config) };
   }
 
   return async (request) => {
@@ -60,7 +67,7 @@ export function createVerdictSource(store: Store, analyse: Analyser): VerdictSou
       files = new Map(change.files.map((file) => [file.path, file]));
       changesConfig = change.configFiles.changed;
       const config = await configForChange(change.configFiles);
-      const run = () => review(request, change, config);
+      const run = () => review(request, change, files, config);
       const verdict = { files, ...(await (wantedBytes(change) > HEAVY_BYTES ? heavyChanges.add(run) : run())) };
       verdicts.set(key, verdict);
       return verdict;

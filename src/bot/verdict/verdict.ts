@@ -1,6 +1,7 @@
 import type { ChangedFile } from "../../github/index.js";
 import { hasErrors, type Config, type Finding, type Report } from "../../model/index.js";
 import type { Override } from "../state/marker.js";
+import type { Remedy } from "./remedy.js";
 
 /** How many findings get a comment in the life of a pull request. The check lists the rest. */
 export const MAX_COMMENTS = 30;
@@ -14,8 +15,8 @@ interface VerdictInputs {
 
 export interface CompletedVerdict extends VerdictInputs {
   readonly report: Report;
-  /** The fixes as unified diffs, by their finding's fingerprint. */
-  readonly fixDiffs: ReadonlyMap<string, string | undefined>;
+  /** By fingerprint, for as many findings as can get a comment. */
+  readonly remedies: ReadonlyMap<string, Remedy>;
   /** Whether the config has this rule look at this file. */
   readonly isInScope: (finding: Pick<Finding, "rule" | "path">) => boolean;
 }
