@@ -30,7 +30,7 @@ export interface Fix {
   readonly edits: readonly Edit[];
 }
 
-interface Related {
+export interface Related {
   readonly path: string;
   readonly line: number;
   readonly note: string;
@@ -49,6 +49,8 @@ export interface Finding {
   readonly identity: string;
   /** A hash of the identity, the path and an ordinal, so that twins differ. */
   readonly fingerprint: string;
+  /** Findings with the same one share a review comment. */
+  readonly cause?: string;
   readonly related: readonly Related[];
   /** Present only when analysing the fixed tree showed the finding gone and no new error or warning. */
   readonly fix?: Fix;

@@ -1,5 +1,14 @@
 import { styleText } from "node:util";
-import { remember, type Edit, type Finding, type Report, type Skipped, type Tree } from "../model/index.js";
+import {
+  remember,
+  type Edit,
+  type Finding,
+  type Related,
+  type Report,
+  type Skipped,
+  type Tree,
+} from "../model/index.js";
+import { splitEvidence } from "./evidence.js";
 import { printable, withoutWorkflowCommands } from "./printable.js";
 import { count, describeLapse, tallyChecked, tallyFindings } from "./tally.js";
 import { describeWeakening, explainLapse } from "./weakening.js";
@@ -38,7 +47,7 @@ export function renderText(
   const skipped = report.skipped.filter(({ touched }) => verbose || touched !== false);
   const blocks = [
     fixed.map((finding) => row(finding, "fixed", `${finding.rule}: ${finding.fix?.description}`, "green")),
-    ...findings.map((finding) => renderFinding(finding, tree, paint)),
+    ...findings.map((finding) => renderFinding(finding, tree, paint, verbose)),
     [
       ...report.rejectedWaivers.map((waiver) => row(waiver, "has no effect", waiver.why)),
       ...waived.map((finding) => row(finding, "waived", `${finding.rule}: ${finding.reason}`, "cyan")),
@@ -72,7 +81,7 @@ function skippedRows(skipped: readonly Skipped[], verbose: boolean, row: Row): s
   return unlisted > 0 ? [...rows, `… and ${count(unlisted, "more file")}, which --verbose lists.`] : rows;
 }
 
-function renderFinding(finding: Finding, tree: Tree, paint: Paint): string[] {
+function renderFinding(finding: Finding, tree: Tree, paint: Paint, verbose: boolean): string[] {
   const { path, line, endLine, severity, rule, subject, message, related, fix } = finding;
   const width = String(endLine).length + 2;
   const quote = (file: string, number: number) => clip(tree.files.get(file)?.line(number) ?? "");
@@ -90,9 +99,16 @@ function renderFinding(finding: Finding, tree: Tree, paint: Paint): string[] {
       (number) => `${paint("dim", `${String(number).padStart(width)} |`)} ${quote(path, number)}`,
     ),
     footnote(printable(message)),
-    ...related.map((evidence) => footnote(`${place(evidence)}: ${printable(evidence.note)}`)),
+    ...evidenceLines(related, verbose).map(footnote),
     ...(fix ? [footnote(`${paint("green", "--fix")}: ${printable(fix.description)}`), ...fix.edits.flatMap(diff)] : []),
   ];
+}
+
+function evidenceLines(related: readonly Related[], verbose: boolean): string[] {
+  const describe = (evidence: Related) => `${place(evidence)}: ${printable(evidence.note)}`;
+  const { start, middle, end } = splitEvidence(related.map(describe));
+  const omission = `… ${count(middle.length, "more place")}, which --verbose lists`;
+  return [...start, ...(verbose || middle.length === 0 ? middle : [omission]), ...end];
 }
 
 /** An edit without the lines that it keeps at either end. */

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import type { Report } from "../model/index.js";
+import { splitEvidence } from "./evidence.js";
 import { printable } from "./printable.js";
-import { describeLapse } from "./tally.js";
+import { count, describeLapse } from "./tally.js";
 import { explainLapse } from "./weakening.js";
 
 const COMMANDS = { error: "error", warning: "warning", note: "notice" } as const;
@@ -23,7 +24,7 @@ export function renderWorkflowCommands(report: Report, prefix: string): string {
     ...report.findings.map((finding) =>
       annotate(COMMANDS[finding.severity], finding.rule, finding, [
         finding.message,
-        ...finding.related.map(({ path, line, note }) => `${prefix}${path}:${line}: ${note}`),
+        ...abridged(finding.related.map(({ path, line, note }) => `${prefix}${path}:${line}: ${note}`)),
         ...(finding.fix ? [`ctrlvet check --fix: ${finding.fix.description}`] : []),
       ]),
     ),
@@ -39,6 +40,11 @@ export function renderWorkflowCommands(report: Report, prefix: string): string {
       .filter(({ touched }) => touched)
       .map((skip) => annotate("notice", "Not fully checked", skip, [`This file ${skip.reason}`])),
   ].join("");
+}
+
+function abridged(evidence: readonly string[]): string[] {
+  const { start, middle, end } = splitEvidence(evidence);
+  return [...start, ...(middle.length > 0 ? [`… ${count(middle.length, "more place")}`] : []), ...end];
 }
 
 interface Place {

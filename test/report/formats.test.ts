@@ -119,3 +119,14 @@ describe("a repository's text stays text", () => {
     expect(fenced("```\nx", "diff")).toBe("````diff\n```\nx\n````");
   });
 });
+
+test("a long path of calls shows its two ends, and the rest when asked", async () => {
+  const { report, tree } = await reviewed({ "deploy.sh": FAULTY });
+  const related = Array.from({ length: 9 }, (_, at) => ({ path: "deploy.sh", line: 1, note: `step ${at + 1}` }));
+  const long = { ...report, findings: [{ ...report.findings[0], related }] };
+  const steps = (text: string) => text.match(/step \d|\d more places/g).join();
+  const abridged = "step 1,step 2,5 more places,step 8,step 9";
+  expect(steps(renderText(long, { tree, colour: false, verbose: false }))).toBe(abridged);
+  expect(steps(renderWorkflowCommands(long, ""))).toBe(abridged);
+  expect(steps(renderText(long, { tree, colour: false, verbose: true }))).toBe(related.map(({ note }) => note).join());
+});
