@@ -31,7 +31,7 @@ export interface Candidate {
 export function toCandidates(violations: readonly RuleViolation[], tree: Tree): Candidate[] {
   const ordinals = new Map<string, number>();
   return withoutDuplicates(violations).map((violation) => {
-    const { rule, key, otherKeys = [], widerKey, severity, at, subject, message, related = [] } = violation;
+    const { rule, key, otherKeys = [], widerKey, severity, at, subject, message, cause, related = [] } = violation;
     const identity = hash(rule, key);
     const ordinal = ordinals.get(identity + at.path) ?? 0;
     ordinals.set(identity + at.path, ordinal + 1);
@@ -45,6 +45,7 @@ export function toCandidates(violations: readonly RuleViolation[], tree: Tree): 
       message,
       identity,
       fingerprint: hash(identity, at.path, String(ordinal)),
+      ...(cause !== undefined && { cause }),
       related: related.map(({ at: { path, line }, note }) => ({ path, line, note })),
     };
     return {

@@ -43,6 +43,12 @@ export interface Violation {
   readonly severity: Severity;
   /** The subject, the consequence and the remedy, as plain text. */
   readonly message: string;
+  /**
+   * Names what one edit would mend, such as a stale role. Findings with the same cause share a review comment, even
+   * across rules. It is no part of the identity.
+   */
+  readonly cause?: string;
+  /** The evidence, in the order to read it. Of a long list, such as a path of calls, the first and last two show. */
   readonly related?: readonly { readonly at: Location; readonly note: string }[];
   /** Replaces the severity and the message if the change itself took a safeguard from this subject. */
   readonly regression?: Regression;

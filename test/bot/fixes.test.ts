@@ -158,6 +158,7 @@ test.each([
   ["outside the hunk", [{ line: 2, lines: ["set -eux"] }], "+set -eux"],
   ["in another file", [{ path: "other.sh", line: 1, lines: ["echo b"] }], "--- a/other.sh"],
   ["with a line that Prow would obey", [{ line: 13, lines: ["/lgtm"] }], "+/lgtm"],
+  ["with a line that we would take for a marker", [{ line: 13, lines: ["<!-- ctrlvet:v1"] }], "+<!-- ctrlvet:v1"],
 ])("a fix %s is a diff", async (_name, edits, expected) => {
   const base = { [SCRIPT]: script(...filler(10)), "other.sh": "echo a\n" };
   const { comment } = await commentOffering(edits, { [SCRIPT]: script(...filler(10), prune()) }, base);

@@ -17,7 +17,10 @@ export function deletedComments({ self, reviews }: Observed, remaining: readonly
   return deleted;
 }
 
-/** Each deleted comment stands for one finding: the one with its fingerprint, or after a rename one with its identity. */
+/**
+ * Each deleted comment stands for one finding: the one with its fingerprint, or after a rename one with its identity.
+ * Others of that finding's cause would have been in the same comment.
+ */
 export function withoutDeleted(findings: readonly Finding[], deleted: DeletedComments): Finding[] {
   const kept = findings.filter(({ fingerprint }) => !deleted.has(fingerprint));
   for (const [fingerprint, identity] of deleted) {
@@ -25,5 +28,6 @@ export function withoutDeleted(findings: readonly Finding[], deleted: DeletedCom
     const moved = kept.findIndex((finding) => finding.identity === identity);
     if (moved !== -1) kept.splice(moved, 1);
   }
-  return kept;
+  const dismissedCauses = new Set(findings.filter((finding) => !kept.includes(finding)).map(({ cause }) => cause));
+  return kept.filter(({ cause }) => cause === undefined || !dismissedCauses.has(cause));
 }

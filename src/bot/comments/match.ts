@@ -1,33 +1,35 @@
-import type { ChangedFile, ReviewComment } from "../../github/index.js";
+import type { ChangedFile, Review, ReviewComment } from "../../github/index.js";
 import type { Finding } from "../../model/index.js";
 import { ownPosts } from "../state/identity.js";
 import { findingMarker, sectionsOf, splitAtMarker, type FindingTag } from "../state/marker.js";
 import type { Observed } from "../state/observe.js";
 
-/** What the bot has said about one finding: a review comment, or a section of a review's body. */
+/** What the bot has said about one finding: a section of a review comment, or of a review's body. */
 export interface PostedComment extends FindingTag {
   readonly text: string;
   /** What someone else wrote above it. */
   readonly note: string;
-  readonly location:
-    | ({ readonly kind: "comment" } & Pick<ReviewComment, "id" | "path" | "line" | "startLine">)
-    | { readonly kind: "review"; readonly id: number; readonly section: number };
+  /** The same object for all sections of one post. */
+  readonly post: OwnPost;
+  /** Its index in `sectionsOf(post.body)`. */
+  readonly section: number;
 }
+
+export type OwnPost = ({ readonly kind: "comment" } & ReviewComment) | ({ readonly kind: "review" } & Review);
 
 /** Both the author and the marker must be ours: anyone can copy a marker. */
 export function postedCommentsIn({ self, reviews, reviewComments }: Observed): PostedComment[] {
-  const read = (body: string, location: PostedComment["location"]): PostedComment[] => {
-    const { note, text } = splitAtMarker(body);
-    const tag = findingMarker.read(text);
-    return tag ? [{ ...tag, text, note, location }] : [];
-  };
-
-  return [
-    ...ownPosts(self, reviewComments).flatMap((comment) => read(comment.body, { kind: "comment", ...comment })),
-    ...ownPosts(self, reviews).flatMap(({ id, body }) =>
-      sectionsOf(body).flatMap((text, section) => read(text, { kind: "review", id, section })),
-    ),
+  const posts: OwnPost[] = [
+    ...ownPosts(self, reviewComments).map((comment) => ({ ...comment, kind: "comment" as const })),
+    ...ownPosts(self, reviews).map((review) => ({ ...review, kind: "review" as const })),
   ];
+  return posts.flatMap((post) =>
+    sectionsOf(post.body).flatMap((content, section) => {
+      const { note, text } = splitAtMarker(content);
+      const tag = findingMarker.read(text);
+      return tag ? [{ ...tag, text, note, post, section }] : [];
+    }),
+  );
 }
 
 /** Pairs posted comments with the findings that they are about, wherever those have moved within a file or with it. */
@@ -64,7 +66,7 @@ export function matchComments<Found extends Finding>(
 }
 
 /** Whether GitHub has followed a comment to this finding's lines. */
-export function isOnLinesOf({ path, location }: PostedComment, finding: Finding): boolean {
-  const line = location.kind === "comment" && path === finding.path ? location.line : undefined;
+export function isOnLinesOf({ path, post }: PostedComment, finding: Finding): boolean {
+  const line = post.kind === "comment" && path === finding.path ? post.line : undefined;
   return line !== undefined && finding.line <= line && line <= finding.endLine;
 }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { rules } from "../../engine/index.js";
 import type { Finding } from "../../model/index.js";
+import { splitEvidence } from "../../report/evidence.js";
 import { code, fenced } from "../../report/markdown-text.js";
 import { count, tallyFindings } from "../../report/tally.js";
 import { findingMarker, reviewMarker } from "../state/marker.js";
@@ -10,7 +11,7 @@ import { pageUrlOf, whyOf } from "../markdown/rule-pages.js";
 import type { Remedy } from "../verdict/remedy.js";
 import type { SuggestedFix } from "../verdict/suggestions.js";
 import type { CompletedVerdict } from "../verdict/verdict.js";
-import { bytes, link, listWithin, name, paragraphs, prose, type Commit } from "../markdown/text.js";
+import { bytes, folded, link, listWithin, name, paragraphs, prose, type Commit } from "../markdown/text.js";
 
 const MAX_EVIDENCE_BYTES = 2500;
 const MAX_DIFF_BYTES = 6000;
@@ -28,6 +29,8 @@ export interface CommentContext {
 interface CommentOptions {
   /** Only for a comment that is on the lines of the main suggestion. */
   readonly suggested?: SuggestedFix;
+  /** The comment is about other findings too, so it says little of each until it is unfolded. */
+  readonly isShared?: boolean;
   /** For the marker, if not the finding's present one. */
   readonly fingerprint?: string;
 }
@@ -36,21 +39,24 @@ interface CommentOptions {
 export function renderComment(
   context: CommentContext,
   finding: Finding,
-  { suggested, fingerprint = finding.fingerprint }: CommentOptions = {},
+  { suggested, isShared, fingerprint = finding.fingerprint }: CommentOptions = {},
 ): string {
   const { commit, verdict } = context;
   const remedy = verdict.remedies.get(finding.fingerprint) ?? { waiverLine: finding.line };
   const inBase = countInBase(finding, verdict) || undefined;
   const marker = findingMarker.write({ ...finding, fingerprint, isClosed: false, offer: fixDigestOf(finding), inBase });
-  const evidence = finding.related.map((at) => `- ${link(commit, at)}: ${prose(at.note)}`);
-  return paragraphs(
+  const opening = paragraphs(
     `${marker}\n**${finding.severity}** ${code(finding.rule)} at ${link(commit, finding)}`,
     prose(finding.message),
-    listWithin(MAX_EVIDENCE_BYTES, evidence),
-    renderFix(finding, remedy, suggested),
-    renderWhy(finding, context),
-    waiverAdvice(finding, remedy, context),
   );
+  const evidence = renderEvidence(commit, finding);
+  const fix = renderFix(finding, remedy, suggested);
+  const why = renderWhy(finding, context);
+  const waiver = waiverAdvice(finding, remedy, context);
+  if (!isShared) return paragraphs(opening, evidence, fix, folded("Why this matters", why), waiver);
+  return suggested
+    ? paragraphs(opening, fix, folded("Details", evidence, why, waiver))
+    : paragraphs(opening, folded("Details", evidence, fix, why, waiver));
 }
 
 /** Keeps the comment's heading and message, for the sake of any replies, but not its fix. */
@@ -58,18 +64,22 @@ export function renderResolvedComment(commit: Commit, posted: PostedComment, res
   const [heading, message] = posted.text.slice(posted.text.indexOf("\n") + 1).split(/\r?\n\r?\n/);
   return paragraphs(
     `${findingMarker.write({ ...posted, isClosed: true })}\n${renderResolution(commit.sha.slice(0, 7), resolution)}`,
-    `<details><summary>The ${posted.severity} was</summary>`,
-    heading,
-    message,
-    "</details>",
+    folded(`The ${posted.severity} was`, heading, message),
   );
 }
 
-/** @param sections The findings' texts that have no anchor in the diff. */
-export function renderReview(findings: readonly Finding[], sections: readonly string[]): string {
+/**
+ * @param told Those of the findings that the review describes.
+ * @param sections The findings' texts that have no anchor in the diff.
+ */
+export function renderReview(
+  findings: readonly Finding[],
+  told: readonly Finding[],
+  sections: readonly string[],
+): string {
   const marker = reviewMarker.write({
-    fingerprints: findings.map(({ fingerprint }) => fingerprint),
-    identities: findings.map(({ identity }) => identity),
+    fingerprints: told.map(({ fingerprint }) => fingerprint),
+    identities: told.map(({ identity }) => identity),
   });
   return paragraphs(
     `${marker}\nctrlvet found ${tallyFindings(findings)} that this change introduces. Its check has the full report.`,
@@ -98,6 +108,12 @@ function renderResolution(sha: string, resolution: Resolution): string {
   }
 }
 
+function renderEvidence(commit: Commit, { related }: Finding): string {
+  const { start, middle, end } = splitEvidence(related.map((at) => `- ${link(commit, at)}: ${prose(at.note)}`));
+  const list = (items: readonly string[]) => listWithin(MAX_EVIDENCE_BYTES, items);
+  return paragraphs(list(start), folded(count(middle.length, "more place"), list(middle)), list(end));
+}
+
 function renderFix({ fix }: Finding, { diff, restDiff }: Remedy, suggested?: SuggestedFix): string | undefined {
   if (!fix) return undefined;
   const heading = `**Fix:** ${prose(fix.description)}`;
@@ -118,11 +134,11 @@ function renderDiff(diff: string | undefined): string | false {
   return diff !== undefined && bytes(diff) <= MAX_DIFF_BYTES && !STRAY_LINE.test(diff) && fenced(diff, "diff");
 }
 
-function renderWhy({ rule }: Finding, { publicUrl }: CommentContext): string | false {
+function renderWhy({ rule }: Finding, { publicUrl }: CommentContext): string {
   const why = whyOf(rule);
   const url = pageUrlOf(rule, publicUrl);
   const more = url !== undefined && `[The rule's page](${url}) has examples, and says when to waive it.`;
-  return why !== undefined && paragraphs("<details><summary>Why this matters</summary>", why, more, "</details>");
+  return paragraphs(why, more);
 }
 
 function waiverAdvice({ rule, path }: Finding, { waiverLine }: Remedy, { commit, verdict }: CommentContext): string {

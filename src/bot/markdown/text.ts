@@ -42,6 +42,12 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
+/** A block that opens on a click. Empty if it would hold nothing. */
+export function folded(summary: string, ...parts: (string | false | undefined)[]): string {
+  const content = paragraphs(...parts);
+  return content && paragraphs(`<details><summary>${summary}</summary>`, content, "</details>");
+}
+
 /** As many whole items as fit, and then how many did not. */
 export function listWithin(budget: number, items: readonly string[]): string {
   const omission = (amount: number) => `- … and ${amount} more, left out for lack of room.`;

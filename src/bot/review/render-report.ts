@@ -2,7 +2,7 @@ import { remember, type Checked, type Finding, type Report } from "../../model/i
 import { code } from "../../report/markdown-text.js";
 import { count, tallyChecked, tallyFindings } from "../../report/tally.js";
 import type { CompletedVerdict } from "../verdict/verdict.js";
-import { bytes, link, listWithin, name, paragraphs, prose, type Commit } from "../markdown/text.js";
+import { bytes, folded, link, listWithin, name, paragraphs, prose, type Commit } from "../markdown/text.js";
 
 /** What every later section is sure to get, however long the ones before it are. */
 const RESERVED_BYTES = 1500;
@@ -26,7 +26,7 @@ export function renderReport(commit: Commit, verdict: CompletedVerdict, budget: 
     const room =
       budget - bytes(paragraphs(...parts, top)) - (sections.length - index) * RESERVED_BYTES + RESERVED_BYTES / 2;
     const list = listWithin(room, items(room));
-    const shown = list && isFolded ? paragraphs("<details><summary>Details</summary>", list, "</details>") : list;
+    const shown = isFolded ? folded("Details", list) : list;
     if (opening || shown) parts.push(paragraphs(top, shown));
   }
   return paragraphs(...parts);

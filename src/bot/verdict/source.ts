@@ -5,8 +5,9 @@ import { isRateLimit, readChange, readConfigFile, TooLarge, wantedBytes } from "
 import type { ChangedFile, ChangeRequest, RemoteChange, Repository, Store } from "../../github/index.js";
 import { DEFAULT_CONFIG, type Config } from "../../model/index.js";
 import { CouldNotRun, type Analyser } from "../isolation/analyser.js";
+import { groupByCause } from "./causes.js";
 import { remedyOf } from "./remedy.js";
-import { MAX_COMMENTS, type CompletedVerdict, type Verdict } from "./verdict.js";
+import { MAX_COMMENTS, MAX_FINDINGS_PER_COMMENT, type CompletedVerdict, type Verdict } from "./verdict.js";
 
 const CACHED_CHARACTERS = 16 * 1024 * 1024;
 const CACHED_CONFIGS = 1000;
@@ -41,8 +42,9 @@ export function createVerdictSource(store: Store, analyse: Analyser): VerdictSou
     const { base, head, renames } = change;
     const blobs = await store.blobs(repository, base, head);
     const report = await analyse({ installationId, base, head, blobs, renames, config });
-    const remedies = report.findings
+    const remedies = groupByCause(report.findings)
       .slice(0, MAX_COMMENTS)
+      .flatMap((group) => group.slice(0, MAX_FINDINGS_PER_COMMENT))
       .map(
         (finding) => [finding.fingerprint, remedyOf(finding, { snapshot: head, blobs, changedFiles: files })] as const,
       );

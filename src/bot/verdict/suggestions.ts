@@ -85,8 +85,8 @@ function withoutUnchangedEnds({ path, line, endLine, lines }: Edit, original: re
 }
 
 function isFitToSuggest({ line, endLine, lines }: Edit): boolean {
-  // Prow takes a line that starts with a slash for a command, even in a fence. A diff indents it.
-  const isSafe = !lines.some((text) => text.startsWith("/") || text.includes("\r") || text.includes("\uFFFD"));
+  // Even in a fence, Prow takes a leading slash for a command, and we take a marker for our own. A diff indents both.
+  const isSafe = !lines.some((text) => /^\/|^<!-- ctrlvet:|[\r\uFFFD]/.test(text));
   return isSafe && endLine - line < MAX_SUGGESTED_LINES && lines.join("\n").length <= MAX_SUGGESTED_CHARACTERS;
 }
 

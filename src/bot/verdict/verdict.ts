@@ -3,8 +3,10 @@ import { hasErrors, type Config, type Finding, type Report } from "../../model/i
 import type { Override } from "../state/marker.js";
 import type { Remedy } from "./remedy.js";
 
-/** How many findings get a comment in the life of a pull request. The check lists the rest. */
+/** How many comments a pull request gets in its life. The check lists the findings that are left. */
 export const MAX_COMMENTS = 30;
+/** How many open findings of one cause a comment describes. */
+export const MAX_FINDINGS_PER_COMMENT = 10;
 
 interface VerdictInputs {
   /** The defaults, if the repository's could not be read. */
