@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
+import { Postponed } from "../../src/bot/queue/index.js";
 import { MAX_WEBHOOK_BYTES } from "../../src/bot/server/http.js";
 import { readSettings, startApp } from "../../src/bot/server/index.js";
 import { createLog } from "../../src/bot/server/log.js";
@@ -124,6 +125,16 @@ test("sends a failing write to the Enterprise Server once, counts it, and logs n
     expect(failures).toHaveLength(github.requests.length - 1);
   });
   expect(lines.join("")).not.toMatch(/t0ken|a-webhook-secret|private prose|sha256=|eyJ/);
+});
+
+test("a pull request that reaches its cap on writes is logged as an error, and counted", async () => {
+  const reconcile = () => Promise.reject(new Postponed("write-cap", 3_600_000));
+  const { deliver, text, lines } = await start({ reconcile });
+  await deliver();
+  await eventually(async () => expect(await text("/metrics")).toContain('jobs_postponed_total{reason="write-cap"} 1'));
+  expect(lines.map((line) => JSON.parse(line))).toContainEqual(
+    expect.objectContaining({ level: "error", job: expect.stringMatching(/#1$/), msg: expect.stringContaining("cap") }),
+  );
 });
 
 test("the log masks credentials wherever they stand", () => {
