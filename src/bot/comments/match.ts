@@ -20,7 +20,9 @@ export type OwnPost = ({ readonly kind: "comment" } & ReviewComment) | ({ readon
 /** Both the author and the marker must be ours: anyone can copy a marker. */
 export function postedCommentsIn({ self, reviews, reviewComments }: Observed): PostedComment[] {
   const posts: OwnPost[] = [
-    ...ownPosts(self, reviewComments).map((comment) => ({ ...comment, kind: "comment" as const })),
+    ...ownPosts(self, reviewComments)
+      .filter(({ body }) => findingMarker.find(body))
+      .map((comment) => ({ ...comment, kind: "comment" as const })),
     ...ownPosts(self, reviews).map((review) => ({ ...review, kind: "review" as const })),
   ];
   return posts.flatMap((post) =>
