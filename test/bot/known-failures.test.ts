@@ -154,7 +154,9 @@ test("test-infra#5719: a bot gives no commands, and we write none", async () => 
 
 test("kube-linter#1162: a skipped file that the change touched is shown with its cause", async () => {
   const pull = await bot.reviewed({ "new.sh": `\0${prune()}` }, { "old.sh": `\0${prune("old")}` });
-  expect(summary(pull)).toMatch(/1 file outside this change could not be analysed in full.\n\n.*new\.sh.* is binary/);
+  expect(summary(pull)).toMatch(
+    /### Skipped\n\n.*new\.sh.* is binary[^]*1 file outside this change[^]*<details>[^]*old\.sh.* is binary/,
+  );
 });
 
 test("kube-linter-action#20: could not check is not nothing to check", async () => {

@@ -14,6 +14,8 @@ import { bytes, clip, listWithin, name, paragraphs, prose, type Commit } from ".
 const RECORD_BYTES = 5000;
 const MAX_SIBLINGS_BYTES = 4000;
 const MAX_CAUSE_LINES = 20;
+const COMMANDS_HINT =
+  "Comment `/check` to run again. A maintainer can pass this commit with `/ctrlvet override REASON`.";
 const BEST_FIRST = ["success", "neutral", "failure"] as const;
 const LEVELS = { error: "failure", warning: "warning", note: "notice" } as const;
 
@@ -40,11 +42,13 @@ export function renderCheck(commit: Commit, results: readonly PullResult[]): Che
     renderStatus(worst),
     describeRefusedLabels([...refusedLabels]),
   );
-  const room = MAX_SUMMARY_BYTES - RECORD_BYTES - bytes(opening);
+  const conclusion = conclusionOf(worst);
+  const closing = conclusion === "failure" ? COMMANDS_HINT : "";
+  const room = MAX_SUMMARY_BYTES - RECORD_BYTES - bytes(opening + closing);
   return {
-    conclusion: conclusionOf(worst),
+    conclusion,
     title: `${isShared ? `#${worst.pull}: ` : ""}${titleOf(worst)}`,
-    summary: paragraphs(opening, verdict.report && renderReport(commit, verdict, room)),
+    summary: paragraphs(opening, verdict.report && renderReport(commit, verdict, room), closing),
     annotations: annotationsOf(verdict),
   };
 }
@@ -93,8 +97,6 @@ function renderStatus(result: PullResult): string {
       formerOverrideBy &&
       `The override by ${code(formerOverrideBy)} no longer counts: it was for an earlier commit or base branch.`,
     conclusion === "neutral" && `This would fail the check, but the config says ${code("mode: advisory")}.`,
-    conclusion === "failure" &&
-      `Comment ${code("/check")} to run again. A maintainer can pass this commit with ${code("/ctrlvet override REASON")}.`,
   );
 }
 

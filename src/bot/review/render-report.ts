@@ -1,4 +1,4 @@
-import { remember, type Checked, type Finding, type Report } from "../../model/index.js";
+import { remember, type Checked, type Finding, type Report, type Skipped } from "../../model/index.js";
 import { code } from "../../report/markdown-text.js";
 import { count, tallyChecked, tallyFindings } from "../../report/tally.js";
 import type { CompletedVerdict } from "../verdict/verdict.js";
@@ -48,7 +48,14 @@ function reportSections(commit: Commit, verdict: CompletedVerdict): Section[] {
           .map((waiver) => `- ${link(commit, waiver)}: ${prose(waiver.why)}`),
     },
     ...weakeningSections(commit, report),
-    skippedSection(commit, report),
+    {
+      heading: "Skipped",
+      items: () =>
+        skippedItems(
+          commit,
+          report.skipped.filter(({ touched }) => touched),
+        ),
+    },
     {
       heading: "Notes",
       opening: notes.length > 0 ? `${count(notes.length, "note")}, for information. A note never blocks.` : undefined,
@@ -98,21 +105,11 @@ function weakeningSections(commit: Commit, { waived, loosened, hiddenByConfig, l
   ];
 }
 
-function skippedSection(commit: Commit, { skipped }: Report): Section {
+/** One for each file. */
+function skippedItems(commit: Commit, skipped: readonly Skipped[]): string[] {
   const reasons = new Map<string, string[]>();
-  const untouched = new Set<string>();
-  for (const { path, reason, touched } of skipped) {
-    if (touched) remember(reasons, path, () => []).push(reason);
-    else untouched.add(path);
-  }
-  return {
-    heading: "Skipped",
-    opening:
-      untouched.size > 0
-        ? `${count(untouched.size, "file")} outside this change could not be analysed in full.`
-        : undefined,
-    items: () => [...reasons].map(([path, all]) => `- ${link(commit, { path })} ${prose(all.join("; "))}`),
-  };
+  for (const { path, reason } of skipped) remember(reasons, path, () => []).push(reason);
+  return [...reasons].map(([path, all]) => `- ${link(commit, { path })} ${prose(all.join("; "))}`);
 }
 
 function checkedSection(commit: Commit, { report, files }: CompletedVerdict): Section {
@@ -121,13 +118,23 @@ function checkedSection(commit: Commit, { report, files }: CompletedVerdict): Se
     ...report.checked.filter(({ path }) => files.has(path)),
     ...report.checked.filter(({ path, state }) => !files.has(path) && state !== "violates"),
   ];
+  // These are the same on every pull request, so they get no heading of their own.
+  const untouched = skippedItems(
+    commit,
+    report.skipped.filter(({ touched }) => !touched),
+  );
   const isEmpty = report.checked.length === 0 && report.findings.length === 0;
+  const tally = isEmpty
+    ? "Nothing: no rule that is on found anything in the repository that it applies to."
+    : `${tallyChecked(report.checked)}.`;
+  const gaps =
+    untouched.length > 0
+      ? ` ${count(untouched.length, "file")} outside this change could not be analysed in full.`
+      : "";
   return {
     heading: "Checked",
-    opening: isEmpty
-      ? "Nothing: no rule that is on found anything in the repository that it applies to."
-      : `${tallyChecked(report.checked)}.`,
-    items: () => listed.map((entry) => checkedItem(commit, entry)),
+    opening: tally + gaps,
+    items: () => [...listed.map((entry) => checkedItem(commit, entry)), ...untouched],
     isFolded: true,
   };
 }
