@@ -45,7 +45,7 @@ function verdictOn(reconciler: Reconciler, { pause }: Settings): Verdict {
   const name = kind?.name ?? "its kind";
   if (obligation === "built-in") return { state: "exempt", why: `${name} is built into Kubernetes` };
   if (obligation === "exempt" && pause.require !== "all") {
-    return { state: "exempt", why: `${name} is no contract kind, and is not bound to one Cluster` };
+    return { state: "exempt", why: `${name} is not a kind that Cluster API pauses, and belongs to no one Cluster` };
   }
   if (doubt) return { state: "unknown", why: doubt };
   if (!firstWrite) return { state: "exempt", why: "no write was found in it" };

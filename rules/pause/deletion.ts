@@ -1,5 +1,5 @@
 import { defineRule } from "../../src/model/index.js";
-import { about, guardedClusterReconcilers, kindName } from "./reconciler.js";
+import { about, guardedClusterReconcilers, kindName, pathTo } from "./reconciler.js";
 
 export default defineRule({
   id: "pause/deletion",
@@ -18,7 +18,7 @@ export default defineRule({
           message: `${name} tears down a deleted ${kindName(reconciler)} even while paused. clusterctl move deletes the paused originals, so this can destroy what the copies still use. Check for pause before the deletion branch, or set pause.deletion: allow if this is intended.`,
           related: [
             { at: deletion.at, note: "the deletion branch" },
-            { at: deletion.workWhilePaused, note: "does this while paused" },
+            ...pathTo(reconciler, deletion.workWhilePaused, "does this while paused"),
             { at: guard.at, note: "the guard that it does not pass" },
           ],
         };

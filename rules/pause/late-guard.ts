@@ -1,5 +1,5 @@
 import { defineRule } from "../../src/model/index.js";
-import { about, guardedClusterReconcilers, kindName } from "./reconciler.js";
+import { about, guardedClusterReconcilers, kindName, pathTo } from "./reconciler.js";
 
 export default defineRule({
   id: "pause/late-guard",
@@ -19,7 +19,7 @@ export default defineRule({
           ? `${name} checks for pause only when its ${kind} is being deleted, so it still works on a live one that is paused. Check before the deletion branch, for both.`
           : `${name} writes before it checks for pause, so that write still happens while its ${kind} is paused. Move the check above the write.`,
         related: [
-          { at: writeBeforeGuard, note: "writes here" },
+          ...pathTo(reconciler, writeBeforeGuard, "writes here"),
           { at: guard.at, note: "checks for pause only here" },
         ],
       };

@@ -1,5 +1,5 @@
 import { defineRule, type Reconciler, type Settings, type Violation } from "../../src/model/index.js";
-import { about, handlesPause, kindName } from "./reconciler.js";
+import { about, handlesPause, kindName, pathTo } from "./reconciler.js";
 
 export default defineRule({
   id: "pause/missing",
@@ -18,7 +18,7 @@ export default defineRule({
         ...about(reconciler),
         ...verdict,
         related: [
-          { at: firstWrite, note: "writes here, paused or not" },
+          ...pathTo(reconciler, firstWrite, "writes here, paused or not"),
           ...(unreadSwitch ? [{ at: unreadSwitch.at, note: `no code reads ${unreadSwitch.field}` }] : []),
           ...(wiring ? [{ at: wiring.at, note: "its watches let a paused object through" }] : []),
         ],

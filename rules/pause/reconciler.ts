@@ -1,5 +1,5 @@
 // What the six rules ask of every reconciler.
-import { kindKey, type PauseSignal, type Reconciler, type Violation } from "../../src/model/index.js";
+import { kindKey, type Location, type PauseSignal, type Reconciler, type Violation } from "../../src/model/index.js";
 
 export function handlesPause({ guards, wiring }: Reconciler): boolean {
   return guards.length > 0 || wiring?.filter !== undefined;
@@ -25,6 +25,15 @@ export function guardReading({ guards }: Reconciler, signal: PauseSignal) {
 /** Findings sit on the reconcile function and are known by its kind, which survives renames and moves. */
 export function about({ name, kind, at }: Reconciler): Pick<Violation, "key" | "renamable" | "subject" | "at"> {
   return { key: kind ? kindKey(kind) : "", renamable: true, subject: name, at };
+}
+
+/** A write deep in a helper means little to a reader without the calls that lead there. */
+export function pathTo({ callsTo }: Reconciler, write: Location, note: string): NonNullable<Violation["related"]> {
+  const calls = callsTo?.(write) ?? [];
+  return [
+    ...calls.map((at, depth) => ({ at, note: depth === 0 ? "calls a helper" : "which calls another" })),
+    { at: write, note },
+  ];
 }
 
 /** The name of the safeguard that a contract kind has in a guard that reads its Cluster. */

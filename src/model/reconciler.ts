@@ -27,6 +27,8 @@ export interface Reconciler {
   readonly firstWrite?: Location;
   /** Work on a live object that comes before the first guard for one, outside the paused branch. */
   readonly writeBeforeGuard?: Location;
+  /** The calls that lead from the reconcile function to one of its writes, outermost first. */
+  readonly callsTo?: (write: Location) => readonly Location[];
   /** Where it sets the `Paused` condition. */
   readonly setsPausedCondition?: Location;
   /** A pause field of its kind, such as `spec.suspend`, that no code in the repository reads. */

@@ -99,3 +99,13 @@ describe("among code that has nothing to do with pause", () => {
     await fc.assert(property, { seed: 1, numRuns: 40 });
   });
 });
+
+test("a write in a helper is shown with the calls that lead to it", async () => {
+  const helpers = `func (r *A) outer(ctx context.Context) { r.inner(ctx) }\nfunc (r *A) inner(ctx context.Context) { ${WORK} }`;
+  const source = reconciler("A", "r.outer(ctx)", helpers);
+  const { findings } = await reportOn({ "go.mod": "module example.com/m", "a/a.go": source });
+  expect(findings[0].related.map(({ line }) => source.split("\n")[line - 1].trim())).toEqual([
+    "r.outer(ctx)",
+    ...helpers.split("\n"),
+  ]);
+});

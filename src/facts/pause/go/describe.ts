@@ -30,6 +30,7 @@ export function describe(controller: GoController, observer: PauseObserver, reso
     doubt: doubtOf(observer, obligation, isBare, resolved),
     firstWrite,
     writeBeforeGuard,
+    callsTo: (write) => finder.steps.find((step) => step.at === write)?.via ?? [],
     setsPausedCondition,
     unreadSwitch: isBare && reconciled?.obligation === "own" ? unreadSwitchOf(reconciled.type) : undefined,
     wiring,
