@@ -4,4 +4,4 @@ export { applyEdits } from "./edits.js";
 export { policyOf } from "./policy.js";
 export { repair } from "./repair.js";
 export { review, type Change } from "./review.js";
-export { startOfCommand } from "./waiver-placement.js";
+export { lineToWaiveAbove } from "./waiver-placement.js";

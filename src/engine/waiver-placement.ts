@@ -5,6 +5,7 @@ import { COMMENT_LINE } from "./waiver-comments.js";
 const CONTINUED = /(\\|&&|[^:\s-] ?\|)$/;
 /** A function in Go, TypeScript or the shell, or a make rule. */
 const DECLARATION = /^(func |(export )?(async )?function |[\w:.-]+ ?\(\)|[\w%./$(){}-]+ ?:(?!=))/;
+const OPENS_FOLDED_SCALAR = /[:-] +>[-+]?\s*$/;
 const DOCUMENT_START = /^---(\s|$)/;
 
 /** The lines on which a comment can waive a finding at this location. */
@@ -24,8 +25,14 @@ export function linesThatMayWaive(
   return lines;
 }
 
+/** The line above which to advise a waiver. Inside a folded YAML scalar, a comment would swallow the command. */
+export function lineToWaiveAbove(file: SourceFile, line: number): number {
+  const folded = [...enclosingLines(file, line)].find((opener) => OPENS_FOLDED_SCALAR.test(file.line(opener) ?? ""));
+  return folded ?? startOfCommand(file, line);
+}
+
 /** The first line of the pipeline or list that a line continues. */
-export function startOfCommand(file: SourceFile, line: number): number {
+function startOfCommand(file: SourceFile, line: number): number {
   const isContinued = (text = "") => CONTINUED.test(text.trimEnd()) && !COMMENT_LINE.test(text);
   let start = line;
   while (isContinued(file.line(start - 1))) start--;

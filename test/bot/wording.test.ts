@@ -95,6 +95,17 @@ test("a waiver on the line that the advice names counts, though the comment is f
   expect([gate(pull), comment.body]).toEqual([PASSED, expect.stringContaining("**Waived in")]);
 });
 
+test("a waiver is advised above a folded YAML scalar, where it can't become part of the command", async () => {
+  const job = (...waiver: string[]) => ({
+    ".gitlab-ci.yml": ["deploy:", "  script:", ...waiver, "    - >-", `      ${prune()}`, ""].join("\n"),
+  });
+  const pull = await bot.reviewed(job());
+  expect(pull.reviewComments[0].body).toContain("above [`.gitlab-ci.yml:3`]");
+  pull.push(job(`    # ctrlvet:ignore ${RULE} it is ours`));
+  await bot.settle();
+  expect(pull.reviewComments[0].body).toContain("**Waived in");
+});
+
 test("every rule has a reason that is fit for a comment, and a page whose links are served", () => {
   for (const { id } of rules) {
     expect(whyOf(id), id).toMatch(/^[^/#|].{40,1000}$/);

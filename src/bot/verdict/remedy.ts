@@ -1,5 +1,5 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { applyEdits, startOfCommand } from "../../engine/index.js";
+import { applyEdits, lineToWaiveAbove } from "../../engine/index.js";
 import { sourceFileOf, type Blobs, type ChangedFile, type Snapshot } from "../../github/index.js";
 import { Tree, type Edit, type Finding } from "../../model/index.js";
 import { suggestFix, type SuggestedFix } from "./suggestions.js";
@@ -26,7 +26,7 @@ interface Head {
 
 export function remedyOf({ path, line, fix }: Finding, head: Head): Remedy {
   const file = treeOf([path], head)?.files.get(path);
-  const waiverLine = file ? startOfCommand(file, line) : line;
+  const waiverLine = file ? lineToWaiveAbove(file, line) : line;
   if (!fix) return { waiverLine };
   const suggested = suggestFix(fix, path, head.changedFiles);
   return { waiverLine, diff: diffOf(fix.edits, head), suggested, restDiff: suggested && diffOf(suggested.rest, head) };
