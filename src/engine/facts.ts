@@ -1,6 +1,7 @@
 import { certPatchFrontEnds, certSetupFrontEnds } from "../facts/certs/index.js";
 import { findControllers } from "../facts/controllers/index.js";
 import { findInstalls } from "../facts/installs/index.js";
+import { findPrograms } from "../facts/managers/index.js";
 import { reconcilerFrontEnds } from "../facts/pause/index.js";
 import { pruneSiteFrontEnds } from "../facts/prune/index.js";
 import { remember, type FactName, type Facts } from "../model/index.js";
@@ -14,6 +15,7 @@ type FrontEnds<Name extends FactName> = readonly ((
 /** Where each fact comes from. Front ends that build on one another share their work through `perScan`. */
 const FRONT_ENDS: { readonly [Name in FactName]: FrontEnds<Name> } = {
   controllers: [findControllers],
+  programs: [findPrograms],
   reconcilers: reconcilerFrontEnds,
   installs: [findInstalls],
   certSetups: certSetupFrontEnds,

@@ -1,4 +1,4 @@
-// The repository's programs, in Kubernetes' terms. Nothing here is particular to one family of rules.
+// The repository's controllers, in Kubernetes' terms. Nothing here is particular to one family of rules.
 import type { Location } from "./finding.js";
 import type { Flow, Step } from "./flow.js";
 import type { Found, Unresolved } from "./found.js";
@@ -19,6 +19,10 @@ export interface ApiCall {
   /** Empty if it has one whose name can't be resolved. */
   readonly subresource?: string;
   readonly client: ClientOrigin;
+  /** The manager's options can't be resolved, so a `cached` read may in truth be a direct one. */
+  readonly mayBypassCache?: boolean;
+  /** Where the manager that gave out the client is created. Such a client uses that manager's scheme. */
+  readonly manager?: Location;
   /** Its object is the one of the request. */
   readonly onReconciled: boolean;
   /** A write that can change only status, finalizers or owner references. */
@@ -32,6 +36,12 @@ export interface ApiCall {
   readonly at: Location;
   /** The calls that lead here, outermost first. */
   readonly via: readonly Location[];
+}
+
+/** A permission that the code needs without making the request itself. */
+export interface ImpliedCall extends ApiCall {
+  /** A recorder sends an `event`. An `owner-reference` that blocks deletion needs the owner's finalizers. */
+  readonly cause: "event" | "owner-reference";
 }
 
 export function isWrite({ verb, storesNothing }: ApiCall): boolean {
@@ -56,6 +66,10 @@ export function apiCallsIn(steps: readonly Step[]): Found<ApiCall> {
   return { items, unresolved };
 }
 
+export function impliedCallsIn(steps: readonly Step[]): ImpliedCall[] {
+  return steps.flatMap(({ effect }) => (effect.type === "implied" ? [effect.call] : []));
+}
+
 export interface Watch {
   readonly kind?: Kind;
   readonly role: "for" | "owns" | "watches";
@@ -71,18 +85,8 @@ export interface Controller {
   /** What it reconciles. Absent if that can't be resolved. */
   readonly kind?: Kind;
   readonly watches: Found<Watch>;
-  /** Both are computed when first asked for. */
+  /** These are computed when first asked for. */
   apiCalls(): Found<ApiCall>;
+  impliedCalls(): readonly ImpliedCall[];
   flow(): Flow;
-}
-
-/** What one `main` sets up around one call of `NewManager`. */
-export interface Manager {
-  readonly at: Location;
-  readonly controllers: Found<Controller>;
-  /** The API packages that its scheme is given, by import path. */
-  readonly scheme: Found<{ readonly package: string; readonly at: Location }>;
-  readonly indexes: Found<{ readonly kind?: Kind; readonly field?: string; readonly at: Location }>;
-  /** Those that it makes outside any reconciler: at start-up, and for leader election. */
-  apiCalls(): Found<ApiCall>;
 }

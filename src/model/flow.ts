@@ -1,5 +1,5 @@
 // What a reconciler does with one request, and in which order.
-import type { ApiCall } from "./controller.js";
+import type { ApiCall, ImpliedCall } from "./controller.js";
 import type { Location } from "./finding.js";
 import type { Unresolved } from "./found.js";
 
@@ -15,6 +15,7 @@ export const NOT_FOUND: Scenarios = ALL_SCENARIOS & ~(LIVE | DELETING);
 
 export type Effect =
   | { readonly type: "api"; readonly call: ApiCall }
+  | { readonly type: "implied"; readonly call: ImpliedCall }
   /** A change in memory, which only a later `api` step can save. Of other objects, only changes of owners show. */
   | { readonly type: "edit"; readonly part: ObjectPart; readonly onReconciled: boolean }
   /** The reconciled object gains or loses a finalizer, in memory. */

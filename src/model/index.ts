@@ -11,6 +11,7 @@ export * from "./grant.js";
 export * from "./install.js";
 export * from "./kind.js";
 export * from "./lines.js";
+export * from "./manager.js";
 export * from "./package-file.js";
 export * from "./pause-convention.js";
 export * from "./prune-site.js";

@@ -2,6 +2,7 @@ import type { CertPatch } from "./cert-patch.js";
 import type { Controller } from "./controller.js";
 import type { Fix, Location, Severity } from "./finding.js";
 import type { Install } from "./install.js";
+import type { Program } from "./manager.js";
 import type { PruneSite } from "./prune-site.js";
 import type { Reconciler } from "./reconciler.js";
 import type { Checked, Skipped } from "./report.js";
@@ -12,6 +13,8 @@ import type { CertSetup } from "./cert-setup.js";
 export interface Facts {
   /** Go's, each as its own setup function builds it. */
   readonly controllers: readonly Controller[];
+  /** Go's that run a manager. Those for tests, examples and tools are left out. */
+  readonly programs: readonly Program[];
   readonly reconcilers: readonly Reconciler[];
   /** Those that hold one of the family's `installMarkers`, with Helm's default values. */
   readonly installs: readonly Install[];

@@ -11,7 +11,7 @@ import {
 } from "../../model/index.js";
 import type { Func, TypeSpec, ValueSpec } from "./ast.js";
 import { Modules, type GoModule } from "./modules.js";
-import { outlineOf, type Chunk, type Import, type Outline } from "./outline.js";
+import { importPathsOf, outlineOf, type Chunk, type Import, type Outline } from "./outline.js";
 import { isGenerated, isGoSource } from "./paths.js";
 import { plainConstant, syntaxOf, type ChunkSyntax } from "./syntax.js";
 import { loadGrammar } from "./tree-sitter.js";
@@ -139,6 +139,10 @@ export class GoFile {
 
   get outline(): Outline {
     return outlineOf(this.source);
+  }
+
+  get importPaths(): readonly string[] {
+    return importPathsOf(this.source);
   }
 
   get functions(): GoFunction[] {

@@ -20,6 +20,9 @@ const BUILDER = /^sigs\.k8s\.io\/controller-runtime(\/pkg\/builder)?\.(Typed)?Bu
 export interface GoWatch extends Omit<Watch, "kind"> {
   /** Empty if they can't be resolved. */
   readonly types: readonly GoType[];
+  /** `For`, `Owns`, `Watches` and so on, and the calls that lead to it. */
+  readonly method: string;
+  readonly via: readonly Location[];
   readonly predicates: readonly Value[];
   /** What turns its events into requests. */
   readonly handler?: Value;
@@ -122,6 +125,8 @@ export class Builders {
     const isPrimary = name === "For" || (enqueuesItself && !watches.some(({ role }) => role === "for"));
     watches.push({
       at,
+      method: name,
+      via: this.run.frame.via,
       role: isPrimary ? "for" : name === "Owns" ? "owns" : "watches",
       types: objectsIn(object).flatMap(({ type }) => (type && kindOf(type) ? [type] : [])),
       predicates: options.flatMap((option) => predicatesIn(option ?? [])),
@@ -134,7 +139,12 @@ export class Builders {
 }
 
 function isOnBuilder({ name, receiver, args: [first] }: ExternalCall): boolean {
+  if (receiver && isWebhookBuilder(receiver)) return false;
   return BUILDER.test(receiver?.typeId ?? "") || (name === "For" && objectsIn(first).some(({ type }) => kindOf(type)));
+}
+
+export function isWebhookBuilder({ lineage }: ObjectValue): boolean {
+  return lineage.some(({ origin }) => libraryFunction(origin.call?.id)?.creates === "webhook-builder");
 }
 
 /** Unwraps `builder.WithPredicates(…)`, and drops the builder's other options. */

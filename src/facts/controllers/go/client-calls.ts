@@ -1,7 +1,7 @@
 // Reads a method call on a Kubernetes client as a request to the API server.
 import {
   objectsIn,
-  only,
+  receiversOf,
   spellingOf,
   stringIn,
   type ExternalCall,
@@ -43,7 +43,7 @@ export function clientCallOf(call: ExternalCall, packages: readonly string[]): C
 
   return {
     verb,
-    client: only(receiver),
+    client: receiversOf(call),
     objects,
     kind,
     subresource: method.subresource ?? subresourceOf(part),

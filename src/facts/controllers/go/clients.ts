@@ -6,23 +6,36 @@ import {
   objectsIn,
   only,
   readField,
-  type Origin,
+  receiversOf,
+  type ExternalCall,
   type Run,
   type Value,
 } from "../../../lang/go/interpret/index.js";
-import type { ClientOrigin } from "../../../model/index.js";
-import { isClientPackage, libraryFunction, packageOf } from "./libraries.js";
+import type { ApiCall, ClientOrigin, Kind, Location } from "../../../model/index.js";
+import { isClientPackage, isRecorderMethod, isRecorderPackage, libraryFunction, packageOf } from "./libraries.js";
 
 /** The manager that a program creates at start-up. One that a reconciler creates is for some other cluster. */
 export class ManagerValue extends ObjectValue {
+  readonly at: Location;
+
+  /** @param uncached The kinds that its client reads directly. Undefined if its options can't be resolved. */
   constructor(
-    origin: Origin,
-    readonly config: Value,
+    call: ExternalCall,
+    readonly uncached: readonly Kind[] | undefined,
   ) {
-    super(origin);
+    super({ call, isSet: true });
+    this.at = call.at;
   }
 }
 
+export interface ClientSource {
+  readonly origin: ClientOrigin;
+  /** The manager's method that gave it, such as `GetClient` or `GetEventRecorderFor`. */
+  readonly getter?: string;
+  readonly manager?: ObjectValue;
+}
+
+const UNKNOWN_SOURCE: ClientSource = { origin: "unknown" };
 const MANAGER_TYPE = /^sigs\.k8s\.io\/controller-runtime(\/pkg\/manager)?\.Manager$/;
 const MANAGER_CLIENTS = new Map<string, ClientOrigin>([
   ["GetClient", "cached"],
@@ -35,53 +48,83 @@ const IDENTITY_FIELDS = ["Impersonate", "Host", "BearerToken", "BearerTokenFile"
 const MAX_HOPS = 12;
 
 /** @param method The method that is called on it, which for a struct picks one of its embedded values. */
-export function clientOriginOf(run: Run, client: Value, method = "Get", hops = 0): ClientOrigin {
-  const [first = "unknown", ...others] = objectsIn(client).map((object) => originOf(run, object, method, hops + 1));
-  return others.every((origin) => origin === first) ? first : "unknown";
+export function clientSourceOf(run: Run, client: Value, method = "Get", hops = 0): ClientSource {
+  const filled = objectsIn(client).filter((object) => !isUnsetField(object));
+  const [first = UNKNOWN_SOURCE, ...others] = filled.map((object) => sourceOf(run, object, method, hops + 1));
+  if (others.some(({ origin }) => origin !== first.origin)) return UNKNOWN_SOURCE;
+  const isOne = others.every(({ getter, manager }) => getter === first.getter && manager === first.manager);
+  return isOne ? first : { origin: first.origin };
 }
 
-function originOf(run: Run, client: ObjectValue, method: string, hops: number): ClientOrigin {
-  if (hops > MAX_HOPS) return "unknown";
+/** A client that the code never gave to a struct of its own making is nil there, so no call goes to it. */
+function isUnsetField({ origin: { owner, name } }: ObjectValue): boolean {
+  return owner?.origin.builtAt !== undefined && /^\w/.test(name ?? "");
+}
+
+function sourceOf(run: Run, client: ObjectValue, method: string, hops: number): ClientSource {
+  if (hops > MAX_HOPS) return UNKNOWN_SOURCE;
   const embedded = embeddedValueFor(run, client, method);
-  if (embedded) return clientOriginOf(run, embedded, method, hops);
+  if (embedded) return clientSourceOf(run, embedded, method, hops);
   const { call, owner, name } = client.origin;
-  if (owner && name === "") return originOf(run, owner, method, hops + 1);
-  if (!call) return "unknown";
+  if (owner && name === "") return sourceOf(run, owner, method, hops + 1);
+  if (!call) return UNKNOWN_SOURCE;
 
   // `mgr.GetClient()`, or a part of a client such as `c.Status()` and `clientset.CoreV1()`.
   if (call.receiver) {
-    if (isManager(run, call.receiver, call.name)) return MANAGER_CLIENTS.get(call.name) ?? "unknown";
-    return originOf(run, call.receiver, call.name, hops + 1);
+    const manager = managerIn(run, receiversOf(call));
+    if (manager) return { origin: MANAGER_CLIENTS.get(call.name) ?? "unknown", getter: call.name, manager };
+    return clientSourceOf(run, receiversOf(call), call.name, hops);
   }
   const { creates, wrapsClient, connects } = libraryFunction(call.id) ?? {};
-  if (creates === "other-cluster-client") return "other-cluster";
-  if (wrapsClient !== undefined) return clientOriginOf(run, call.args[wrapsClient] ?? [], "Get", hops);
-  if (connects === undefined || !isOwnConfig(run, call.args[connects] ?? [])) return "unknown";
+  if (creates === "other-cluster-client") return { origin: "other-cluster" };
+  if (wrapsClient !== undefined) return clientSourceOf(run, call.args[wrapsClient] ?? [], "Get", hops);
+  if (connects === undefined || !isOwnConfig(run, call.args[connects] ?? [])) return UNKNOWN_SOURCE;
 
   const [options] = objectsIn(call.args[connects + 1]);
   const [cache] = objectsIn(givenField(run, options, "Cache"));
-  if (!cache) return options && !options.origin.builtAt ? "unknown" : "direct";
-  return clientOriginOf(run, givenField(run, cache, "Reader") ?? [], "Get", hops);
+  if (!cache) return options && !options.origin.builtAt ? UNKNOWN_SOURCE : { origin: "direct" };
+  return { origin: clientSourceOf(run, givenField(run, cache, "Reader") ?? [], "Get", hops).origin };
+}
+
+/** What a request's client says of it. A manager's options may take its kind out of the cache. */
+export function clientOf(
+  { origin, getter, manager }: ClientSource,
+  kind: Kind | undefined,
+): Pick<ApiCall, "client" | "mayBypassCache" | "manager"> {
+  if (!(manager instanceof ManagerValue)) return { client: origin };
+  const uncached = getter === "GetClient" ? manager.uncached : [];
+  const isUncached = uncached?.some(({ group, name }) => group === kind?.group && name === kind.name);
+  return { client: isUncached ? "direct" : origin, mayBypassCache: !uncached, manager: manager.at };
 }
 
 /** For `type Reconciler struct { client.Client }`, the client that a call on the reconciler goes to. */
 function embeddedValueFor(run: Run, object: ObjectValue, method: string): Value | undefined {
   const member = memberIn(object, method);
-  const owner = member?.kind === "external" ? member.owners.find(({ path }) => isClientPackage(path)) : undefined;
-  return owner && member?.through.length ? readField(run, only(object), owner.name) : undefined;
+  if (member?.kind !== "external" || member.through.length === 0) return undefined;
+  const isWanted = isRecorderMethod(method) ? isRecorderPackage : isClientPackage;
+  const owners = member.owners.filter(({ path }) => isWanted(path));
+  // A struct may embed both a manager and a client.
+  const isManagerMethod = /^(Get[A-Z]|Add|Start$)/.test(method);
+  const owner = owners.find(({ id }) => MANAGER_TYPE.test(id) === isManagerMethod) ?? owners[0];
+  return owner && readField(run, only(object), owner.name);
 }
 
-/** The program's own manager: the one that start-up made, or the parameter of a setup function. */
-export function isManager(run: Run, object: ObjectValue, method: string): boolean {
-  const [manager = object] = objectsIn(embeddedValueFor(run, object, method));
+/** The program's own manager, if a value can be nothing else: one that start-up made, or a setup function's parameter. */
+export function managerIn(run: Run, value: Value): ObjectValue | undefined {
+  const unwrapped = objectsIn(value).flatMap((object) =>
+    objectsIn(embeddedValueFor(run, object, "Start") ?? only(object)),
+  );
+  const [manager, ...others] = new Set(unwrapped.filter((object) => !isUnsetField(object)));
+  if (!manager || others.length > 0) return undefined;
   const { call, owner } = manager.origin;
-  return manager instanceof ManagerValue || (!call && !owner && MANAGER_TYPE.test(manager.typeId ?? ""));
+  const isParameter = !call && !owner && MANAGER_TYPE.test(manager.typeId ?? "");
+  return manager instanceof ManagerValue || isParameter ? manager : undefined;
 }
 
 function isOwnConfig(run: Run, config: Value, hops = 0): boolean {
   const isOwn = ({ origin: { call }, fields }: ObjectValue): boolean => {
     if (!call || hops > MAX_HOPS || IDENTITY_FIELDS.some((name) => fields.has(name))) return false;
-    if (call.receiver) return call.name === "GetConfig" && isManager(run, call.receiver, call.name);
+    if (call.receiver) return call.name === "GetConfig" && managerIn(run, receiversOf(call)) !== undefined;
     if (call.id === "k8s.io/client-go/rest.CopyConfig") return isOwnConfig(run, call.args[0] ?? [], hops + 1);
     return libraryFunction(call.id)?.creates === "own-config";
   };

@@ -3,6 +3,7 @@ import { newBudgetPool } from "../../../lang/go/interpret/index.js";
 import {
   apiCallsIn,
   flowOf,
+  impliedCallsIn,
   once,
   perScan,
   type Controller,
@@ -20,12 +21,18 @@ const poolsOf = perScan(() => ({ calls: newBudgetPool(), flows: newBudgetPool() 
 
 export function controllerOf(controller: GoController): Controller {
   const { name, at, types } = controller;
+  // The steps are many, so only the calls are kept.
+  const calls = once(() => {
+    const steps = stepsOf(controller, false);
+    return { made: apiCallsIn(steps), implied: impliedCallsIn(steps) };
+  });
   return {
     name,
     at,
     kind: kindOf(types[0]),
     watches: watchesOf(controller),
-    apiCalls: once(() => apiCallsIn(stepsOf(controller, false))),
+    apiCalls: () => calls().made,
+    impliedCalls: () => calls().implied,
     flow: once(() => flowOf(stepsOf(controller, true))),
   };
 }
@@ -46,10 +53,10 @@ function watchesOf({ setup, at }: GoController): Found<Watch> {
 }
 
 /** A run that ends at a limit keeps the steps that it has. That never gates, as no rule on these does. */
-function stepsOf({ name, at, file, reconciler, setup, types }: GoController, tracksPaths: boolean): readonly Step[] {
+function stepsOf({ name, at, file, reconciler, heap, types }: GoController, tracksPaths: boolean): readonly Step[] {
   const { scan } = file.package.program;
   const budget = poolsOf(scan)[tracksPaths ? "flows" : "calls"].next();
-  const observer = new RequestObserver(file, types, { budget, tracksPaths, heap: setup?.run.heapSnapshot });
+  const observer = new RequestObserver(file, types, { budget, tracksPaths, heap });
   const { limit } = attempt(() => observer.follow(reconciler));
   if (limit) {
     scan.skip(at.path, `holds ${name}, and ${limit}`);

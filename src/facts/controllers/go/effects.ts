@@ -17,9 +17,10 @@ import {
 } from "../../../lang/go/interpret/index.js";
 import { DELETING, isWrite, type ApiCall, type Scenarios } from "../../../model/index.js";
 import { clientCallOf, type ClientCall } from "./client-calls.js";
-import { clientOriginOf, isClient, packagesOf } from "./clients.js";
+import { clientOf, clientSourceOf, isClient, packagesOf } from "./clients.js";
 import { Edits, editsThrough, type Edit } from "./edits.js";
 import { guessWrites, isNamedInert, isWritingHttpRequest, looksRemote, staysInMemory } from "./guesses.js";
+import { eventCallsOf, ownerCallsOf } from "./implied-calls.js";
 import { itemKindOf, kindOf, upstreamTypeOf } from "./kinds.js";
 import {
   isClientPackage,
@@ -63,6 +64,9 @@ export class EffectRecorder {
     run.line = call.at.line;
 
     const row = libraryFunction(call.id);
+    for (const implied of [...eventCallsOf(run, call), ...ownerCallsOf(run, call)]) {
+      run.record({ type: "implied", call: implied }, call.at);
+    }
     const results = row && this.#callLibrary(call, row);
     return { results, unresolved, ranCallbacks, isExternal: !row && this.#callOther(call) };
   }
@@ -152,12 +156,12 @@ export class EffectRecorder {
     const { verb, objects, subresource, isPatchHelper, storesNothing } = request;
     const kindFor = ({ type }: ObjectValue) => (verb === "list" ? itemKindOf(type) : kindOf(type));
     const kinds = request.kind || objects.length === 0 ? [request.kind] : objects.map(kindFor);
-    const client = clientOriginOf(run, request.client, id ? "Get" : name);
+    const source = clientSourceOf(run, request.client, id ? "Get" : name);
     const onReconciled = objects.some((object) => reconciled?.is(object));
-    const common = { verb, subresource, client, onReconciled, isBookkeeping, isPatchHelper, storesNothing };
+    const common = { verb, subresource, onReconciled, isBookkeeping, isPatchHelper, storesNothing };
 
     for (const kind of new Map(kinds.map((each) => [`${each?.package} ${each?.name}`, each])).values()) {
-      const call: ApiCall = { ...common, kind, helper: id && name, at, via: run.frame.via };
+      const call: ApiCall = { ...common, ...clientOf(source, kind), kind, helper: id && name, at, via: run.frame.via };
       run.record({ type: "api", call }, at);
       if (isBookkeeping && isWrite(call)) for (const func of run.visits.stack) this.#bookkeepers.add(func);
     }

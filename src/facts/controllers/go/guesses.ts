@@ -84,6 +84,11 @@ export function makesError(id: string): boolean {
   return /errors\.New|Error$/.test(id);
 }
 
+/** Any logger's way to end the program. */
+export function isNamedFatal(name: string): boolean {
+  return /^(Fatal|Panic)(f|ln|w|S)?$/.test(name);
+}
+
 export function isNamedLikeError(variable: string): boolean {
   return /err/i.test(variable);
 }

@@ -1,6 +1,6 @@
 // What a controller is called, and what it reconciles. Wrappers and shared bases make both take a short run.
 import { memberOf, receiverTypeOf, type GoFile, type GoFunction, type GoType } from "../../../lang/go/index.js";
-import { FunctionValue, memberIn, objectsIn, type Value } from "../../../lang/go/interpret/index.js";
+import { FunctionValue, memberIn, objectsIn, type Heap, type Value } from "../../../lang/go/interpret/index.js";
 import type { Budget, Location } from "../../../model/index.js";
 import { reconciledTypes, type Setup } from "./builders.js";
 import { entryOf } from "./entry.js";
@@ -19,6 +19,8 @@ export interface Identity {
 export interface GoController extends Identity {
   readonly reconciler: Value;
   readonly setup?: Setup;
+  /** What its setup left in the reconciler. */
+  readonly heap?: Heap;
   /** What it reconciles. A setup may choose between several. */
   readonly types: readonly GoType[];
   /** Every `Reconcile` method that a request passes through. */
@@ -57,22 +59,25 @@ class Probe extends RequestObserver {
   }
 }
 
-/** @param depth With `whole`, it follows all of a pass, to find `Reconcile` methods that are called from deep within. */
-export function identify(
-  reconciler: Value,
-  outermost: Identity,
-  setup: Setup | undefined,
-  budget: Budget,
-  depth: "request" | "whole" = "request",
-): GoController {
+interface Search {
+  readonly setup?: Setup;
+  /** By default, what the setup's run left at its end. */
+  readonly heap?: Heap;
+  readonly budget: Budget;
+  /** Follow all of a pass, to find `Reconcile` methods that are called from deep within. */
+  readonly isWhole?: boolean;
+}
+
+export function identify(reconciler: Value, outermost: Identity, search: Search): GoController {
+  const { setup, heap = setup?.run.heapSnapshot, budget, isWhole } = search;
   const watched = setup ? reconciledTypes(setup) : [];
-  const Observer = depth === "whole" ? RequestObserver : Probe;
-  const probe = new Observer(outermost.file, watched, { budget, heap: setup?.run.heapSnapshot });
+  const Observer = isWhole ? RequestObserver : Probe;
+  const probe = new Observer(outermost.file, watched, { budget, heap });
   // A run that a family makes later meets the same limit, and reports it.
   attempt(() => probe.follow(reconciler));
   const methods = [...probe.reconcileMethods];
   const identity = setup ? innermostOf(setup, outermost, methods) : outermost;
-  return { ...identity, reconciler, setup, types: probe.reconciled.types, methods, wraps: probe.wraps };
+  return { ...identity, reconciler, setup, heap, types: probe.reconciled.types, methods, wraps: probe.wraps };
 }
 
 /** Among wrappers, the real reconciler is the one that sets the controller up, or else the innermost. */

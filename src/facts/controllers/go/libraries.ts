@@ -3,6 +3,7 @@ import {
   errorsAs,
   errorsIs,
   endsProgram,
+  endsProgramOnError,
   firstArgument,
   joinErrors,
   mapValue,
@@ -25,7 +26,7 @@ export interface LibraryFunction {
   readonly returns?: Model;
   /** It calls this function at least once, and returns what that returns. */
   readonly runs?: number;
-  readonly creates?: "builder" | "controller" | "manager" | "own-config" | "other-cluster-client";
+  readonly creates?: "builder" | "controller" | "manager" | "webhook-builder" | "own-config" | "other-cluster-client";
   /** It returns a client that connects with this config. */
   readonly connects?: number;
   /** It returns something that sends its requests through this client. */
@@ -33,6 +34,8 @@ export interface LibraryFunction {
   /** It returns a patch helper, which later sends what has changed in this object. */
   readonly snapshots?: number;
   readonly edits?: { readonly part: ObjectPart; readonly object: number };
+  /** It makes a reference to this owner that blocks the owner's deletion, unless an option says otherwise. */
+  readonly blocksOwner?: number;
   readonly finalizer?: { readonly change: "add" | "remove"; readonly object: number; readonly name: number };
   readonly requests?: Requests;
   /** It does nothing to an object that is being deleted. */
@@ -79,6 +82,9 @@ const FUNCTIONS: readonly LibraryFunction[] = [
   { package: ERRORS, name: /^As$/, returns: errorsAs },
   { package: ERRORS, name: /^(Join|NewAggregate)$/, returns: joinErrors },
   { package: /^k8s\.io\/klog(\/v2)?$/, name: /^(Fatal|Exit|FlushAndExit)/, returns: endsProgram },
+  { package: /^k8s\.io\/apimachinery\/pkg\/util\/runtime$/, name: /^Must$/, returns: endsProgramOnError },
+  { package: /\/(cobra|kubectl\/pkg\/cmd\/util)$/, name: /^CheckErr$/, returns: endsProgramOnError },
+  { package: /\/kingpin\b/, name: /^FatalIfError$/, returns: endsProgramOnError },
   { package: /./, name: /^Condition(Type|Status)$/, returns: firstArgument },
   { package: CLIENT, name: /^Ignore(NotFound|AlreadyExists)$/, returns: ignoringSomeErrors },
   { package: inRuntime("/pkg/reconcile"), name: /^(Typed)?Func$/, returns: firstArgument },
@@ -90,6 +96,7 @@ const FUNCTIONS: readonly LibraryFunction[] = [
 
   { package: /^sigs\.k8s\.io\//, name: /^(New|Typed)?ControllerManagedBy$/, creates: "builder" },
   { package: inRuntime("/pkg/controller"), name: /^New(Typed)?(Unmanaged)?$/, creates: "controller" },
+  { package: inRuntime("(/pkg/builder)?"), name: /^(New)?WebhookManagedBy$/, creates: "webhook-builder" },
   { package: inRuntime(""), name: /^NewManager$/, creates: "manager" },
   { package: inRuntime("/pkg/manager"), name: /^New$/, creates: "manager" },
   { package: inRuntime("(/pkg/client/config)?"), name: /^GetConfig(OrDie)?$/, creates: "own-config" },
@@ -101,7 +108,9 @@ const FUNCTIONS: readonly LibraryFunction[] = [
   { package: CLIENT, name: /^(NewNamespacedClient|WithFieldOwner|WithFieldValidation)$/, wrapsClient: 0 },
   { package: /\/(util|runtime)\/(.+\/)?patch$/, name: /^New(Helper|SerialPatcher)$/, wrapsClient: 1, snapshots: 0 },
 
-  { package: CONTROLLER_UTIL, name: /^Set(Owner|Controller)Reference$/, edits: { part: "owners", object: 1 } },
+  { package: CONTROLLER_UTIL, name: /^SetOwnerReference$/, edits: { part: "owners", object: 1 } },
+  { package: CONTROLLER_UTIL, name: /^SetControllerReference$/, edits: { part: "owners", object: 1 }, blocksOwner: 0 },
+  { package: META_V1, name: /^NewControllerRef$/, blocksOwner: 0 },
   { package: inClusterApi("util/annotations"), name: /^AddAnnotations$/, edits: { part: "metadata", object: 0 } },
   { package: META_V1, name: /^SetMetaData(Annotation|Label)$/, edits: { part: "metadata", object: 0 } },
   { package: /\/conditions(\/\w+)?$/, name: /^(Set|Mark|Delete)/, edits: { part: "status", object: 0 } },
@@ -131,6 +140,7 @@ const FUNCTIONS: readonly LibraryFunction[] = [
     name: /^EnsurePausedCondition$/,
     requests: { verbs: ["patch"], client: 1, object: 3, subresource: "status", isBookkeeping: true },
   },
+  { package: inRuntime("/pkg/source"), name: /^(Typed)?Kind$/, requests: { verbs: ["watch"], client: 0, object: 1 } },
   { package: CLUSTER_API_UTIL, name: /^Get(OwnerCluster|Cluster(FromMetadata|ByName))$/, requests: fetchOf("Cluster") },
   { package: CLUSTER_API_UTIL, name: /^Get(OwnerMachine|MachineByName)$/, requests: fetchOf("Machine") },
   { package: CLUSTER_API_UTIL, name: /^Get(OwnerMachinePool|MachinePoolByName)$/, requests: fetchOf("MachinePool") },
@@ -172,6 +182,20 @@ export const CLIENT_METHODS = new Map<string, { readonly verb: Verb; readonly su
   ["Evict", { verb: "create", subresource: "eviction" }],
   ["EvictV1", { verb: "create", subresource: "eviction" }],
 ]);
+
+/** The group of the events that a recorder sends, by the manager's method that gave it. */
+export const EVENT_GROUPS = new Map([
+  ["GetEventRecorderFor", ""],
+  ["GetEventRecorder", "events.k8s.io"],
+]);
+
+export function isRecorderMethod(name: string): boolean {
+  return /^(Eventf?|AnnotatedEventf)$/.test(name);
+}
+
+export function isRecorderPackage(path: string): boolean {
+  return /^k8s\.io\/client-go\/tools\/(record|events)$/.test(path);
+}
 
 const CLIENT_PACKAGES = [
   inRuntime("(/pkg/(client|manager|cluster|cache))?"),

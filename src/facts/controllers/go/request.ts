@@ -19,7 +19,7 @@ import {
   type Value,
 } from "../../../lang/go/interpret/index.js";
 import { DELETING, NOT_FOUND } from "../../../model/index.js";
-import { clientOriginOf } from "./clients.js";
+import { clientSourceOf } from "./clients.js";
 import { EffectRecorder, type Outcome } from "./effects.js";
 import { entryOf, isReconcileMethod } from "./entry.js";
 import { looksLikeFetch } from "./guesses.js";
@@ -128,7 +128,7 @@ export class RequestObserver extends LibraryObserver {
   }
 
   distinguish(object: ObjectValue): string {
-    return this.reconciled.is(object) ? "reconciled" : clientOriginOf(this.run, only(object));
+    return this.reconciled.is(object) ? "reconciled" : clientSourceOf(this.run, only(object)).origin;
   }
 
   returned(values: readonly Value[]): void {

@@ -37,20 +37,20 @@ export const surveyControllers = perScan(async (scan): Promise<Survey> => {
   const unlinkedSetups: Setup[] = [];
   for (const setup of setups) {
     const outermost = outermostOf(setup);
-    if (outermost && setup.reconciler) add(identify(setup.reconciler, outermost, setup, pool.next()));
+    if (outermost && setup.reconciler) add(identify(setup.reconciler, outermost, { setup, budget: pool.next() }));
     else unlinkedSetups.push(setup);
   }
   // A method that no setup registers may be a stage that a reconciler of its package builds and calls.
   for (const controller of controllers) {
     const { reconciler, setup, file } = controller;
     if (!methods.some((method) => !wholes.has(method) && method.file.package === file.package)) continue;
-    noteParts(controller, identify(reconciler, controller, setup, pool.next(), "whole").methods);
+    noteParts(controller, identify(reconciler, controller, { setup, budget: pool.next(), isWhole: true }).methods);
   }
   for (const method of methods) {
     if (wholes.has(method)) continue;
     const reconciler = only(new FunctionValue({ func: method, receiver: unknown(), typeArgs: [] }));
     const isOwn = ({ home }: Setup) => home.receiver && receiverTypeOf(home)?.id === receiverTypeOf(method)?.id;
-    add(identify(reconciler, identityOfMethod(method), unlinkedSetups.find(isOwn), pool.next()));
+    add(identify(reconciler, identityOfMethod(method), { setup: unlinkedSetups.find(isOwn), budget: pool.next() }));
   }
 
   const parts = methods.flatMap((method) => {

@@ -124,7 +124,7 @@ function sitesOf(scan: Scan, { lines, input, isContainer }: Command, at: Locatio
   // A pod's files are not the repository's.
   const folders = isContainer ? [] : undefined;
   if (scripts.length === 0) {
-    const site = commandSite(scan, { at, lines, surroundings: folders && { folders, pipeline: [] } });
+    const site = commandSite(scan, { at, lines, inputs: folders && { folders, pipeline: [] } });
     return site ? [site] : [];
   }
   const renderings = scripts.map((text) => [

@@ -27,7 +27,8 @@ import {
 } from "./values.js";
 import { holderOf, memberIn, readField } from "./variables.js";
 
-type Target = FunctionValue | Pick<ExternalCall, "id" | "receiver" | "name" | "signature" | "isUnresolved">;
+type ExternalTarget = Pick<ExternalCall, "id" | "receiver" | "receivers" | "name" | "signature" | "isUnresolved">;
+type Target = FunctionValue | ExternalTarget;
 
 /** Something that may happen in some scenarios. */
 export interface Choice<T> {
@@ -101,10 +102,11 @@ function choices(value: Value, targets: (atom: Atom) => Choice<Target>[]): Choic
     targets(atom).map((target) => ({ choice: target.choice, scenarios: target.scenarios & scenarios })),
   );
   // Calls that are not followed look alike, so one of them will do.
-  const external = all.filter(({ choice }) => !(choice instanceof FunctionValue));
+  const external = all.filter((target): target is Choice<ExternalTarget> => !(target.choice instanceof FunctionValue));
   const scenarios = external.reduce((sum, target) => sum | target.scenarios, 0);
   const followed = all.filter(({ choice }) => choice instanceof FunctionValue);
-  return external[0] ? [...followed, { choice: external[0].choice, scenarios }] : followed;
+  const receivers = external.flatMap(({ choice }) => choice.receivers ?? choice.receiver ?? []);
+  return external[0] ? [...followed, { choice: { ...external[0].choice, receivers }, scenarios }] : followed;
 }
 
 function always(choice: Target): Choice<Target>[] {
@@ -139,8 +141,11 @@ function targetsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
   const type = underlying(atom.type);
   const signature = type?.kind === "literal" && type.syntax.kind === "funcType" ? type.syntax : undefined;
   // An interface that nothing in the repository implements stands for a library, as does a function that one returns.
+  const isOfLibraryType = owner?.type?.kind === "named" && !owner.type.declaration;
   const isExternal =
-    owner?.type && isAbstract(owner.type) ? found !== undefined : atom.lineage.some(({ origin }) => origin.call);
+    owner?.type && isAbstract(owner.type)
+      ? found !== undefined
+      : isOfLibraryType || atom.lineage.some(({ origin }) => origin.call);
   const called = { name: member === ELEMENT ? name : member, signature, isUnresolved: !isExternal };
   return always({ receiver: owner ?? atom, ...called });
 }
@@ -175,12 +180,12 @@ export function fork<T>(
   return joinExits(run, origin, exits);
 }
 
-function callExternal(run: Run, target: Exclude<Target, FunctionValue>, invocation: Invocation): readonly Value[] {
-  const { id, receiver, name, signature, isUnresolved } = target;
+function callExternal(run: Run, target: ExternalTarget, invocation: Invocation): readonly Value[] {
+  const { id, receiver, receivers, name, signature, isUnresolved } = target;
   const { call: syntax, resultCount } = invocation;
   const items = spreadItems(invocation.args, syntax?.spread ?? false);
   const args = items.map(({ value }) => value);
-  const call = { id, receiver, name, signature, isUnresolved, args, items, resultCount, at: run.at, syntax };
+  const call = { id, receiver, receivers, name, signature, isUnresolved, args, items, resultCount, at: run.at, syntax };
   const known = callStandardLibrary(run, call) ?? run.observer.call?.(call);
   if (known) return known;
 

@@ -19,6 +19,7 @@ export type { Path } from "./path.js";
 export { newBudgetPool, Run, type Heap, type RunOptions } from "./run.js";
 export {
   endsProgram,
+  endsProgramOnError,
   errorsAs,
   errorsIs,
   firstArgument,

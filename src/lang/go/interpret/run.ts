@@ -123,7 +123,7 @@ export class Run {
 
   /** Adds a step to the current path. */
   record(effect: Effect, at = this.at): Step {
-    if (effect.type !== "return") this.effectCount++;
+    if (effect.type !== "return" && effect.type !== "implied") this.effectCount++;
     const step = this.#addStep(effect, at, this.path);
     this.path.last.next.push(step);
     this.path = { ...this.path, last: step };

@@ -2,7 +2,7 @@
 import { concatenate, listOf } from "./lists.js";
 import type { Run } from "./run.js";
 import { format, joinStrings, partsOf } from "./strings.js";
-import { areEqual, compare, test, valueOf } from "./truth.js";
+import { areEqual, compare, not, test, truthOf, valueOf } from "./truth.js";
 import { mapValue } from "./union.js";
 import {
   isCertain,
@@ -50,6 +50,12 @@ export const errorsAs: Model = (_, { args: [error = unknown()] }) => {
 
 export const endsProgram: Model = (run) => {
   run.endPath();
+  return [];
+};
+
+/** `Must(err)` */
+export const endsProgramOnError: Model = (run, { args: [error = unknown()] }) => {
+  run.path = run.choose(not(truthOf(error)));
   return [];
 };
 

@@ -58,6 +58,8 @@ export interface ExternalCall {
   /** The id of a function. A method has a `receiver` instead. */
   readonly id?: string;
   readonly receiver?: ObjectValue;
+  /** All that the receiver may be, if there are several. `receiver` is the first. */
+  readonly receivers?: readonly ObjectValue[];
   readonly name: string;
   /** The function value or interface method that is called, if the repository declares its type. */
   readonly signature?: Expression & { readonly kind: "funcType" };
@@ -223,6 +225,11 @@ export function objectsIn(value: Value | undefined): ObjectValue[] {
   const objects: ObjectValue[] = [];
   for (const { atom } of value ?? []) if (atom instanceof ObjectValue) objects.push(atom);
   return objects;
+}
+
+/** All that a method is called on. */
+export function receiversOf({ receiver, receivers }: ExternalCall): Value {
+  return (receivers ?? (receiver ? [receiver] : [])).flatMap(only);
 }
 
 /** What a value is, if it can be only one thing. */

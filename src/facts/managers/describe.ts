@@ -1,0 +1,128 @@
+// Puts each program and its managers into the model.
+import { loadGo } from "../../lang/go/index.js";
+import { newBudgetPool } from "../../lang/go/interpret/index.js";
+import {
+  apiCallsIn,
+  impliedCallsIn,
+  once,
+  type ApiCall,
+  type BudgetPool,
+  type Location,
+  type Manager,
+  type Program,
+  type Scan,
+  type Step,
+  type Unresolved,
+} from "../../model/index.js";
+import { attempt, controllerOf, identify, kindOf, outermostOf, type Setup } from "../controllers/go/index.js";
+import { isChosenBy, pathOf } from "./commands.js";
+import { Conditions } from "./conditions.js";
+import { stepsOfHandler, type Handler } from "./handlers.js";
+import { findMains, type Main } from "./mains.js";
+import { StartUp, type GoManager } from "./start-up.js";
+
+export async function describePrograms(scan: Scan): Promise<Program[]> {
+  const pool = newBudgetPool();
+  return findMains(await loadGo(scan)).map((main) => describeProgram(main, pool));
+}
+
+function describeProgram(program: Main, pool: BudgetPool): Program {
+  const { file } = program.main;
+  const at = file.at(program.main);
+  const startUp = new StartUp(program, pool.next());
+  const { limit } = attempt(() => startUp.follow());
+  if (limit) {
+    // Half a start-up would make a manager look as if it lacked the rest.
+    file.package.program.scan.skip(at.path, `holds main, and ${limit}`);
+    return { folder: file.package.folder, at, managers: { items: [], unresolved: [gap(limit, at)] } };
+  }
+
+  const items = [...startUp.managers.values()].map((manager) => describeManager(manager, startUp, pool));
+  const unresolved = startUp.run.steps.flatMap(({ effect }) =>
+    effect.type === "unresolved" && effect.cause.mayHide.includes("call") ? [effect.cause] : [],
+  );
+  if (items.length === 0) unresolved.push(gap("no way from main to a manager was found", at));
+  return { folder: file.package.folder, at, managers: { items, unresolved } };
+}
+
+function gap(reason: string, at: Location): Unresolved {
+  return { at, reason, mayHide: ["call"] };
+}
+
+function describeManager(manager: GoManager, startUp: StartUp, pool: BudgetPool): Manager {
+  const { value, command, cachesAllNamespaces, heap } = manager;
+  const conditions = new Conditions(startUp, command);
+  const ownerOf = ({ args }: Setup) => args.map((arg) => startUp.managerOf(arg)).find(Boolean);
+  const setups = startUp.builders.setups.filter((setup) => ownerOf(setup) === manager);
+  const strays = startUp.builders.setups.filter((setup) => !ownerOf(setup));
+
+  const unresolved = strays.map(({ at }) => gap("it sets up a controller whose manager can't be resolved", at));
+  const controllers = setups.flatMap((setup) => {
+    const outermost = outermostOf(setup);
+    if (outermost && setup.reconciler) {
+      const controller = controllerOf(identify(setup.reconciler, outermost, { setup, heap, budget: pool.next() }));
+      return [{ ...controller, ...conditions.at(setup.step) }];
+    }
+    unresolved.push(gap("it sets up a controller whose reconciler can't be resolved", setup.at));
+    return [];
+  });
+
+  const atStartUp = (step: Step) => ({ during: "start-up", ...conditions.at(step) }) as const;
+  const watches = setups
+    .flatMap((setup) => watchesOf(setup, manager))
+    .map(({ call, step }) => ({ ...call, ...atStartUp(step) }));
+  const handlers = [...manager.handlers, ...setups.flatMap(handlersOf)].map((handler) => ({
+    steps: () => stepsOfHandler(handler, startUp.program.main.file, { budget: pool.next(), heap }),
+    when: { during: handler.during, ...conditions.at(handler.step) },
+  }));
+  const ownSteps = startUp.stepsOf(manager).map((step) => ({ steps: () => [step], when: atStartUp(step) }));
+  const calls = once(() =>
+    [...ownSteps, ...handlers].map(({ steps, when }) => {
+      const followed = steps();
+      return { made: apiCallsIn(followed), implied: impliedCallsIn(followed), when };
+    }),
+  );
+
+  return {
+    at: value.at,
+    ...conditions.at(manager.step),
+    command: pathOf(command),
+    isChosenBy: (args) => isChosenBy(command, args),
+    cachesAllNamespaces,
+    controllers: { items: controllers, unresolved },
+    indexes: manager.indexes.map(({ step, ...index }) => ({ ...index, ...conditions.at(step) })),
+    apiCalls: once(() => ({
+      items: [...watches, ...calls().flatMap(({ made, when }) => made.items.map((call) => ({ ...call, ...when })))],
+      unresolved: calls().flatMap(({ made }) => made.unresolved),
+    })),
+    impliedCalls: once(() => calls().flatMap(({ implied, when }) => implied.map((call) => ({ ...call, ...when })))),
+  };
+}
+
+/** A watch with a cache of its own is a request already, made by `source.Kind`. */
+function watchesOf({ watches }: Setup, { value }: GoManager): { call: ApiCall; step: Step }[] {
+  const request = {
+    verb: "watch",
+    client: "cached",
+    manager: value.at,
+    onReconciled: false,
+    isBookkeeping: false,
+  } as const;
+  return watches
+    .filter(({ cache }) => !cache)
+    .flatMap(({ types, method, at, via, step }) =>
+      types.map((type) => ({ call: { ...request, kind: kindOf(type), helper: method, at, via }, step })),
+    );
+}
+
+function handlersOf({ watches, eventFilters, step }: Setup): Handler[] {
+  const during = "event-handler";
+  return [
+    { during, value: eventFilters.flat(), step },
+    ...watches.map((watch): Handler => ({
+      during,
+      value: [watch.handler ?? [], ...watch.predicates].flat(),
+      step: watch.step,
+    })),
+  ];
+}

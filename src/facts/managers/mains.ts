@@ -1,0 +1,68 @@
+// Finds the `main` packages that can create a manager, and the order in which their code starts.
+import type { GoFunction, GoPackage, GoProgram } from "../../lang/go/index.js";
+import { remember } from "../../model/index.js";
+import { isInstalled } from "../installs/scope.js";
+
+export interface Main {
+  readonly main: GoFunction;
+  /** Its own package and those of the repository that it imports, each after its imports. */
+  readonly packages: readonly GoPackage[];
+  readonly inits: readonly GoFunction[];
+}
+
+const NOT_SHIPPED = /(^|\/)(hack|examples?|samples?)\//;
+/** The second lacks a letter, to suit any import alias. */
+const MANAGER_MARKERS = ["NewManager", "anager.New("];
+
+export function findMains(program: GoProgram): Main[] {
+  const creators = program
+    .allFilesMentioning(MANAGER_MARKERS)
+    .filter(({ source }) => source.mentions("sigs.k8s.io/controller-runtime"));
+  const homes = new Set(creators.map((file) => file.package));
+  if (homes.size === 0) return [];
+
+  return program
+    .filesMentioning(["func main("])
+    .filter(({ path }) => isInstalled(path) && !NOT_SHIPPED.test(path))
+    .flatMap((file) => {
+      const main = file.lookUp("main");
+      if (main?.kind !== "func" || file.outline.packageName !== "main") return [];
+      const packages = importedBy(file.package);
+      return packages.some((each) => homes.has(each)) ? [{ main, packages, inits: packages.flatMap(initsOf) }] : [];
+    });
+}
+
+function importedBy(root: GoPackage): GoPackage[] {
+  const ordered: GoPackage[] = [];
+  const seen = new Set([root]);
+  const stack = [{ home: root, imports: importsOf(root).values() }];
+  for (let top = stack.at(-1); top; top = stack.at(-1)) {
+    const { value: next } = top.imports.next();
+    if (!next) {
+      ordered.push(top.home);
+      stack.pop();
+    } else if (!seen.has(next)) {
+      seen.add(next);
+      stack.push({ home: next, imports: importsOf(next).values() });
+    }
+  }
+  return ordered;
+}
+
+const imports = new WeakMap<GoPackage, GoPackage[]>();
+
+function importsOf(home: GoPackage): GoPackage[] {
+  return remember(imports, home, () => {
+    const paths = new Set(home.files.flatMap((file) => file.importPaths));
+    return [...paths].flatMap((path) => home.imported(path) ?? []);
+  });
+}
+
+function initsOf({ files, folder }: GoPackage): GoFunction[] {
+  const inits = files
+    .filter(({ source }) => source.mentions("func init("))
+    .flatMap((file) => file.functions.filter(({ name, receiver }) => name === "init" && !receiver));
+  // Nearly all that an API package does in `init` is to list its own types for its `AddToScheme`.
+  const isApiPackage = /(^|\/)v\d\w*$/.test(folder);
+  return isApiPackage ? inits.filter((init) => init.mentions(/AddToScheme\(|Install\(/)) : inits;
+}

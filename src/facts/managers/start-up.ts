@@ -1,0 +1,222 @@
+// Follows a program from its `init` functions to the start of its managers, and notes what each is given.
+import type { Expression } from "../../lang/go/index.js";
+import {
+  callFunction,
+  endsProgram,
+  externalResults,
+  objectsIn,
+  only,
+  readField,
+  receiversOf,
+  stringIn,
+  truthOf,
+  unknown,
+  type ExternalCall,
+  type Heap,
+  type ObjectValue,
+  type Truth,
+  type Value,
+} from "../../lang/go/interpret/index.js";
+import type { ApiCall, Budget, FieldIndex, Location, Step } from "../../model/index.js";
+import {
+  Builders,
+  clientOf,
+  clientSourceOf,
+  CONTROLLER_RUNTIME,
+  isNamedFatal,
+  isNamedInert,
+  isWebhookBuilder,
+  kindOf,
+  libraryFunction,
+  managerIn,
+  ManagerValue,
+  requiresAtLeast,
+} from "../controllers/go/index.js";
+import { Commands, type Command } from "./commands.js";
+import { EffectObserver } from "./effect-observer.js";
+import { Flags } from "./flags.js";
+import type { Handler } from "./handlers.js";
+import type { Main } from "./mains.js";
+import { ManagerOptions } from "./options.js";
+
+/** One call of `NewManager`, and what start-up did with its result. */
+export interface GoManager {
+  readonly value: ManagerValue;
+  readonly command: Command;
+  readonly step: Step;
+  readonly cachesAllNamespaces: boolean;
+  readonly handlers: Handler[];
+  readonly indexes: (Omit<FieldIndex, "isCertain"> & { readonly step: Step })[];
+  /** The calls of its `Start`. */
+  readonly starts: Step[];
+  /** What the program's objects hold when it starts, or else when it was last used. */
+  heap: Heap;
+}
+
+/** These only wrap a function for the manager to call later. */
+const WRAPS_HANDLER = /^sigs\.k8s\.io\/controller-runtime\/pkg\/(handler|predicate|manager|webhook(\/admission)?)\./;
+const LEASE = { group: "coordination.k8s.io", name: "Lease" };
+
+export class StartUp extends EffectObserver {
+  readonly flags = new Flags(this.run);
+  readonly builders: Builders;
+  readonly managers = new Map<ObjectValue, GoManager>();
+
+  /** The command under which each external call's steps were recorded. */
+  readonly #commandsByStep = new Map<Step, Command>();
+  readonly #commands = new Commands(this.run);
+  readonly #escaped = new Set<ObjectValue>();
+  /** Where some options are given their `LeaderElection`. */
+  readonly #elections = new Map<ObjectValue, Location>();
+
+  constructor(
+    readonly program: Main,
+    budget: Budget,
+  ) {
+    super(program.main.file, { budget, tracksPaths: true });
+    this.builders = new Builders(this.run, program.main);
+  }
+
+  follow(): void {
+    for (const func of [...this.program.inits, this.program.main]) callFunction(this.run, func);
+  }
+
+  managerOf(value: Value): GoManager | undefined {
+    const manager = managerIn(this.run, value);
+    return manager && this.managers.get(manager);
+  }
+
+  /** The steps of a manager's command that make requests or may, but for those with another manager's client. */
+  stepsOf({ value, command }: GoManager): Step[] {
+    const steps = [...this.#commandsByStep].filter(([, each]) => each === command).map(([step]) => step);
+    return steps.filter(({ effect }) => {
+      if (effect.type === "external") return effect.getsClient;
+      return (effect.type === "api" || effect.type === "implied") && (effect.call.manager ?? value.at) === value.at;
+    });
+  }
+
+  override call(call: ExternalCall): readonly Value[] | undefined {
+    const known = this.flags.call(call) ?? this.#commands.call(call);
+    if (known) return known;
+
+    const { run } = this;
+    const firstNewStep = run.steps.length;
+    const results = this.#callManager(call) ?? this.builders.call(call) ?? this.#callOther(call);
+    for (const step of run.steps.slice(firstNewStep)) this.#commandsByStep.set(step, this.#commands.current);
+    for (const manager of this.managers.values()) {
+      if (manager.starts.length === 0 && manager.command === this.#commands.current) manager.heap = run.heapSnapshot;
+    }
+    return results;
+  }
+
+  #callOther(call: ExternalCall): readonly Value[] | undefined {
+    const { id = "", name, receiver, args } = call;
+    if (isNamedFatal(name)) return endsProgram(this.run, call);
+    if (WRAPS_HANDLER.test(id)) return externalResults(call);
+    if (!isNamedInert(name)) {
+      for (const object of [...args.flatMap(objectsIn), ...(receiver ? [receiver] : [])]) this.#escaped.add(object);
+    }
+    return super.call(call);
+  }
+
+  /** The results of a call, if it creates a manager or gives it something. */
+  #callManager(call: ExternalCall): readonly Value[] | undefined {
+    const { id, name, receiver, args } = call;
+    if (libraryFunction(id)?.creates === "manager") return [only(this.#create(call)), unknown()];
+    if (!receiver) return undefined;
+    if (name === "IndexField") return this.#index(call);
+
+    const manager = this.managerOf(receiversOf(call));
+    if (manager && name === "Start") {
+      manager.starts.push(this.run.record({ type: "join" }));
+      manager.heap = this.run.heapSnapshot;
+      return [unknown()];
+    }
+    if (manager && name === "Add") return this.#register(manager, "runnable", call);
+
+    const made = receiver.lineage.at(-1)?.origin.call;
+    const builtFor = isWebhookBuilder(receiver) ? this.managerOf(made?.args[0] ?? []) : undefined;
+    if (builtFor && args.length > 0) return this.#register(builtFor, "webhook", call);
+    const server = receiver.origin.call;
+    const servedBy = server?.name === "GetWebhookServer" ? this.managerOf(receiversOf(server)) : undefined;
+    return servedBy && name === "Register" ? this.#register(servedBy, "webhook", call) : undefined;
+  }
+
+  #register({ handlers }: GoManager, during: Handler["during"], call: ExternalCall): readonly Value[] {
+    handlers.push({ during, value: call.args.flat(), step: this.run.path.last });
+    return externalResults(call);
+  }
+
+  #create(call: ExternalCall): ManagerValue {
+    const { run } = this;
+    const options = new ManagerOptions(run, call.args[1] ?? unknown(), this.#escaped);
+    const value = new ManagerValue(call, options.uncachedKinds);
+    this.managers.set(value, {
+      value,
+      command: this.#commands.current,
+      step: run.path.last,
+      cachesAllNamespaces: options.cachesAllNamespaces,
+      handlers: [],
+      indexes: [],
+      starts: [],
+      heap: run.heapSnapshot,
+    });
+    this.#electLeader(value, options);
+    return value;
+  }
+
+  #electLeader(manager: ManagerValue, options: ManagerOptions): void {
+    const { run } = this;
+    const [holder, ...others] = objectsIn(options.options);
+    const at = holder && this.#elections.get(holder);
+    const hasLeases = requiresAtLeast(run.frame.file.package.module, CONTROLLER_RUNTIME, "0.7.0");
+    if (!at || others.length > 0 || !hasLeases || !options.locksWithLease) return;
+
+    const origin = run.path;
+    const [electing, alone] = run.branch(truthOf(readField(run, options.options, "LeaderElection")), manager.at.line);
+    run.path = electing;
+    for (const verb of electing.scenarios ? (["get", "create", "update"] as const) : []) {
+      this.#request({ verb, kind: LEASE, client: "direct", manager: manager.at, helper: "LeaderElection", at });
+    }
+    run.join(origin, [run.path, alone]);
+  }
+
+  /** An index starts an informer for its kind. */
+  #index(call: ExternalCall): readonly Value[] {
+    const { at, name: helper } = call;
+    const source = clientSourceOf(this.run, receiversOf(call));
+    const manager = source.manager && this.managers.get(source.manager);
+    // Before controller-runtime v0.6 it takes no context.
+    const [object, field] = call.args.slice(-3);
+    for (const kind of objectsIn(object).map(({ type }) => kindOf(type))) {
+      const step = this.#request({ verb: "watch", kind, ...clientOf(source, kind), helper, at });
+      manager?.indexes.push({ kind, field: stringIn(field), at, step });
+    }
+    return [unknown()];
+  }
+
+  #request(request: Omit<ApiCall, "onReconciled" | "isBookkeeping" | "via">): Step {
+    const call = { ...request, onReconciled: false, isBookkeeping: false, via: this.run.frame.via };
+    return this.run.record({ type: "api", call }, call.at);
+  }
+
+  override equal(left: Value, right: Value): Truth | undefined {
+    return this.flags.equal(left, right) ?? super.equal(left, right);
+  }
+
+  /** A function that is given a manager may set up something new at every call. */
+  affectsResult(arg: Value): boolean {
+    return arg.some(({ atom }) => atom instanceof ManagerValue);
+  }
+
+  evaluated(expression: Expression, [value]: readonly Value[]): undefined {
+    if (expression.kind !== "composite") return;
+    const key = expression.elements.find(({ key }) => key?.kind === "name" && key.name === "LeaderElection")?.key;
+    const [object] = objectsIn(value);
+    if (key && object) this.#elections.set(object, this.run.frame.file.at(key));
+  }
+
+  assigned(owner: ObjectValue, name: string): void {
+    if (name === "LeaderElection") this.#elections.set(owner, this.run.at);
+  }
+}
