@@ -1,98 +1,157 @@
 // Searches a flow for a path on which every branch agrees with the values that the path itself produced.
+//
+// A sweep forwards finds the steps that may be on such a path, judging each branch by itself. That answers most
+// queries that have no path. From each goal that it meets, a search backwards looks for a path that satisfies all
+// its branches together. Listing states forwards would double them with every flag that is tested later.
 import { Budget } from "./budget.js";
 import type { Flow, PathQuery, Provenance, Scenarios, Step } from "./flow.js";
-import { remember } from "./remember.js";
+import { once, remember } from "./remember.js";
 
-const MAX_SEARCH_STEPS = 2_000_000;
+const MAX_SEARCH_STEPS = 300_000;
 
 export function flowOf(steps: readonly Step[]): Flow {
-  let tested: TestedProvenances | undefined;
+  const predecessors = once(() => predecessorsOf(steps));
   return {
     steps,
     findPath(query) {
-      tested ??= new TestedProvenances(steps);
-      return search(steps, tested, query);
+      const from = query.from ?? steps[0];
+      return from && new Search(steps, predecessors(), { ...query, from }).run();
     },
   };
 }
 
-/** A path so far, as its last step and all that decides where it can go on. */
-interface State {
+type Predecessors = readonly (readonly Step[])[];
+
+function predecessorsOf(steps: readonly Step[]): Predecessors {
+  const predecessors = steps.map((): Step[] => []);
+  for (const step of steps) for (const { index } of step.next) predecessors[index]?.push(step);
+  return predecessors;
+}
+
+/** One of these must hold on the path. */
+type Requirement = readonly Provenance[];
+
+/** The end of a path, from `step` to a goal, and what it asks of the part before it. */
+interface Suffix {
   readonly step: Step;
   readonly scenarios: Scenarios;
-  readonly holding: readonly Provenance[];
-  /** It has passed the query's `from`. */
-  readonly hasStarted: boolean;
-  readonly previous?: State;
+  readonly requirements: readonly Requirement[];
+  readonly rest?: Suffix;
 }
 
-function search(steps: readonly Step[], tested: TestedProvenances, query: PathQuery): Step[] | undefined {
-  const [start] = steps;
-  if (!start) return undefined;
-  const { from = start } = query;
-  const budget = new Budget({ steps: MAX_SEARCH_STEPS });
-  const seen = new Set<string>();
-  // The way to `from` is searched too, since it decides what later branches can do.
-  const queue: State[] = [{ step: start, scenarios: query.in, holding: [], hasStarted: from === start }];
+class Search {
+  /** By index, the scenarios in which a path may go on from each step. */
+  readonly #open: Int32Array;
+  readonly #possible = new Map<Provenance, Scenarios>();
+  readonly #ids = new Map<Provenance, number>();
+  readonly #tried = new Set<string>();
+  readonly #budget = new Budget({ steps: MAX_SEARCH_STEPS });
 
-  for (const state of queue) {
-    for (const step of state.step.next) {
-      budget.spend(1 + state.holding.length);
-      const scenarios = state.scenarios & step.scenarios;
-      if (!scenarios || !isMet(step.requires, state.holding)) continue;
-      if (!state.hasStarted && step.index > from.index) continue;
-      if (state.hasStarted && query.avoiding?.(step)) continue;
-
-      const holding = tested.after(state.step, step, state.holding);
-      const next = { step, scenarios, holding, hasStarted: state.hasStarted || step === from, previous: state };
-      if (state.hasStarted && query.to(step)) return stepsOf(next);
-      if (state.hasStarted && step.effect.type === "unresolved") continue;
-
-      const key = `${step.index} ${scenarios} ${tested.keyOf(holding)}`;
-      if (!seen.has(key)) queue.push(next);
-      seen.add(key);
-    }
+  constructor(
+    readonly steps: readonly Step[],
+    readonly predecessors: Predecessors,
+    readonly query: PathQuery & { readonly from: Step },
+  ) {
+    this.#open = new Int32Array(steps.length);
   }
-  return undefined;
-}
 
-function isMet(required: readonly Provenance[] | undefined, holding: readonly Provenance[]): boolean {
-  return !required || required.some((provenance) => holding.includes(provenance));
-}
+  run(): Step[] | undefined {
+    const { from, to, avoiding, through } = this.query;
+    // The way to `from` counts too, since it decides what later branches can do.
+    for (const step of this.#ancestorsOf(from)) this.#open[step.index] = this.#arriving(step);
 
-function stepsOf(last: State): Step[] {
-  const steps: Step[] = [];
-  for (let state: State | undefined = last; state?.hasStarted; state = state.previous) steps.push(state.step);
-  return steps.reverse();
-}
+    for (const step of this.steps.slice(from.index + 1)) {
+      const scenarios = this.#arriving(step);
+      if (!scenarios || avoiding?.(step)) continue;
+      const path = to(step) ? this.#searchBack(step, scenarios) : undefined;
+      if (path) return path;
+      if (step.effect.type !== "unresolved" || through?.(step)) this.#open[step.index] = scenarios;
+    }
+    return undefined;
+  }
 
-/** The provenances that some branch asks about. Each is forgotten after its last use, so that paths merge again. */
-class TestedProvenances {
-  readonly #uses = new Map<Provenance, { readonly id: number; readonly lastIndex: number }>();
-  readonly #byJoin = new Map<Step, Provenance[]>();
+  /** With the step itself, in the order of the flow. */
+  #ancestorsOf(last: Step): Step[] {
+    const found = new Set([last]);
+    for (const { index } of found) for (const step of this.predecessors[index] ?? []) found.add(step);
+    return [...found].sort((a, b) => a.index - b.index);
+  }
 
-  constructor(steps: readonly Step[]) {
-    // Backwards, so that the first use to be seen is the last on any path.
-    for (const step of steps.toReversed()) {
-      const given = this.#byJoin.get(step)?.flatMap(({ entries }) => entries.flatMap((entry) => entry.given ?? []));
-      for (const provenance of [...(step.requires ?? []), ...(given ?? [])]) {
-        if (this.#uses.has(provenance)) continue;
-        this.#uses.set(provenance, { id: this.#uses.size, lastIndex: step.index });
-        remember(this.#byJoin, provenance.join, () => []).push(provenance);
+  #arriving(step: Step): Scenarios {
+    let scenarios = step.index === 0 ? this.query.in : 0;
+    for (const previous of this.predecessors[step.index] ?? []) scenarios |= this.#along(previous, step);
+    return scenarios && scenarios & step.scenarios & this.#mayMeet(step.requires);
+  }
+
+  /** The scenarios in which a path may take an edge. None may leap over `from`. */
+  #along(previous: Step, step: Step): Scenarios {
+    const { index } = this.query.from;
+    return previous.index < index && index < step.index ? 0 : (this.#open[previous.index] ?? 0);
+  }
+
+  #mayMeet(requirement: Requirement | undefined): Scenarios {
+    return requirement?.reduce((all, provenance) => all | this.#mayHold(provenance), 0) ?? this.query.in;
+  }
+
+  #mayHold(provenance: Provenance): Scenarios {
+    const { join, entries } = provenance;
+    const isOpen = this.#open[join.index] !== 0;
+    return remember(this.#possible, provenance, () =>
+      entries.reduce((all, { from, given }) => {
+        const along = isOpen ? this.#along(from, join) : 0;
+        return all | (along && along & this.#mayMeet(given));
+      }, 0),
+    );
+  }
+
+  #searchBack(goal: Step, scenarios: Scenarios): Step[] | undefined {
+    const stack: Suffix[] = [{ step: goal, scenarios, requirements: goal.requires ? [goal.requires] : [] }];
+    for (let suffix = stack.pop(); suffix; suffix = stack.pop()) {
+      if (suffix.step.index === 0) return this.#stepsOf(suffix);
+      for (const previous of this.predecessors[suffix.step.index] ?? []) {
+        const longer = this.#prepend(previous, suffix);
+        if (longer && this.#isNew(longer)) stack.push(longer);
       }
     }
+    return undefined;
   }
 
-  /** What holds on a path after it goes from one step to the next. */
-  after(previous: Step, step: Step, holding: readonly Provenance[]): readonly Provenance[] {
-    const kept = holding.filter((provenance) => (this.#uses.get(provenance)?.lastIndex ?? 0) > step.index);
-    const gained = this.#byJoin
-      .get(step)
-      ?.filter(({ entries }) => entries.some(({ from, given }) => from === previous && isMet(given, holding)));
-    return gained ? [...kept, ...gained] : kept;
+  #prepend(step: Step, rest: Suffix): Suffix | undefined {
+    this.#budget.spend(1 + rest.requirements.length);
+    const scenarios = rest.scenarios & this.#along(step, rest.step);
+    if (!scenarios) return undefined;
+    const carried = rest.requirements.map((requirement) => before(requirement, step, rest.step));
+    const requirements = [...carried, step.requires].flatMap((requirement) =>
+      requirement ? [requirement.filter((provenance) => this.#mayHold(provenance) & scenarios)] : [],
+    );
+    return requirements.some(({ length }) => length === 0) ? undefined : { step, scenarios, requirements, rest };
   }
 
-  keyOf(holding: readonly Provenance[]): string {
-    return holding.map((provenance) => this.#uses.get(provenance)?.id).join();
+  #isNew({ step, scenarios, requirements }: Suffix): boolean {
+    // Suffixes can meet only where the code branches.
+    if (step.next.length < 2) return true;
+    const idOf = (provenance: Provenance) => remember(this.#ids, provenance, () => this.#ids.size);
+    const wanted = new Set(requirements.map((requirement) => requirement.map(idOf).sort().join()));
+    const key = `${step.index} ${scenarios} ${[...wanted].sort().join(" ")}`;
+    return !this.#tried.has(key) && Boolean(this.#tried.add(key));
   }
+
+  #stepsOf(whole: Suffix): Step[] {
+    const steps: Step[] = [];
+    for (let suffix: Suffix | undefined = whole; suffix; suffix = suffix.rest) steps.push(suffix.step);
+    return steps.slice(steps.indexOf(this.query.from));
+  }
+}
+
+/** What a requirement asks of a path up to `previous`, if that goes on to `step`. Undefined if that edge meets it. */
+function before(requirement: Requirement, previous: Step, step: Step): Requirement | undefined {
+  const remaining = new Set(requirement.filter(({ join }) => join.index <= previous.index));
+  for (const { join, entries } of requirement) {
+    for (const { from, given } of join === step ? entries : []) {
+      if (from !== previous) continue;
+      if (!given) return undefined;
+      for (const provenance of given) remaining.add(provenance);
+    }
+  }
+  return [...remaining];
 }

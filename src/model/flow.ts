@@ -98,6 +98,8 @@ export interface PathQuery {
   readonly from?: Step;
   readonly to: (step: Step) => boolean;
   readonly avoiding?: (step: Step) => boolean;
+  /** The unresolved steps that can't hide what the query is about. */
+  readonly through?: (step: Step) => boolean;
   /** The path must be open to one and the same of these scenarios, all the way. */
   readonly in: Scenarios;
 }
@@ -107,7 +109,7 @@ export interface Flow {
   /** Each comes before those that it leads to. */
   readonly steps: readonly Step[];
   /**
-   * One path that answers the query, or undefined. Between its ends it never passes an unresolved step.
+   * One path that answers the query, or undefined. Between its ends it passes no unresolved step, but for `through`.
    * Throws `PastLimit` if there are too many ways to try.
    */
   findPath(query: PathQuery): Step[] | undefined;
