@@ -17,6 +17,7 @@
 
 // The syntax tree, and how to search it.
 export type * from "./ast.js";
+export { conditionsOn, type Condition } from "./conditions.js";
 export { lastName, spell, walk, withoutPointer, type Syntax } from "./walk.js";
 
 // Files, packages and modules: `file.package.module` is the nearest go.mod.
