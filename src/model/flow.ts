@@ -20,6 +20,8 @@ export type Effect =
   | { readonly type: "edit"; readonly part: ObjectPart; readonly onReconciled: boolean }
   /** The reconciled object gains or loses a finalizer, in memory. */
   | { readonly type: "finalizer"; readonly change: "add" | "remove"; readonly name?: string }
+  /** The code reads whether the reconciled object is being deleted, whatever it makes of the answer. */
+  | { readonly type: "deletion-test" }
   | External
   /** One side of a condition. */
   | { readonly type: "branch"; readonly taken: Scenarios; readonly notTaken: Scenarios }

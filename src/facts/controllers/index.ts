@@ -8,9 +8,6 @@ export function usesControllerRuntime(scan: Scan): boolean {
 
 export const findControllers: FrontEnd<Controller> = async (scan) => {
   if (!usesControllerRuntime(scan)) return [];
-  const { controllerOf, surveyControllers } = await import("./go/index.js");
-  const { controllers } = await surveyControllers(scan);
-  // Several callers may lead to one setup. A bare wrapper is followed as a part of what it wraps.
-  const all = controllers.filter(({ wraps, types }) => !wraps || types.length > 0).map(controllerOf);
-  return [...new Map(all.map((each) => [JSON.stringify([each.name, each.at, each.kind?.name]), each])).values()];
+  const { controllerOf, distinctControllers } = await import("./go/index.js");
+  return (await distinctControllers(scan)).map(controllerOf);
 };

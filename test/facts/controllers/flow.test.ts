@@ -79,6 +79,12 @@ test("a path avoids what it is told to, and keeps to one scenario", async () => 
   expect(between("Start", "End", { avoiding: named("Live"), in: LIVE | DELETING })).toEqual(["Start", "End"]);
 });
 
+test("a read of the deletion timestamp is a step, even if it decides nothing", async () => {
+  const { between } = await flowOf("r.Cloud.Start()\n_ = obj.GetDeletionTimestamp()\nr.Cloud.End()");
+  expect(between("Start", "End")).toEqual(["Start", "End"]);
+  expect(between("Start", "End", { avoiding: ({ effect }) => effect.type === "deletion-test" })).toBeUndefined();
+});
+
 test("a path passes an unresolved step only if the query allows it", async () => {
   const { between } = await flowOf("r.Cloud.Start()\nr.Hook()\nr.Cloud.End()");
   expect(between("Start", "End")).toBeUndefined();

@@ -12,5 +12,5 @@ export { attempt } from "./limits.js";
 export type { Reconciled } from "./reconciled.js";
 export { RequestObserver } from "./request.js";
 export { isResultType } from "./results.js";
-export { surveyControllers, type Survey } from "./survey.js";
+export { distinctControllers, surveyControllers, type Survey } from "./survey.js";
 export { requiresAtLeast } from "./version.js";

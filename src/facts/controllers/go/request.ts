@@ -120,7 +120,9 @@ export class RequestObserver extends LibraryObserver {
   }
 
   override field(owner: ObjectValue, name: string): Value | undefined {
-    return name === "DeletionTimestamp" && this.reconciled.mayBe(owner) ? onIn(DELETING) : super.field(owner, name);
+    if (name !== "DeletionTimestamp" || !this.reconciled.mayBe(owner)) return super.field(owner, name);
+    if (this.run.tracksPaths) this.run.record({ type: "deletion-test" });
+    return onIn(DELETING);
   }
 
   assigned(owner: ObjectValue, name: string, value: Value): void {

@@ -1,10 +1,11 @@
 // Finds the reconcilers of a Go repository: those that a setup registers, and then any others.
 import { isGenerated, loadGo, receiverTypeOf, type GoFunction } from "../../../lang/go/index.js";
 import { FunctionValue, newBudgetPool, only, unknown } from "../../../lang/go/interpret/index.js";
-import { perScan } from "../../../model/index.js";
+import { perScan, type Scan } from "../../../model/index.js";
 import type { Setup } from "./builders.js";
 import { isReconcileMethod } from "./entry.js";
 import { identify, identityOfMethod, outermostOf, type GoController, type Identity } from "./identity.js";
+import { kindOf } from "./kinds.js";
 import { findSetups } from "./setups.js";
 
 export interface Survey {
@@ -15,6 +16,14 @@ export interface Survey {
   /** The setups whose reconciler can't be resolved. A controller without a setup may belong to any of them. */
   readonly unlinkedSetups: readonly Setup[];
   readonly isAnySetupUnread: boolean;
+}
+
+/** Several callers may lead to one setup. A bare wrapper is followed as a part of what it wraps. */
+export async function distinctControllers(scan: Scan): Promise<GoController[]> {
+  const { controllers } = await surveyControllers(scan);
+  const keyOf = ({ name, at, types }: GoController) => JSON.stringify([name, at, kindOf(types[0])?.name]);
+  const all = controllers.filter(({ wraps, types }) => !wraps || types.length > 0);
+  return [...new Map(all.map((each) => [keyOf(each), each])).values()];
 }
 
 export const surveyControllers = perScan(async (scan): Promise<Survey> => {

@@ -1,4 +1,4 @@
-import type { Scenarios } from "../../../model/index.js";
+import type { Scenarios, Step } from "../../../model/index.js";
 import type { Expression, GoFunction, GoSymbol, GoType, Statement } from "../index.js";
 import type { Path } from "./path.js";
 import type { Truth } from "./truth.js";
@@ -32,6 +32,8 @@ export interface Observer {
   /** Any expression, with its results. The hook may give others. */
   evaluated?(expression: Expression, values: readonly Value[]): readonly Value[] | undefined;
   beforeStatement?(statement: Statement): void;
+  /** A step with an effect, while it is the last of the path. */
+  recorded?(step: Step): void;
   built?(object: ObjectValue): void;
   assigned?(owner: ObjectValue, name: string, value: Value): void;
   /** `map[key] = value` or an entry of a literal. Without a value, `delete(map, key)`. */

@@ -127,6 +127,7 @@ export class Run {
     const step = this.#addStep(effect, at, this.path);
     this.path.last.next.push(step);
     this.path = { ...this.path, last: step };
+    this.observer.recorded?.(step);
     return step;
   }
 
