@@ -6,6 +6,7 @@ import {
   ELEMENT,
   isCertain,
   ListValue,
+  MAX_LIST_LENGTH,
   NO_ARGUMENTS,
   ObjectValue,
   only,
@@ -16,8 +17,6 @@ import {
   type Item,
   type Value,
 } from "./values.js";
-
-const MAX_LIST_LENGTH = 256;
 
 /** The values in a list, or the value itself if it is no list. */
 export function valuesIn(value: Value): Value[] {

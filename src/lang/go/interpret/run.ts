@@ -18,7 +18,7 @@ import { combine, load, MAX_SLOTS, save, type Store } from "./store.js";
 import { NO_SWITCHES, type Switches } from "./switches.js";
 import { not, type Truth } from "./truth.js";
 import { union } from "./union.js";
-import { within, type Cell, type Value } from "./values.js";
+import { ListValue, within, type Cell, type Value } from "./values.js";
 import { Visits } from "./visits.js";
 
 /** The depth counts statements, expressions and calls together. */
@@ -212,6 +212,7 @@ export class Run {
       }));
     });
     const merged = union(parts);
+    for (const { atom } of merged) if (atom instanceof ListValue) this.budget.spend(atom.items.length >> 2);
     if (!this.tracksPaths) return merged;
     // One provenance for each alternative keeps a search's states few. A sole alternative needs none.
     return merged.map((each) => {

@@ -4,6 +4,7 @@ import {
   FunctionValue,
   isNonZero,
   ListValue,
+  MAX_LIST_LENGTH,
   ObjectValue,
   unresolvedIn,
   within,
@@ -83,8 +84,11 @@ function isExtension(a: Atom, b: Atom): boolean {
 function foldLists(a: Alternative, b: Alternative): Alternative {
   const itemsOf = ({ atom }: Alternative) => (atom instanceof ListValue ? atom.items : []);
   const { prefix, onlyInFirst, onlyInSecond, suffix } = align(itemsOf(a), itemsOf(b));
-  const optional = (items: readonly Item[]) => items.map((item) => ({ ...item, branch: item.branch ?? items }));
-  return either(a, b, new ListValue([...prefix, ...optional(onlyInFirst), ...optional(onlyInSecond), ...suffix]));
+  const optional = (items: readonly Item[]) => items.map((item) => (item.branch ? item : { ...item, branch: items }));
+  const items = [...prefix, ...optional(onlyInFirst), ...optional(onlyInSecond), ...suffix];
+  // Each fold may double a list, so past the limit it becomes one of which nothing is known.
+  const isKept = items.length <= MAX_LIST_LENGTH && a.atom instanceof ListValue;
+  return either(a, b, isKept ? new ListValue(items) : new ObjectValue());
 }
 
 /** Splits two lists into what they share at both ends, and what lies between. */

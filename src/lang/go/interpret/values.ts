@@ -189,6 +189,8 @@ export interface Item {
   readonly branch?: object;
 }
 
+export const MAX_LIST_LENGTH = 256;
+
 /** A slice whose elements are known. */
 export class ListValue {
   constructor(readonly items: readonly Item[]) {}
