@@ -1,6 +1,5 @@
 // Compares when a conversion adds wrangler with when it removes cert-manager, by truth table.
-import { switchesIn } from "../../src/model/index.js";
-import type { CertPatch, Condition, PatchSite, Switch } from "../../src/model/index.js";
+import type { CertPatch, PatchSite, SwitchStates, SwitchTest } from "../../src/model/index.js";
 
 /** A table has a row for each combination. */
 const MAX_SWITCHES = 16;
@@ -13,46 +12,43 @@ export type Gating =
       /** The half that can run without the other. If both can, the add. */
       readonly alone: "add" | "removal";
       /** One way to bring that about: a test of each switch that matters, and its state. */
-      readonly example: readonly { readonly switch: Switch; readonly on: boolean }[];
-      /** Every test of those switches, the removals' first. */
-      readonly tests: readonly Switch[];
+      readonly example: readonly { readonly test: SwitchTest; readonly on: boolean }[];
+      /** Every test of those switches. */
+      readonly tests: readonly SwitchTest[];
     };
 
 /** Bit number `row` says whether something holds when the switches are set as the bits of `row` are. */
 type Table = bigint;
 
-export function gatingOf({ adds, removals }: CertPatch): Gating {
-  const tests = [...removals, ...adds].flatMap(({ when }) => switchesIn(when));
-  const ids = [...new Set(tests.map(({ id }) => id))];
+export function gatingOf({ adds, removals, tests }: Pick<CertPatch, "adds" | "removals" | "tests">): Gating {
+  const ids = [...new Set([...removals, ...adds].flatMap(({ when }) => when.flatMap((states) => [...states.keys()])))];
   if (ids.length > MAX_SWITCHES) return { kind: "unresolved", why: `more than ${MAX_SWITCHES} conditions` };
 
   const columns = new Map(ids.map((id, index) => [id, column(index, ids.length)]));
-  const everyRow = (1n << (1n << BigInt(ids.length))) - 1n;
-  const [add, removal] = [tableOf(adds, columns, everyRow), tableOf(removals, columns, everyRow)];
+  const add = tableOf(adds, columns);
+  const removal = tableOf(removals, columns);
   if (add === removal) return { kind: "same" };
 
-  const mattering: Switch[] = [];
-  for (const [index, id] of ids.entries()) {
-    const on = columns.get(id) ?? 0n;
+  const deciding: SwitchTest[] = [];
+  for (const [index, [id, on]] of [...columns].entries()) {
     const dependsOnIt = (table: Table) => (table & on) >> (1n << BigInt(index)) !== (table & ~on);
     if (!dependsOnIt(add) && !dependsOnIt(removal)) continue;
     const own = tests.filter((test) => test.id === id);
-    const resolved = own.filter(({ kind }) => kind !== "unresolved");
-    mattering.push(...resolved);
-    // What both halves need alike can't be what parts them.
+    deciding.push(...own.filter(({ kind }) => kind !== "unresolved"));
+    // An unresolved condition that both the add and the removal require can't make one run without the other.
     const isShared = ((add | removal) & on) === 0n || ((add | removal) & ~on) === 0n;
     const unread = own.find(({ kind }) => kind === "unresolved");
-    if (unread && !isShared)
-      return { kind: "unresolved", why: `${unread.name} at ${unread.at.path}:${unread.at.line}` };
+    if (isShared || (own.length > 0 && !unread)) continue;
+    return { kind: "unresolved", why: unread ? `${unread.name} at ${unread.at.path}:${unread.at.line}` : id };
   }
 
   const addAlone = add & ~removal;
   const rows = addAlone === 0n ? removal & ~add : addAlone;
-  const row = rows & -rows;
-  const example = [...new Map(mattering.map((test) => [test.id, test])).values()]
-    .map((test) => ({ switch: test, on: ((columns.get(test.id) ?? 0n) & row) !== 0n }))
+  const firstRow = rows & -rows;
+  const example = [...new Map(deciding.map((test) => [test.id, test])).values()]
+    .map((test) => ({ test, on: ((columns.get(test.id) ?? 0n) & firstRow) !== 0n }))
     .sort((a, b) => Number(b.on) - Number(a.on));
-  return { kind: "split", alone: addAlone === 0n ? "removal" : "add", example, tests: mattering };
+  return { kind: "split", alone: addAlone === 0n ? "removal" : "add", example, tests: deciding };
 }
 
 /** The rows in which switch number `index` is on. */
@@ -62,17 +58,9 @@ function column(index: number, count: number): Table {
 }
 
 /** The rows in which some site runs. */
-function tableOf(sites: readonly PatchSite[], columns: ReadonlyMap<string, Table>, everyRow: Table): Table {
-  const known = new Map<Condition, Table>();
-  function evaluate(condition: Condition): Table {
-    if (condition.kind === "switch") return (columns.get(condition.switch.id) ?? 0n) ^ (condition.on ? 0n : everyRow);
-    const table =
-      known.get(condition) ??
-      (condition.kind === "all"
-        ? condition.parts.reduce((rows, part) => rows & evaluate(part), everyRow)
-        : condition.parts.reduce((rows, part) => rows | evaluate(part), 0n));
-    known.set(condition, table);
-    return table;
-  }
-  return evaluate({ kind: "any", parts: sites.map(({ when }) => when) });
+function tableOf(sites: readonly PatchSite[], columns: ReadonlyMap<string, Table>): Table {
+  const everyRow = (1n << (1n << BigInt(columns.size))) - 1n;
+  const rowsWith = (states: SwitchStates) =>
+    [...states].reduce((rows, [id, on]) => rows & ((columns.get(id) ?? 0n) ^ (on ? 0n : everyRow)), everyRow);
+  return sites.flatMap(({ when }) => when).reduce((rows, states) => rows | rowsWith(states), 0n);
 }

@@ -6,7 +6,8 @@ export default defineRule({
 
   *check({ certPatches }) {
     for (const { module, adds, removals, rollout, incomplete } of certPatches) {
-      const [[add], [removal]] = [adds, removals];
+      const [add] = adds;
+      const [removal] = removals;
       if (!removal || rollout || incomplete) continue;
 
       yield {

@@ -3,6 +3,7 @@ import type { CertPatch, Violation } from "../../src/model/index.js";
 import { gatingOf, type Gating } from "./gating.js";
 
 type Split = Extract<Gating, { kind: "split" }>;
+type Explanation = Omit<Violation, "key" | "subject">;
 
 export default defineRule({
   id: "certs/split-gate",
@@ -11,61 +12,78 @@ export default defineRule({
 
   *check({ certPatches }) {
     for (const patch of certPatches) {
-      if (patch.incomplete) continue;
-      const [add] = patch.adds;
-      const [removal] = patch.removals;
-      const finding = { key: patch.module, subject: add.name };
-
-      if (removal) {
-        const gating = gatingOf(patch);
-        if (gating.kind === "split") yield { ...finding, ...explainSplit(patch, removal.name, gating) };
-      } else if (patch.readsCertificate) {
-        yield {
-          ...finding,
-          at: add.at,
-          severity: "warning",
-          message:
-            `${add.name} gives a Certificate's Secret to wrangler, but nothing that runs in the module removes ` +
-            `cert-manager, so both keep rewriting that Secret. Drop the Certificates and the inject annotations ` +
-            `in the same step.`,
-          related: [{ at: patch.readsCertificate, note: "reads the Certificate" }],
-        };
-      }
+      const explanation = patch.incomplete ? undefined : (explainSplit(patch) ?? explainKeptCertificate(patch));
+      if (explanation) yield { key: patch.module, subject: patch.adds[0].name, ...explanation };
     }
   },
 });
 
-function explainSplit(patch: CertPatch, remover: string, split: Split): Omit<Violation, "key" | "subject"> {
-  const { alone, example, tests } = split;
-  const adder = patch.adds[0].name;
-  const states = example.map(({ switch: { name }, on }) => `${name} ${on ? "on" : "off"}`).join(" and ");
-  const fault =
-    alone === "add"
-      ? `${adder} hands Services to wrangler but ${remover} does not remove cert-manager, so both write the same certificate`
-      : `${remover} removes cert-manager but ${adder} does not hand the Services to wrangler, so nothing issues their certificate`;
-  const gates = new Set(tests.map(({ id }) => id));
-  const relation = patch.gateRelations.find((other) => other.gates.filter((id) => gates.has(id)).length > 1);
-  const caveat = relation ? " Another condition relates these gates, and may rule this out." : "";
+function explainSplit(patch: CertPatch): Explanation | undefined {
+  const [add] = patch.adds;
+  const [removal] = patch.removals;
+  const split = gatingOf(patch);
+  if (!removal || split.kind !== "split") return undefined;
 
-  // The test to edit is one that only the removal depends on, and that is the one that is off.
-  const culprit = example.find(({ on }) => !on)?.switch.id;
+  const fault =
+    split.alone === "add"
+      ? `${add.name} hands Services to wrangler but ${removal.name} does not remove cert-manager, so both write the same certificate`
+      : `${removal.name} removes cert-manager but ${add.name} does not hand the Services to wrangler, so nothing issues their certificate`;
+  const gates = new Set(split.tests.map(({ id }) => id));
+  const relation = patch.gateRelations.find((other) => other.gates.every((id) => gates.has(id)));
+  const caveat = relation ? " Another condition relates these gates, and may rule this out." : "";
   return {
-    at: (tests.find(({ id }) => id === culprit) ?? tests[0] ?? patch.adds[0]).at,
-    severity: alone === "add" && !relation && oneFunctionTestsOnlyGates(split) ? "error" : "warning",
-    message: `${states ? `With ${states}, ` : ""}${fault}. Put both halves behind one feature gate.${caveat}`,
+    at: (testToEdit(split) ?? add).at,
+    severity: split.alone === "add" && !relation && oneFunctionTestsOnlyGates(split) ? "error" : "warning",
+    message: `${statesOf(split)}${fault}. Put both halves behind one feature gate.${caveat}`,
     related: [
-      { at: patch.adds[0].at, note: "adds wrangler's annotation" },
+      { at: add.at, note: "adds wrangler's annotation" },
       ...patch.removals.slice(0, 3).map(({ at }) => ({ at, note: "removes cert-manager" })),
-      ...example.map(({ switch: { at, name } }) => ({ at, note: `tests ${name}` })),
+      ...split.example.map(({ test: { at, name } }) => ({ at, note: `tests ${name}` })),
       ...(relation ? [{ at: relation.at, note: "relates the gates" }] : []),
     ],
   };
+}
+
+/** Deleting the inject annotations alone leaves two writers of the Secret. */
+function explainKeptCertificate(patch: CertPatch): Explanation | undefined {
+  const { adds, removals, readsCertificate } = patch;
+  const [add] = adds;
+  if (!readsCertificate) return undefined;
+  const related = [{ at: readsCertificate, note: "reads the Certificate" }];
+  const explain = (fault: string) =>
+    `${add.name} gives a Certificate's Secret to wrangler, but ${fault}, so both keep rewriting that Secret. ` +
+    `Drop the Certificates and the inject annotations in the same step.`;
+
+  const drops = removals.filter(({ dropsCertificates }) => dropsCertificates);
+  const [drop] = drops;
+  if (!drop) {
+    const missing = removals.length > 0 ? "drops the Certificate" : "removes cert-manager";
+    return { at: add.at, severity: "warning", message: explain(`nothing that runs in the module ${missing}`), related };
+  }
+  const split = gatingOf({ ...patch, removals: drops });
+  if (split.kind !== "split" || split.alone !== "add") return undefined;
+  return {
+    at: (testToEdit(split) ?? add).at,
+    severity: "warning",
+    message: statesOf(split) + explain(`${drop.name} does not drop the Certificate`),
+    related: [...related, { at: drop.at, note: "drops Certificates" }],
+  };
+}
+
+function statesOf({ example }: Split): string {
+  const states = example.map(({ test, on }) => `${test.name} ${on ? "on" : "off"}`);
+  return states.length > 0 ? `With ${states.join(" and ")}, ` : "";
+}
+
+/** The switch that is off is the one that keeps a half from running. */
+function testToEdit({ example }: Split) {
+  return (example.find(({ on }) => !on) ?? example[0])?.test;
 }
 
 /** Settings may be validated elsewhere, and separate functions may never run together. */
 function oneFunctionTestsOnlyGates({ tests, example }: Split): boolean {
   if (tests.some(({ kind }) => kind !== "gate")) return false;
   return [...new Set(tests.map(({ testedIn }) => testedIn))].some((func) =>
-    example.every(({ switch: { id } }) => tests.some((test) => test.id === id && test.testedIn === func)),
+    example.every(({ test: { id } }) => tests.some((test) => test.id === id && test.testedIn === func)),
   );
 }

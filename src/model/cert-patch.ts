@@ -5,8 +5,10 @@ export interface CertPatch {
   readonly module: string;
   /** Where wrangler's annotation is written. */
   readonly adds: readonly [PatchSite, ...PatchSite[]];
-  /** Where an inject annotation is deleted, or Certificates are filtered out. */
-  readonly removals: readonly PatchSite[];
+  /** Where an inject annotation is deleted, or Certificates are dropped. */
+  readonly removals: readonly Removal[];
+  /** Where the switches are tested on which those sites may depend. */
+  readonly tests: readonly SwitchTest[];
   /** Where an add reads a Certificate, which shows that it converts manifests that use cert-manager. */
   readonly readsCertificate: Location | undefined;
   /** Where the module restarts pods. */
@@ -21,33 +23,28 @@ export interface PatchSite {
   /** The name of its function. */
   readonly name: string;
   readonly at: Location;
-  /** Under which switches it can run. Tests of the objects being converted are left out. */
-  readonly when: Condition;
+  /** It can run under any one of these. Tests of the objects being converted are left out. */
+  readonly when: readonly SwitchStates[];
 }
 
-/** Small enough to walk recursively, if shared parts are visited once. `all` of nothing is true, and `any` false. */
-export type Condition =
-  | { readonly kind: "all" | "any"; readonly parts: readonly Condition[] }
-  | { readonly kind: "switch"; readonly switch: Switch; readonly on: boolean };
+export interface Removal extends PatchSite {
+  /** If not, it only deletes an inject annotation. */
+  readonly dropsCertificates: boolean;
+}
 
-/** One test of something that is either on or off. */
+/** Something that is either on or off while the program runs. */
 export interface Switch {
   /** The same in every test of the same thing. */
   readonly id: string;
   readonly name: string;
   readonly kind: "gate" | "setting" | "unresolved";
+}
+
+/** Whether each switch is on, by its id. One that is left out may be either. */
+export type SwitchStates = ReadonlyMap<string, boolean>;
+
+export interface SwitchTest extends Switch {
   readonly at: Location;
   /** Identifies the function that holds the test. */
   readonly testedIn: string;
-}
-
-/** A condition and all of its parts, each once. */
-export function partsOf(condition: Condition): Condition[] {
-  const found = new Set([condition]);
-  for (const next of found) if (next.kind !== "switch") for (const part of next.parts) found.add(part);
-  return [...found];
-}
-
-export function switchesIn(condition: Condition): Switch[] {
-  return partsOf(condition).flatMap((part) => (part.kind === "switch" ? part.switch : []));
 }

@@ -1,26 +1,24 @@
-// Work on a copy of the objects, which has no effect until the copy is used.
-import { functionOf, lastName, type GoFile, type Local, type Syntax } from "../../../lang/go/index.js";
-import type { ModuleCode, Spot } from "./module-code.js";
-import { ingredientsOf, localOf } from "./values.js";
+// Recognises work on a copy of the objects, which has no effect until the copy is used.
+import { functionOf, lastName } from "../../../lang/go/index.js";
+import type { GoFile, GoFunction, Local, Statement, Syntax } from "../../../lang/go/index.js";
+import type { ModuleCode } from "./module-code.js";
+import { definingNodesOf, localOf } from "./words.js";
 
 const COPIES = /copy|clone/i;
 const CALLS_COPY = /(Copy|Clone)\w*\(/;
 
-/** Where the copies that a spot's statement changes or returns are used afterwards. Empty if that can't be told. */
-export function usesOfCopies(code: ModuleCode, { func, node, route }: Spot): Spot[] {
-  const statement = route.findLast(({ kind }) => kind === "assign" || kind === "expression");
-  if (!statement) return [];
-  const copies = new Set(
-    ingredientsOf(statement)
-      .flatMap((part) => localOf(part) ?? [])
-      .filter((local) => holdsCopy(func.file, local)),
-  );
+/** Where the copies that a statement changes or returns are used afterwards. Empty if that can't be told. */
+export function usesOfCopies(code: ModuleCode, func: GoFunction, statement: Statement): Syntax[] {
+  if (statement.kind !== "assign" && statement.kind !== "expression") return [];
+  const locals = definingNodesOf(statement).flatMap((node) => localOf(node) ?? []);
+  const copies = new Set(locals.filter((local) => holdsCopy(func.file, local)));
   // A named result is used by a bare `return`.
   if (copies.size === 0 || func.syntax?.results.some((result) => copies.has(result))) return [];
-  return code.find(func, (other, ancestors) => {
-    const local = localOf(other);
-    return local !== undefined && copies.has(local) && other.line > node.line && !isSetter(ancestors.at(-1));
-  });
+  const isUse = (node: Syntax, ancestors: readonly Syntax[]) => {
+    const local = localOf(node);
+    return local !== undefined && copies.has(local) && node.line > statement.endLine && !isSetter(ancestors.at(-1));
+  };
+  return code.find(func, isUse).map(({ node }) => node);
 }
 
 function holdsCopy(file: GoFile, { name, sources }: Local): boolean {

@@ -1,139 +1,208 @@
-// Code that drops Certificates from a list, or inject annotations from a map, by testing each in turn,
-// and code that deletes Certificates from a cluster.
-import { functionOf, lastName, walk, withoutPointer } from "../../../lang/go/index.js";
-import type { Call, Expression, GoFunction, Loop, Syntax } from "../../../lang/go/index.js";
-import type { Condition } from "../../../model/index.js";
-import { ALWAYS, any, NEVER } from "./conditions.js";
-import { avoiding, reaching } from "./flow.js";
-import type { ModuleCode, Spot } from "./module-code.js";
-import { bindings, canAt, placeIn, returning, unbound, type Place, type Placed } from "./switches.js";
-import { certManagerName, localOf, spell, textsOf, wordsOf } from "./values.js";
+// Recognises code that drops Certificates from a list, or inject annotations from a map, by testing each in turn.
+// It is followed twice, for an item that is cert-manager's and for one that is not. A filter treats them differently.
+import { lastName, spell, walk, withoutPointer } from "../../../lang/go/index.js";
+import type { Expression, GoType, Loop, Statement, Syntax } from "../../../lang/go/index.js";
+import {
+  callValue,
+  execute,
+  Frame,
+  FunctionValue,
+  ObjectValue,
+  objectsIn,
+  only,
+  stringIn,
+  truthOf,
+  unknown,
+  valuesIn,
+  type ExternalCall,
+  type Run,
+  type Value,
+} from "../../../lang/go/interpret/index.js";
+import { remember, type Scenarios } from "../../../model/index.js";
+import { CERT_MANAGER_PACKAGE, CERT_MANAGER_TEXT, localOf } from "./words.js";
 
-/** What a Certificate's kind, group or apiVersion, or an inject annotation's key, is compared with. */
-const CERT_MANAGER_TEXT =
-  /^Certificate$|^(cert-manager\.io|certmanager\.k8s\.io)(\/(v\d\w*)?)?$|(^|\.io\/)inject-(ca|apiserver|$)/;
 const MEMBERSHIP_TEST = /^(Has|Contains|HasPrefix|HasSuffix|EqualFold)$/;
 const DROPS_MATCHES = /^(DeleteFunc|Reject|OmitBy|Remove\w*|Drop\w*|Without\w*|Exclude\w*|Strip\w*|FilterOut\w*)$/i;
 const KEEPS_MATCHES = /^(Filter\w*|PickBy|Keep\w*|Select\w*)$/i;
+const TYPE_OF_OBJECT = /Kind|Group|APIVersion/i;
+const MAX_NESTING = 2;
 
-export interface Filter {
-  readonly spot: Spot;
-  /** Under which switches it drops anything, once it is reached. */
-  readonly drops: Condition;
+export interface Filtering {
+  /** Those in which it drops what is cert-manager's. */
+  readonly scenarios: Scenarios;
+  /** If not, it tests the keys of annotations. */
+  readonly dropsCertificates: boolean;
 }
 
-/** The two suppositions under which a filter's tests are read. It is a filter if they lead different ways. */
-interface Worlds {
-  readonly certManager: Place;
-  readonly other: Place;
+/** The scenarios in which one turn of a loop may get to some statements, and may end without doing so. */
+interface Turn {
+  reaches: Scenarios;
+  skips: Scenarios;
 }
 
-export function filtersIn(code: ModuleCode, func: GoFunction): Filter[] {
-  return filtersAt(placeIn(code, func), func);
+export class Filters {
+  /** While code is followed for a supposed item: whose that is, and what the code has asked about it. */
+  #supposed?: { readonly isCertManager: boolean; readonly asked: Set<"object" | "annotation"> };
+  #watched?: { readonly statements: ReadonlySet<Syntax>; readonly continues: ReadonlySet<Syntax>; readonly turn: Turn };
+  readonly #keys = new Map<ObjectValue, Value[]>();
+
+  constructor(private readonly run: Run) {}
+
+  get isSupposing(): boolean {
+    return this.#supposed !== undefined;
+  }
+
+  /** Undefined if the loop never asks whether an item is cert-manager's. */
+  inLoop(loop: Loop): Filtering | undefined {
+    const { keeps, deletions, continues } = statementsOf(loop);
+    const compare = (statements: readonly Syntax[], drops: (certManager: Turn, other: Turn) => Scenarios) =>
+      this.#compare(() => this.#followTurn(loop, new Set(statements), continues), drops);
+    const found = [
+      ...deletions.map((deletion) => compare([deletion], (certManager, other) => certManager.reaches & ~other.reaches)),
+      ...[...keeps.values()].map((statements) => compare(statements, leftBehind)),
+    ].filter((filtering) => filtering !== undefined);
+    if (found.length === 0) return undefined;
+    return {
+      scenarios: found.reduce((all, { scenarios }) => all | scenarios, 0),
+      dropsCertificates: found.some(({ dropsCertificates }) => dropsCertificates),
+    };
+  }
+
+  /** `slices.DeleteFunc(objects, isCertificate)`, or `lib.WithoutKinds(objects, "Certificate")`. */
+  inCall({ name, args }: ExternalCall): Filtering | undefined {
+    const dropsMatches = DROPS_MATCHES.test(name);
+    if (dropsMatches && args.flatMap(valuesIn).some((arg) => stringIn(arg) === "Certificate")) {
+      return { scenarios: this.run.path.scenarios, dropsCertificates: true };
+    }
+    const predicate = args.at(-1);
+    if (!predicate?.some(({ atom }) => atom instanceof FunctionValue)) return undefined;
+    if (!dropsMatches && !KEEPS_MATCHES.test(name)) return undefined;
+    const dropped = () => {
+      const { yes, no } = truthOf(callValue(this.run, predicate, [], false)[0] ?? unknown());
+      return this.run.path.scenarios & (dropsMatches ? yes : no);
+    };
+    return this.#compare(dropped, (certManager, other) => certManager & ~other);
+  }
+
+  #compare<T>(follow: () => T, drops: (certManager: T, other: T) => Scenarios): Filtering | undefined {
+    const { run } = this;
+    const asked = new Set<"object" | "annotation">();
+    const suppose = (isCertManager: boolean) => {
+      const { path } = run;
+      this.#supposed = { isCertManager, asked };
+      const outcome = follow();
+      this.#supposed = undefined;
+      run.path = path;
+      return outcome;
+    };
+    const certManager = suppose(true);
+    if (asked.size === 0) return undefined;
+    return { scenarios: drops(certManager, suppose(false)), dropsCertificates: asked.has("object") };
+  }
+
+  /** Follows the body in a frame of its own, so that its returns and jumps leave no mark on the function. */
+  #followTurn({ body }: Loop, statements: ReadonlySet<Syntax>, continues: ReadonlySet<Syntax>): Turn {
+    const { run } = this;
+    const { file, func, syntax, call, caller } = run.frame;
+    const turn = { reaches: 0, skips: 0 };
+    this.#watched = { statements, continues, turn };
+    run.inFrame(new Frame(file, { func, syntax, call, caller, outer: run.frame }), () => execute(run, body));
+    this.#watched = undefined;
+    turn.skips |= run.path.scenarios;
+    return turn;
+  }
+
+  // The observer's hooks. Each test gives its answer for the supposed item, or undefined if that does not decide it.
+
+  beforeStatement(statement: Statement): void {
+    if (!this.#watched) return;
+    const { statements, continues, turn } = this.#watched;
+    if (continues.has(statement)) turn.skips |= this.run.path.scenarios;
+    if (!statements.has(statement)) return;
+    turn.reaches |= this.run.path.scenarios;
+    this.run.endPath();
+  }
+
+  stored(map: Value, key: Value): void {
+    for (const object of objectsIn(map)) remember(this.#keys, object, () => []).push(key);
+  }
+
+  equal(left: Value, right: Value): Value | undefined {
+    const named = this.#names([left, right]);
+    if (named || !this.#supposed) return named;
+    // The item is of no other kind that the code names.
+    const isKind = objectsIn([...left, ...right]).some(({ name }) => /^(Get)?Kind$/.test(name));
+    return isKind && (stringIn(left) ?? stringIn(right)) ? only(false) : undefined;
+  }
+
+  /** `unwanted[kind]` */
+  index(map: Value, key: Value): Value | undefined {
+    return this.#names([key, ...objectsIn(map).flatMap((object) => this.#keys.get(object) ?? [])], key);
+  }
+
+  /** `slices.Contains(kinds, kind)`, `strings.HasPrefix(key, "cert-manager.io/")` or `kinds.Has(kind)`. */
+  call({ name, args, receiver }: ExternalCall): Value | undefined {
+    return MEMBERSHIP_TEST.test(name) ? this.#names(receiver ? [only(receiver), ...args] : args) : undefined;
+  }
+
+  hasType(type: GoType | undefined): Value | undefined {
+    if (!this.#supposed || type?.kind !== "named" || !CERT_MANAGER_PACKAGE.test(type.path)) return undefined;
+    this.#supposed.asked.add("object");
+    return only(this.#supposed.isCertManager && type.name === "Certificate");
+  }
+
+  /** The answer of a test that compares something unknown with one of cert-manager's names. */
+  #names(operands: readonly Value[], tested: Value = operands.flat()): Value | undefined {
+    const texts = operands.flatMap((operand) => textsIn(operand)).filter((text) => CERT_MANAGER_TEXT.test(text));
+    const unknowns = objectsIn(tested).filter((object) => textsIn(only(object)).length === 0);
+    if (!this.#supposed || texts.length === 0 || unknowns.length === 0) return undefined;
+    const isKey = texts.every((text) => /inject-|\.io\/?$/.test(text));
+    const isType = unknowns.some(({ lineage }) => lineage.some(({ name }) => TYPE_OF_OBJECT.test(name)));
+    this.#supposed.asked.add(isKey && !isType ? "annotation" : "object");
+    return only(this.#supposed.isCertManager);
+  }
 }
 
-/** As in `client.Delete(ctx, certificate)`. */
-export function certificateDeletionsIn(code: ModuleCode, func: GoFunction): Spot[] {
-  return code.find(
-    func,
-    (node) =>
-      node.kind === "call" &&
-      /^Delete(AllOf|Collection)?$/.test(lastName(node.callee) ?? "") &&
-      wordsOf(func.file, node).some((word) => /^Certificate(s|List)?$/.test(word)),
-  );
+/** The strings that a value is, or holds as a list, a set made by `New` or a literal such as a `GroupKind`. */
+export function textsIn(value: Value, depth = 0): string[] {
+  return valuesIn(value)
+    .flat()
+    .flatMap(({ atom }) => {
+      if (typeof atom === "string") return atom;
+      if (!(atom instanceof ObjectValue) || depth === MAX_NESTING) return [];
+      const { call, builtAt } = atom.origin;
+      const members = call && /^New(String|Set)?$/.test(call.name) ? call.args : [];
+      const fields = builtAt ? [...atom.fields.values()].map(({ initial }) => initial) : [];
+      return [...members, ...fields].flatMap((inner) => textsIn(inner, depth + 1));
+    });
 }
 
-function filtersAt(place: Place, func: GoFunction): Filter[] {
-  const world = (isCertManager: boolean): Place => ({ ...place, suppose: (test) => supposing(isCertManager, test) });
-  const worlds = { certManager: world(true), other: world(false) };
-  const dropsOf = (node: Syntax) => {
-    if (node.kind === "for") return loopDrops(node, worlds);
-    return node.kind === "call" ? any(predicateDrops(node, worlds), helperDrops(node, place)) : NEVER;
-  };
-  return place.code
-    .find(func, ({ kind }) => kind === "for" || kind === "call")
-    .map((spot) => ({ spot, drops: dropsOf(spot.node) }))
-    .filter(({ drops }) => drops !== NEVER);
+/** Where cert-manager's items may be left out of a collection, while others always get in, or at least can. */
+function leftBehind(certManager: Turn, other: Turn): Scenarios {
+  return certManager.skips & (~other.skips | (other.reaches & ~certManager.reaches));
 }
 
-/** As in `withoutKinds(objects, "Certificate", "Issuer")`. */
-function helperDrops({ callee, args }: Call, place: Place): Condition {
-  if (place.bound || !args.some((arg) => textsOf(place.file, arg).includes("Certificate"))) return NEVER;
-  if (DROPS_MATCHES.test(lastName(callee) ?? "")) return ALWAYS;
-  const helper = functionOf(place.file, callee);
-  if (!helper?.syntax) return NEVER;
-  const inside = { ...placeIn(place.code, helper), bound: bindings(helper.syntax, args, place) };
-  return any(...filtersAt(inside, helper).map(({ drops }) => drops));
-}
-
-/** The outcome of a test of an item that is cert-manager's, or of one that is of no kind that the code names. */
-function supposing(isCertManager: boolean, test: Placed): boolean | undefined {
-  if (namesCertManager(test)) return isCertManager;
-  const { expression, place } = test;
-  if (expression.kind !== "binary" || expression.operator !== "==") return undefined;
-  const sides = [expression.left, expression.right];
-  const isKind = sides.some((side) => wordsOf(place.file, side).some((word) => /^(Get)?Kind$/i.test(word)));
-  return isKind && sides.some((side) => textsOf(place.file, side).length > 0) ? false : undefined;
-}
-
-/** Whether this is a comparison, look-up or type test that holds for a Certificate or an inject annotation. */
-export function namesCertManager({ expression, place }: Placed, text = CERT_MANAGER_TEXT): boolean {
-  // The `ok` of `_, ok := kinds[kind]` stands for the look-up.
-  const source = localOf(expression)?.sources.find(({ index, range }) => index === 1 && !range)?.value;
-  const test = source ?? expression;
-  if (test.kind === "assertion") return certManagerName(place.file, withoutPointer(test.type)) === "Certificate";
-  return comparedIn(test).some((operand) => {
-    const { expression, place: home } = unbound({ expression: operand, place });
-    return textsOf(home.file, expression).some((candidate) => text.test(candidate));
-  });
-}
-
-function comparedIn(test: Expression): readonly Expression[] {
-  if (test.kind === "binary") return test.operator === "==" ? [test.left, test.right] : [];
-  if (test.kind === "index") return [test.operand];
-  if (test.kind !== "call" || !MEMBERSHIP_TEST.test(lastName(test.callee) ?? "")) return [];
-  return test.callee.kind === "selector" ? [test.callee.operand, ...test.args] : test.args;
-}
-
-/** As in `slices.DeleteFunc(objects, isCertificate)`. */
-function predicateDrops({ callee, args }: Call, worlds: Worlds): Condition {
-  const [name, predicate] = [lastName(callee) ?? "", args.at(-1)];
-  if (!predicate || !(DROPS_MATCHES.test(name) || KEEPS_MATCHES.test(name))) return NEVER;
-  const dropped = (place: Place) => returning({ expression: predicate, place }, [], DROPS_MATCHES.test(name));
-  return dropped(worlds.other) === NEVER ? (dropped(worlds.certManager) ?? NEVER) : NEVER;
-}
-
-function loopDrops(loop: Loop, { certManager, other }: Worlds): Condition {
-  const keeps = new Map<string, Syntax[][]>();
-  const deletions: Syntax[][] = [];
-  walk(loop.body, (node, ancestors) => {
-    certManager.code.step();
-    const target = keptIn(node);
-    if (target) keeps.set(target, [...(keeps.get(target) ?? []), [...ancestors, node]]);
-    if (isDeletion(node)) deletions.push([...ancestors, node]);
+/** A loop's own statements that keep an item, by the collection that gets it, that delete one, and that pass one. */
+function statementsOf({ body }: Loop) {
+  const keeps = new Map<string, Syntax[]>();
+  const deletions: Syntax[] = [];
+  const continues = new Set<Syntax>();
+  walk(body, (node) => {
+    const value = node.kind === "assign" ? node.values[0] : node.kind === "expression" ? node.value : undefined;
+    const collection = node.kind === "assign" && value ? collectionFilled(node.targets[0], value) : undefined;
+    if (value && isDeletion(value)) deletions.push(node);
+    else if (collection) remember(keeps, spell(collection), () => []).push(node);
+    else if (node.kind === "continue") continues.add(node);
     return node.kind !== "for" && node.kind !== "func";
   });
-  const reached = (routes: readonly Syntax[][], place: Place) =>
-    any(...routes.map((route) => reaching(loop.body, route, canAt(place))));
-
-  const deleted = deletions.filter((route) => reached([route], other) === NEVER);
-  const leftBehind = [...keeps.values()].map((routes) => {
-    const statements = new Set(routes.flatMap((route) => route.at(-1) ?? []));
-    const skipped = (place: Place) => avoiding(loop.body, statements, canAt(place));
-    const onlyOthersAreKept = reached(routes, certManager) === NEVER && reached(routes, other) !== NEVER;
-    return onlyOthersAreKept || skipped(other) === NEVER ? skipped(certManager) : NEVER;
-  });
-  return any(reached(deleted, certManager), ...leftBehind);
+  return { keeps, deletions, continues };
 }
 
-/** The collection that a statement copies an item to: `kept = append(kept, item)` or `kept[key] = value`. */
-function keptIn(node: Syntax): string | undefined {
-  if (node.kind !== "assign" || isDeletion(node.values[0])) return undefined;
-  const [[target], [value]] = [node.targets, node.values];
-  if (!target || !value) return undefined;
-  if (target.kind === "index") return isItem(value) ? spell(target.operand) : undefined;
+/** The `kept` of `kept = append(kept, item)` or `kept[key] = item`. */
+function collectionFilled(target: Expression | undefined, value: Expression): Expression | undefined {
+  if (target?.kind === "index") return isItem(value) ? target.operand : undefined;
   const appended = value.kind === "call" && lastName(value.callee) === "append" ? value.args[1] : undefined;
-  return appended && isItem(appended) ? spell(target) : undefined;
+  return appended && isItem(appended) ? target : undefined;
 }
 
 /** A whole item or a copy of one, as opposed to its name or a constant. */
@@ -144,12 +213,9 @@ function isItem(expression: Expression): boolean {
 }
 
 /** `delete(m, k)`, `slices.Delete(s, i, j)` or `append(s[:i], s[i+1:]...)`. */
-function isDeletion(node: Syntax | undefined): boolean {
-  if (node?.kind !== "call") return false;
-  const name = spell(node.callee);
-  return (
-    name === "delete" ||
-    name === "slices.Delete" ||
-    (name === "append" && node.spread && node.args[0]?.kind === "slice")
-  );
+function isDeletion(value: Expression): boolean {
+  if (value.kind !== "call") return false;
+  const name = spell(value.callee);
+  if (name === "append") return value.spread && value.args[0]?.kind === "slice";
+  return name === "delete" || name === "slices.Delete";
 }

@@ -1,31 +1,26 @@
-import {
-  walk,
-  type GoFile,
-  type GoFunction,
-  type GoModule,
-  type GoProgram,
-  type Syntax,
-} from "../../../lang/go/index.js";
-import type { ValueDeclaration } from "../../../lang/go/index.js";
+import { functionOf, symbolOf, walk } from "../../../lang/go/index.js";
+import type { Declaration, GoFile, GoFunction, GoModule, GoProgram } from "../../../lang/go/index.js";
+import type { Syntax, ValueDeclaration } from "../../../lang/go/index.js";
+import { Budget, remember } from "../../../model/index.js";
 import { isInstalled } from "../../installs/scope.js";
 
-const MAX_STEPS = 2_000_000;
+const LIMITS = { steps: 2_000_000, depth: 600 };
+const STEPS_PER_SEARCH = 2000;
 
-export class TooManySteps extends Error {}
-
-/** A node, and the way to it. */
-export interface Spot {
+/** A node of a function. */
+export interface NodePath {
   readonly func: GoFunction;
   readonly node: Syntax;
-  /** From a statement of the function's body down to `node`, which is last. */
-  readonly route: readonly Syntax[];
+  /** From a statement of the function's body down to the parent of `node`. */
+  readonly ancestors: readonly Syntax[];
 }
 
 /** The shipped code of one module, searched by text so that only what may matter is parsed. */
 export class ModuleCode {
+  /** For all searches of the module and all runs of the interpreter over it. */
+  readonly budget = new Budget(LIMITS);
   /** Whether a function that was asked for could not be parsed. */
   hasGaps = false;
-  #steps = MAX_STEPS;
   readonly #files = new Map<string | RegExp, GoFile[]>();
 
   constructor(
@@ -33,20 +28,13 @@ export class ModuleCode {
     private readonly module: GoModule | undefined,
   ) {}
 
-  step(count = 1): void {
-    if ((this.#steps -= count) < 0) throw new TooManySteps();
-  }
-
   filesMentioning(marker: string | RegExp): GoFile[] {
-    let files = this.#files.get(marker);
-    if (!files) {
-      this.step(MAX_STEPS / 1000);
-      files = this.program
+    return remember(this.#files, marker, () => {
+      this.budget.spend(STEPS_PER_SEARCH);
+      return this.program
         .filesMentioning([marker])
         .filter((file) => isInstalled(file.path) && file.package.module === this.module);
-      this.#files.set(marker, files);
-    }
-    return files;
+    });
   }
 
   functionsMentioning(...markers: (string | RegExp)[]): GoFunction[] {
@@ -64,13 +52,52 @@ export class ModuleCode {
   }
 
   /** The nodes of a function that pass a test. */
-  find(func: GoFunction, wanted: (node: Syntax, ancestors: readonly Syntax[]) => boolean): Spot[] {
-    const spots: Spot[] = [];
+  find(func: GoFunction, isWanted: (node: Syntax, ancestors: readonly Syntax[]) => boolean): NodePath[] {
+    const found: NodePath[] = [];
     this.hasGaps ||= !func.syntax;
     walk(func.syntax?.body ?? [], (node, ancestors) => {
-      this.step();
-      if (wanted(node, ancestors)) spots.push({ func, node, route: [...ancestors, node] });
+      this.budget.spend();
+      if (isWanted(node, ancestors)) found.push({ func, node, ancestors: [...ancestors] });
     });
-    return spots;
+    return found;
   }
+
+  /** Where the module's other functions name a declaration. Calls through an interface are not found. */
+  referencesTo(target: Declaration): NodePath[] {
+    return this.functionsMentioning(target.name)
+      .filter((func) => func !== target)
+      .flatMap((func) => this.find(func, (node) => isNameOf(target, func.file, node)));
+  }
+
+  /** The top-level values whose initialiser names a declaration. */
+  valuesMadeFrom(target: Declaration): ValueDeclaration[] {
+    return this.valuesMentioning(target.name).filter(({ file, value }) =>
+      nodesOf(value ? [value] : []).some((node) => isNameOf(target, file, node)),
+    );
+  }
+}
+
+function isNameOf(target: Declaration, file: GoFile, node: Syntax): boolean {
+  if ((node.kind !== "name" && node.kind !== "selector") || node.name !== target.name) return false;
+  return (target.kind === "func" ? functionOf(file, node) : symbolOf(file, node)?.declaration) === target;
+}
+
+/** These nodes and all below them. */
+export function nodesOf(roots: readonly Syntax[]): Syntax[] {
+  const nodes: Syntax[] = [];
+  walk(roots, (node) => void nodes.push(node));
+  return nodes;
+}
+
+export function isCallee({ node, ancestors }: NodePath): boolean {
+  const parent = ancestors.at(-1);
+  return parent?.kind === "call" && parent.callee === node;
+}
+
+export function isExported({ name }: Declaration): boolean {
+  return /^\p{Lu}/u.test(name);
+}
+
+export function isProgramStart({ name }: Declaration): boolean {
+  return name === "main" || name === "init";
 }

@@ -1,75 +1,70 @@
-// Where a boolean field, variable or parameter gets its value.
-import { constantOf, definitionOf, lastName, symbolOf, withoutPointer } from "../../../lang/go/index.js";
-import type { Expression, GoFile, GoFunction, Local, Syntax } from "../../../lang/go/index.js";
+// Recognises boolean settings: flags, variables of the environment, fields of options and parameters of entry points.
+import { constantOf, definitionOf, lastName, spell, symbolOf, withoutPointer } from "../../../lang/go/index.js";
+import type { Expression, GoFile, GoFunction, Syntax } from "../../../lang/go/index.js";
+import type { Switch } from "../../../model/index.js";
 import type { ModuleCode } from "./module-code.js";
-import { usesOf } from "./uses.js";
+import { localOf } from "./words.js";
 
 /** Names that say nothing without the one before them. */
 const GENERIC = /^(en|dis)abled?$/i;
+const READS_FLAG = /^[\w.()]*\.(Get)?BoolP?\(|^os\.Getenv\("\w+"\) == "true"$/;
 
-export interface Written {
+/** A value that the module gives to a field or a variable. */
+export interface Definition {
   readonly file: GoFile;
   readonly func?: GoFunction;
-  readonly expression: Expression;
+  readonly value: Expression;
 }
 
-/** What a setting is called wherever its struct is passed: `UseWrangler`, or `Wrangler.Enabled`. */
-export function settingName(file: GoFile, expression: Expression): string | undefined {
-  if (expression.kind === "name") return expression.name;
-  if (expression.kind !== "selector") return undefined;
-  const owner = definitionOf(file, expression.operand)?.value ?? expression.operand;
-  return GENERIC.test(expression.name) ? `${lastName(owner) ?? ""}.${expression.name}` : expression.name;
+/**
+ * The setting that an expression reads, or the one expression that the module computes it from.
+ * Undefined if it is no setting, or is computed in several ways.
+ */
+export function settingIn(code: ModuleCode, file: GoFile, read: Expression): Switch | Definition | undefined {
+  const expression = withoutPointer(read);
+  const text = spell(definitionOf(file, expression)?.value ?? expression);
+  if (READS_FLAG.test(text)) return { kind: "setting", id: text, name: lastName(expression) ?? text };
+
+  // A parameter of an entry point, or a variable that a flag is bound to.
+  const local = localOf(expression);
+  if (local) return local.sources.length === 0 ? settingNamed(local.name) : undefined;
+  if (expression.kind !== "name" && expression.kind !== "selector") return undefined;
+
+  const { name } = expression;
+  const definitions = definitionsOf(code, file, expression, name);
+  if (definitions.some(({ isConditional }) => isConditional)) return undefined;
+  // A constant is a default, and a copy under the same name is the same setting.
+  const isDefault = ({ file, value }: Definition) => typeof constantOf(file, value) === "boolean";
+  const isCopy = ({ value }: Definition) => value.kind === "selector" && value.name === name;
+  const [only, another] = definitions.filter((definition) => !isDefault(definition) && !isCopy(definition));
+  if (only) return another || GENERIC.test(name) ? undefined : only;
+  if (expression.kind === "name" || !GENERIC.test(name)) return settingNamed(name);
+  const section = definitionOf(file, expression.operand)?.value ?? expression.operand;
+  return settingNamed(`${lastName(section) ?? ""}.${name}`);
 }
 
-/** The user gives it, or one expression does, or the program works it out in ways that we don't follow. */
-export function originOfSetting(code: ModuleCode, file: GoFile, setting: Expression): "user" | "computed" | Written {
-  const name = lastName(setting) ?? "";
-  const declaration = symbolOf(file, setting)?.declaration;
-  const writes: (Written & { conditional?: boolean })[] = [];
-  if (declaration && "value" in declaration && declaration.value) {
-    writes.push({ file: declaration.file, expression: declaration.value });
-    if (declaration.kind === "const") return { file: declaration.file, expression: declaration.value };
-  }
+/** A setting keeps its name wherever its struct is passed. */
+function settingNamed(name: string): Switch {
+  return { kind: "setting", id: name.toLowerCase(), name };
+}
+
+function definitionsOf(code: ModuleCode, file: GoFile, setting: Expression, name: string) {
+  const definitions: (Definition & { isConditional?: boolean })[] = [];
+  const initialiser = symbolOf(file, setting) && definitionOf(file, setting);
+  if (initialiser) definitions.push(initialiser);
   for (const func of code.functionsMentioning(name)) {
-    for (const { node, route } of code.find(func, (node) => valueGiven(node, name) !== undefined)) {
-      const expression = valueGiven(node, name);
-      const conditional = route.some(({ kind }) => kind === "if" || kind === "switch") && node.kind === "assign";
-      if (expression) writes.push({ file: func.file, func, expression, conditional });
+    for (const { node, ancestors } of code.find(func, ({ kind }) => kind === "assign" || kind === "composite")) {
+      const value = valueGiven(node, name);
+      const isConditional = node.kind === "assign" && ancestors.some(({ kind }) => kind === "if" || kind === "switch");
+      if (value) definitions.push({ file: func.file, func, value, isConditional });
     }
   }
-
-  if (writes.some(({ conditional }) => conditional)) return "computed";
-  // A constant is a default, and a copy under the same name is the same setting.
-  const isDefault = ({ file, expression }: Written) => typeof constantOf(file, expression) === "boolean";
-  const isCopy = ({ expression }: Written) => expression.kind === "selector" && expression.name === name;
-  const [only, another] = writes.filter((write) => !isDefault(write) && !isCopy(write));
-  if (!only) return "user";
-  return another || GENERIC.test(name) ? "computed" : only;
+  return definitions;
 }
 
 function valueGiven(node: Syntax, name: string): Expression | undefined {
-  const isNamed = (target: Expression | undefined) =>
-    target !== undefined &&
-    lastName(target) === name &&
-    !(target.kind === "name" && target.local && node.kind === "assign");
-  if (node.kind === "composite") return node.elements.find(({ key }) => isNamed(key))?.value;
+  if (node.kind === "composite") return node.elements.find(({ key }) => key && lastName(key) === name)?.value;
   if (node.kind !== "assign") return undefined;
-  const index = node.targets.findIndex((target) => isNamed(withoutPointer(target)));
+  const index = node.targets.findIndex((target) => lastName(target) === name && !localOf(withoutPointer(target)));
   return index === -1 ? undefined : (node.values[index] ?? node.values[0]);
-}
-
-/** What the module's calls pass for a parameter. Undefined if it may get other values. */
-export function argumentsFor(
-  code: ModuleCode,
-  func: GoFunction,
-  parameter: Local,
-): { func: GoFunction; expression: Expression }[] | undefined {
-  const index = func.syntax?.parameters.indexOf(parameter) ?? -1;
-  if (index === -1) return undefined;
-  const given = usesOf(code, func).map(({ func, node, route }) => {
-    const call = route.at(-2);
-    const expression = call?.kind === "call" && call.callee === node ? call.args[index] : undefined;
-    return expression && { func, expression };
-  });
-  return given.every((argument) => argument !== undefined) ? given : undefined;
 }

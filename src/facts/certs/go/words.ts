@@ -1,12 +1,17 @@
-// What an expression may hold, loosely: enough to recognise keys, kinds and objects.
-import { constantOf, definitionOf, lastName, refersTo, symbolOf, walk } from "../../../lang/go/index.js";
-import type { Expression, GoFile, Local, Syntax } from "../../../lang/go/index.js";
+// The names and strings that an expression is made of: enough to recognise keys, kinds and objects.
+import { constantOf, definitionOf, lastName, symbolOf, walk } from "../../../lang/go/index.js";
+import type { Expression, GoFile, GoSymbol, Local, Syntax } from "../../../lang/go/index.js";
 
 const MAX_DEPTH = 4;
 const MAX_TEXTS = 200;
 const MAX_LOCALS = 100;
 
-const CERT_MANAGER_IMPORT = /\/cert-manager\//;
+export const WRANGLER_KEY = "need-a-cert.cattle.io/secret-name";
+export const INJECT_KEY = /^(cert-manager\.io|certmanager\.k8s\.io)\/inject-(ca-from(-secret)?|apiserver-ca)$/;
+/** What a Certificate's kind, group or apiVersion, or an inject annotation's key, is compared with. */
+export const CERT_MANAGER_TEXT =
+  /^Certificate$|^(cert-manager\.io|certmanager\.k8s\.io)(\/(v\d\w*)?)?$|(^|\.io\/)inject-(ca|apiserver|$)/;
+export const CERT_MANAGER_PACKAGE = /\/cert-manager\//;
 /** The constants of cert-manager's own API package. */
 const CERT_MANAGER_CONSTANTS = new Map([
   ["CertificateKind", "Certificate"],
@@ -15,6 +20,14 @@ const CERT_MANAGER_CONSTANTS = new Map([
   ["WantInjectFromSecretAnnotation", "cert-manager.io/inject-ca-from-secret"],
   ["WantInjectAPIServerCAAnnotation", "cert-manager.io/inject-apiserver-ca"],
 ]);
+
+export function isCertText(text: string): boolean {
+  return text === WRANGLER_KEY || CERT_MANAGER_TEXT.test(text);
+}
+
+export function certManagerConstant({ path, name }: GoSymbol): string | undefined {
+  return CERT_MANAGER_PACKAGE.test(path) ? CERT_MANAGER_CONSTANTS.get(name) : undefined;
+}
 
 /** The texts that an expression may be, or may hold if it is a list or a set. */
 export function textsOf(file: GoFile, expression: Expression, depth = 0): string[] {
@@ -30,27 +43,21 @@ export function textsOf(file: GoFile, expression: Expression, depth = 0): string
     return inAll(expression.elements.map(({ key, value }) => (expression.type?.kind === "mapType" && key) || value));
   }
   if (expression.kind === "call") {
-    if (refersTo(file, expression.callee, "fmt.Sprintf")) return formatted(file, expression.args);
     return /^New(String|Set)?$/.test(lastName(expression.callee) ?? "") ? inAll(expression.args) : [];
   }
   const ranged = localOf(expression)?.sources.find(({ range }) => range);
   if (ranged) return textsOf(file, ranged.value, depth);
   const definition = definitionOf(file, expression);
   if (definition) return textsOf(definition.file, definition.value, depth + 1);
-  const known = CERT_MANAGER_CONSTANTS.get(certManagerName(file, expression) ?? "");
+  const symbol = symbolOf(file, expression);
+  const known = symbol && certManagerConstant(symbol);
   return known ? [known] : [];
-}
-
-function formatted(file: GoFile, args: readonly Expression[]): string[] {
-  const [format, ...values] = args.map((arg) => constantOf(file, arg));
-  if (typeof format !== "string" || values.includes(undefined)) return [];
-  return [format.replace(/%[sv]/g, () => String(values.shift()))];
 }
 
 /** The name of a type or constant from one of cert-manager's packages. */
 export function certManagerName(file: GoFile, expression: Expression): string | undefined {
   const symbol = symbolOf(file, expression);
-  return symbol && CERT_MANAGER_IMPORT.test(symbol.path) ? symbol.name : undefined;
+  return symbol && CERT_MANAGER_PACKAGE.test(symbol.path) ? symbol.name : undefined;
 }
 
 export function localOf(node: Syntax | undefined): Local | undefined {
@@ -58,9 +65,10 @@ export function localOf(node: Syntax | undefined): Local | undefined {
 }
 
 /** Every node of an expression, and of the types and values of the locals that it is made from. */
-export function ingredientsOf(root: Syntax): Syntax[] {
+export function definingNodesOf(root: Syntax): Syntax[] {
   const nodes: Syntax[] = [];
-  const [pending, seen] = [[root], new Set<Local>()];
+  const pending = [root];
+  const seen = new Set<Local>();
   for (const next of pending) {
     walk([next], (node) => {
       nodes.push(node);
@@ -75,34 +83,11 @@ export function ingredientsOf(root: Syntax): Syntax[] {
   return nodes;
 }
 
-/** The names and strings among an expression's ingredients. */
+/** The names and strings among an expression's defining nodes. */
 export function wordsOf(file: GoFile, root: Syntax): string[] {
-  return ingredientsOf(root).flatMap((node) => {
+  return definingNodesOf(root).flatMap((node) => {
     if (node.kind === "string") return node.value;
     if (node.kind !== "name" && node.kind !== "selector") return [];
     return localOf(node) ? [] : [node.name, ...textsOf(file, node)];
   });
-}
-
-/** An expression as short text, for messages and to tell whether two tests are the same. */
-export function spell(expression: Expression): string {
-  switch (expression.kind) {
-    case "string":
-    case "number":
-      return JSON.stringify(expression.value);
-    case "name":
-      return expression.name;
-    case "selector":
-      return `${spell(expression.operand)}.${expression.name}`;
-    case "unary":
-      return expression.operator + spell(expression.operand);
-    case "binary":
-      return `${spell(expression.left)} ${expression.operator} ${spell(expression.right)}`;
-    case "call":
-      return `${spell(expression.callee)}(${expression.args.map(spell).join(", ")})`;
-    case "index":
-      return `${spell(expression.operand)}[${expression.indices.map(spell).join(", ")}]`;
-    default:
-      return "…";
-  }
 }

@@ -1,0 +1,114 @@
+// The steps of a conversion are often values: they are put in a list, and a library or a caller runs them.
+import { lastName, type Func, type GoFunction, type Local } from "../../../lang/go/index.js";
+import {
+  ELEMENT,
+  FunctionValue,
+  givenField,
+  ListValue,
+  memberIn,
+  ObjectValue,
+  only,
+  type Atom,
+  type Frame,
+  type Run,
+  type Value,
+} from "../../../lang/go/interpret/index.js";
+import { remember, type Scenarios } from "../../../model/index.js";
+import type { Callers } from "./callers.js";
+import { nodesOf } from "./module-code.js";
+import { localOf } from "./words.js";
+
+/** A function value that leads to a site. */
+export interface Callback {
+  readonly callee: FunctionValue;
+  /** Those in which the value holds it. */
+  readonly scenarios: Scenarios;
+  /** If it is kept in a field or a table, what to call that place. Whoever reads it there may test something first. */
+  readonly keptIn?: string;
+}
+
+export class Callbacks {
+  readonly #names: ReadonlySet<string>;
+  readonly #closures = new Map<Func, { readonly namesCaller: boolean; readonly locals: readonly Local[] }>();
+
+  constructor(
+    private readonly run: Run,
+    private readonly callers: Callers,
+  ) {
+    this.#names = new Set([...callers.levels.keys()].map(({ name }) => name));
+  }
+
+  /** Those that a value is, or holds in its lists and fields, or has as methods. */
+  in(value: Value, keptIn?: string): Callback[] {
+    return [...this.#search(value, this.run.path.scenarios, keptIn, new Map())];
+  }
+
+  *#search(value: Value, within: Scenarios, keptIn: string | undefined, seen: Seen): Iterable<Callback> {
+    for (const { atom, scenarios: own } of value) {
+      const scenarios = own & within & ~(seen.get(atom) ?? 0);
+      if (typeof atom !== "object" || !scenarios) continue;
+      seen.set(atom, scenarios | (seen.get(atom) ?? 0));
+      this.run.budget.spend();
+
+      if (atom instanceof ListValue) {
+        for (const item of atom.items) yield* this.#search(item.value, scenarios, keptIn, seen);
+      } else if (atom instanceof ObjectValue) {
+        for (const callee of this.#methodsOf(atom)) yield { callee, scenarios, keptIn };
+        for (const name of atom.fields.keys()) {
+          const field = givenField(this.run, atom, name);
+          if (field) yield* this.#search(field, scenarios, placeOf(name, field), seen);
+        }
+      } else if (this.#leadsToSite(atom, seen)) {
+        yield { callee: atom, scenarios, keptIn };
+      }
+    }
+  }
+
+  #methodsOf(object: ObjectValue): FunctionValue[] {
+    const hasMethod = (func: GoFunction) => {
+      const member = memberIn(object, func.name);
+      return member?.kind === "method" && member.func === func;
+    };
+    return (object.origin.builtAt ? [...this.callers.indirectMethods] : [])
+      .filter((func) => func.syntax && !this.run.visits.stack.includes(func.syntax) && hasMethod(func))
+      .map((func) => new FunctionValue({ func, receiver: only(object), typeArgs: [] }));
+  }
+
+  #leadsToSite({ target }: FunctionValue, seen: Seen): boolean {
+    if ("func" in target) return this.callers.levels.has(target.func);
+    const { literal, outer } = target;
+    if (outer.func && this.callers.levels.get(outer.func) === 0) return true;
+
+    const { namesCaller, locals } = remember(this.#closures, literal, () => {
+      const nodes = nodesOf(literal.body);
+      const names = nodes.flatMap((node) => (node.kind === "name" || node.kind === "selector" ? [lastName(node)] : []));
+      return {
+        namesCaller: names.some((name) => name !== undefined && this.#names.has(name)),
+        locals: [...new Set(nodes.flatMap((node) => localOf(node) ?? []))],
+      };
+    });
+    if (namesCaller) return true;
+    // A wrapper, such as `func(o Objects) Objects { return step(o) }`.
+    const captured = locals.flatMap((local) => this.#capturedValue(outer, local));
+    return [...this.#search(captured, this.run.path.scenarios, undefined, new Map(seen))].length > 0;
+  }
+
+  #capturedValue(frame: Frame | undefined, local: Local): Value {
+    const cell = frame?.locals.get(local);
+    if (cell) return this.run.read(cell);
+    return frame ? this.#capturedValue(frame.outer, local) : [];
+  }
+}
+
+/** The scenarios in which each atom has been searched. */
+type Seen = Map<Atom, Scenarios>;
+
+/** The steps of one list run together. A function in a field of its own, as in a row of a table, may not. */
+export function placeOf(field: string, value: Value): string {
+  const callee = value.map(({ atom }) => atom).find((atom) => atom instanceof FunctionValue);
+  return callee || field === ELEMENT ? `the entry for ${callee ? nameOf(callee) : "a step"}` : `what runs ${field}`;
+}
+
+export function nameOf({ target }: FunctionValue): string {
+  return "func" in target ? target.func.name : `the closure at line ${target.literal.line}`;
+}

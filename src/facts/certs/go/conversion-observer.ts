@@ -1,0 +1,385 @@
+// One run over a function that leads to a conversion: which sites it gets to, and which open switches decide that.
+import { lastName, type Expression, type Func, type GoFunction, type GoType } from "../../../lang/go/index.js";
+import type { Statement, Syntax } from "../../../lang/go/index.js";
+import {
+  callFunction,
+  callValue,
+  evaluate,
+  followCallbacks,
+  FunctionValue,
+  givenField,
+  ListValue,
+  ObjectValue,
+  objectsIn,
+  only,
+  soleAtom,
+  stringIn,
+  truthOf,
+  unresolvedIn,
+  valuesIn,
+  ZERO,
+  type Alternative,
+  type ExternalCall,
+  type Frame,
+  type Path,
+  type Truth,
+  type UnresolvedTest,
+  type Value,
+} from "../../../lang/go/interpret/index.js";
+import { remember } from "../../../model/index.js";
+import type { Location, Scenarios, SwitchStates, SwitchTest } from "../../../model/index.js";
+import { Callbacks, nameOf, placeOf, type Callback } from "./callbacks.js";
+import type { Callers } from "./callers.js";
+import { isBooleanLiteral, isPredicate } from "./conditions.js";
+import { usesOfCopies } from "./copies.js";
+import { Filters, textsIn, type Filtering } from "./filters.js";
+import { nodesOf, type ModuleCode } from "./module-code.js";
+import { isOpenRead, SwitchObserver, type OpenRead } from "./switch-observer.js";
+import { INJECT_KEY, isCertText, localOf, wordsOf, WRANGLER_KEY } from "./words.js";
+
+/** Functions of libraries, such as `SetMetaDataAnnotation` and `RemoveNestedField`. */
+const WRITES_KEY = /^(Set|Add|With|Put)\w*Annotation|^SetNested/;
+const DELETES_KEY = /^(Remove|Delete|Clear|Unset|Omit)/;
+/** A JSON patch or a merge patch that deletes an inject annotation. */
+const DELETING_PATCH = /\.io~1inject-|\/inject-[\w-]+": *null/;
+
+export type Action = "add" | "delete-annotation" | "filter-certificates" | "delete-certificate";
+
+/** What a run knows of the module. */
+export interface Conversion {
+  readonly code: ModuleCode;
+  /** The functions whose text names wrangler's key, or something of cert-manager's. A site belongs to the nearest. */
+  readonly adders: ReadonlySet<GoFunction>;
+  readonly removers: ReadonlySet<GoFunction>;
+  readonly callers: Callers;
+}
+
+export interface Site {
+  readonly action: Action;
+  readonly func: GoFunction;
+  readonly statement: Statement;
+  readonly at: Location;
+}
+
+/** One arrival at a site. */
+export interface Visit {
+  readonly site: Site;
+  readonly scenarios: Scenarios;
+  /** Whether it takes effect also depends on these, which can't be followed: "the entry for drop". */
+  readonly doubts: readonly string[];
+}
+
+/** A statement at which an open switch decides whether something happens. */
+export interface Decision {
+  readonly read: OpenRead;
+  readonly scenarios: Scenarios;
+  /** All switches that the statement tests. */
+  readonly tests: readonly SwitchTest[];
+}
+
+export interface Outcome {
+  readonly visits: readonly Visit[];
+  /** In the order of their reads. */
+  readonly decisions: readonly Decision[];
+  /** The scenarios that get to a site, or to what may be a filter. */
+  readonly active: Scenarios;
+}
+
+export class ConversionObserver extends SwitchObserver {
+  readonly #callbacks: Callbacks;
+  readonly #filters = new Filters(this.run);
+  /** Each with the uses of the copy that it changes, if it changes one. */
+  readonly #visits: (Visit & { readonly usesOfCopy: readonly Syntax[] })[] = [];
+  readonly #decisions: Decision[] = [];
+  readonly #testsAt = new Map<Statement | undefined, SwitchTest[]>();
+  /** The scenarios in which each variable was read. */
+  readonly #reached = new Map<Syntax, Scenarios>();
+  readonly #entered = new Set<Func | undefined>();
+  /** The scenarios in which each callback was run on behalf of code that is not followed. */
+  readonly #called = new Map<GoFunction | FunctionValue, Scenarios>();
+  readonly #fieldsWithCallbacks: { readonly owner: ObjectValue; readonly name: string }[] = [];
+  /** The functions that stand in a map. The interpreter can't tell which entry a key picks. */
+  readonly #mapEntries = new Map<Func | undefined, string>();
+  readonly #doubts: string[] = [];
+  #active: Scenarios = 0;
+
+  constructor(
+    private readonly conversion: Conversion,
+    root: GoFunction,
+    states: readonly SwitchStates[],
+  ) {
+    super(conversion.code, root, states);
+    this.#callbacks = new Callbacks(this.run, conversion.callers);
+  }
+
+  follow(): Outcome {
+    const { run } = this;
+    this.#runCallbacks(callFunction(run, this.root).flatMap((result) => this.#callbacks.in(result)));
+    for (const { owner, name } of this.#fieldsWithCallbacks) {
+      const value = givenField(run, owner, name) ?? [];
+      this.#runCallbacks(this.#callbacks.in(value, placeOf(name, value)));
+    }
+    for (const [id, cell] of run.globals) {
+      const value = run.read(cell);
+      if (value !== cell.initial) this.#runCallbacks(this.#callbacks.in(value, placeOf(id, value)));
+    }
+
+    return {
+      visits: this.#visits.flatMap((visit) => this.#takingEffect(visit, visit.usesOfCopy)),
+      // A test after which nothing happens decides nothing.
+      decisions: this.#decisions
+        .filter(({ read }) => read.effectsBefore < run.effectCount)
+        .sort((a, b) => a.read.index - b.read.index),
+      active: this.#active,
+    };
+  }
+
+  // Which code is followed.
+
+  override shouldEnter(func: GoFunction, args: readonly Value[] = [], receiver: Value = []): boolean {
+    if (super.shouldEnter(func) || this.conversion.callers.levels.has(func)) return true;
+    if (args.some((arg) => this.affectsResult(arg)) || textsIn(receiver).some(isCertText)) return true;
+    // `r.SetupWithManager(mgr)` hands `r` to a library, which calls its `Reconcile`.
+    this.#runCallbacks(this.#callbacks.in(receiver));
+    return false;
+  }
+
+  /** A helper may be given a key, a kind, a predicate, a step, or a flag to set. */
+  affectsResult(arg: Value): boolean {
+    return (
+      textsIn(arg).some(isCertText) ||
+      arg.some(({ atom }) => atom instanceof FunctionValue && isPredicate(atom.syntax)) ||
+      objectsIn(arg).some(({ origin }) => origin.pointee) ||
+      this.#callbacks.in(arg).length > 0
+    );
+  }
+
+  #runCallbacks(callbacks: readonly Callback[]): void {
+    const { run } = this;
+    for (const { callee, scenarios: holding, keptIn } of callbacks) {
+      // The code may itself have called what it keeps, under the conditions that it wants.
+      if (keptIn && this.#entered.has(callee.syntax)) continue;
+      const key = "func" in callee.target ? callee.target.func : callee;
+      const called = this.#called.get(key) ?? 0;
+      const scenarios = holding & ~called;
+      if (!scenarios) continue;
+      this.#called.set(key, called | scenarios);
+
+      const { path } = run;
+      const wasEntered = this.#entered.has(callee.syntax);
+      const doubtCount = this.#doubts.length;
+      if (keptIn) this.#doubts.push(keptIn);
+      run.path = { ...path, scenarios };
+      this.#runCallbacks(callValue(run, only(callee), [], false).flatMap((result) => this.#callbacks.in(result)));
+      run.path = path;
+      this.#doubts.length = doubtCount;
+      if (!wasEntered) this.#entered.delete(callee.syntax);
+    }
+  }
+
+  // What happens.
+
+  override beforeStatement(statement: Statement): void {
+    super.beforeStatement(statement);
+    this.#entered.add(this.run.frame.syntax);
+    this.#filters.beforeStatement(statement);
+    if (this.#filters.isSupposing) return;
+    if (statement.kind === "for" && this.#holderOf("filter-certificates")) {
+      this.#noteFilter(this.#filters.inLoop(statement), statement.line);
+    }
+    // `strip = true` and `step = noop` decide what happens later.
+    if (statement.kind !== "assign" || statement.operator !== "=") return;
+    for (const target of statement.targets) if (localOf(target)) evaluate(this.run, target);
+    if (statement.values.some(isBooleanLiteral)) this.#noteEffect();
+  }
+
+  override evaluated(expression: Expression, computed: readonly Value[]): readonly Value[] {
+    const values = super.evaluated(expression, computed);
+    const [value = []] = values;
+    const { frame, path } = this.run;
+    const read = unresolvedIn(value);
+    if (isOpenRead(read)) this.#noteTest(read, expression.line);
+
+    const local = localOf(expression);
+    if (local) this.#reached.set(expression, path.scenarios | (this.#reached.get(expression) ?? 0));
+    const isReceiver = local !== undefined && local === frame.func?.syntax?.receiver;
+    if (!isReceiver && this.#callbacks.in(value).length > 0) this.#noteEffect();
+
+    if (!local && DELETING_PATCH.test(stringIn(value) ?? "")) this.#noteSite("delete-annotation", expression.line);
+    if (deletesCertificate(frame, expression)) this.#noteSite("delete-certificate", expression.line);
+    return values;
+  }
+
+  override call(call: ExternalCall): readonly Value[] | undefined {
+    const known = this.#filters.call(call);
+    if (known) return [known];
+    const { name, args, at } = call;
+    const texts = args.flatMap(valuesIn).map((arg) => stringIn(arg) ?? "");
+    if (WRITES_KEY.test(name) && texts.includes(WRANGLER_KEY)) this.#noteSite("add", at.line);
+    if (DELETES_KEY.test(name) && texts.some((text) => INJECT_KEY.test(text))) {
+      this.#noteSite("delete-annotation", at.line);
+    }
+    const filtering = this.#filters.isSupposing ? undefined : this.#filters.inCall(call);
+    this.#noteFilter(filtering, at.line);
+
+    // In `lib.When(Wrangler, step)`, the other argument may decide whether the step runs.
+    const mayDecide = args.some((arg) => this.isNamedConstant(arg) || isAnswer(arg));
+    const keptIn = mayDecide ? `${name} at line ${at.line}` : undefined;
+    this.#runCallbacks(args.flatMap((arg) => this.#callbacks.in(arg, keptIn)));
+    const setsVariables = (arg: Value) => arg.some(assignsCaptured) && this.#callbacks.in(arg).length === 0;
+    followCallbacks(this.run, { ...call, args: args.filter(setsVariables) });
+    return super.call(call);
+  }
+
+  stored(map: Value, key: Value, value: Value | undefined): void {
+    this.#filters.stored(map, key);
+    for (const { callee } of this.#callbacks.in(value ?? [])) {
+      this.#mapEntries.set(callee.syntax, `the entry for ${nameOf(callee)}`);
+    }
+
+    const { statement } = this.run.frame;
+    const isAssignment = statement?.kind === "assign" && statement.targets.some(({ kind }) => kind === "index");
+    const literal = value && !isAssignment ? objectsIn(map)[0]?.origin.builtAt : undefined;
+    const line = literal?.line ?? this.run.line;
+    const text = stringIn(key) ?? "";
+    // `nil` deletes in a merge patch, and wrangler ignores an empty name.
+    const atom = value ? soleAtom(value) : ZERO;
+    const deletes = atom === ZERO || atom === "";
+    // `true` and `{}` only make a set of keys.
+    const isMarker = atom === true || objectsIn(value).some(({ origin }) => origin.builtAt && origin.isSet);
+    if (deletes && INJECT_KEY.test(text)) this.#noteSite("delete-annotation", line);
+    if (!deletes && !isMarker && text === WRANGLER_KEY) this.#noteSite("add", line);
+  }
+
+  assigned(owner: ObjectValue, name: string, value: Value): void {
+    if (this.#callbacks.in(value).length > 0) this.#fieldsWithCallbacks.push({ owner, name });
+  }
+
+  onUnresolved(read: UnresolvedTest, { scenarios }: Path): void {
+    if (!isOpenRead(read)) return;
+    const tester = this.#tester;
+    // What a helper does under other switches is its own affair, until its result is tested.
+    if (read.switch.kind !== "gate" && !this.#leadsToSite(tester)) return;
+    const tests = this.#testsAt.get(tester?.statement) ?? [];
+    this.#decisions.push({ read, scenarios: scenarios & read.scenarios, tests });
+  }
+
+  // Tests of an item, while a filter is followed.
+
+  override equal(left: Value, right: Value): Truth | undefined {
+    const known = this.#filters.equal(left, right);
+    const truth = known ? truthOf(known) : super.equal(left, right);
+    if (isOpenRead(truth?.unresolved)) this.#noteTest(truth.unresolved, this.run.line);
+    return truth;
+  }
+
+  index(map: Value, key: Value): Value | undefined {
+    return this.#filters.index(map, key);
+  }
+
+  hasType(_: Value, type: GoType | undefined): Truth | undefined {
+    const known = this.#filters.hasType(type);
+    return known && truthOf(known);
+  }
+
+  /** The function that acts on the answer at hand: a predicate only passes it on. */
+  get #tester(): Frame | undefined {
+    return this.frames.find(({ syntax, caller }) => syntax && (!isPredicate(syntax) || !caller?.syntax));
+  }
+
+  #leadsToSite(frame: Frame | undefined): boolean {
+    if (!frame?.func || this.conversion.callers.levels.has(frame.func)) return true;
+    return [...frame.locals.values()].some(({ initial }) => this.affectsResult(initial));
+  }
+
+  #noteTest(read: OpenRead, line: number): void {
+    const tester = this.#tester;
+    if (!tester?.func) return;
+    const tests = remember(this.#testsAt, tester.statement, () => []);
+    if (tests.some(({ id }) => id === read.switch.id)) return;
+    const { path, line: start } = tester.func.file.at(tester.func);
+    tests.push({ ...read.switch, at: this.#locationIn(tester, line), testedIn: `${path}:${start}` });
+  }
+
+  /** Makes the interpreter follow every call of the functions at hand, and report the open tests around here. */
+  #noteEffect(): void {
+    this.run.effectCount++;
+    this.run.switchReads++;
+  }
+
+  #noteFilter(filtering: Filtering | undefined, line: number): void {
+    if (!filtering) return;
+    this.#active |= this.run.path.scenarios;
+    this.#noteEffect();
+    const action = filtering.dropsCertificates ? "filter-certificates" : "delete-annotation";
+    this.#noteSite(action, line, filtering.scenarios);
+  }
+
+  #noteSite(action: Action, line: number, scenarios = this.run.path.scenarios): void {
+    const holder = this.#holderOf(action);
+    if (!holder?.func || !holder.statement || !scenarios || this.#filters.isSupposing) return;
+    this.#active |= scenarios;
+    this.#noteEffect();
+
+    const { frames } = this;
+    const site = { action, func: holder.func, statement: holder.statement, at: this.#locationIn(holder, line) };
+    const doubts = [...this.#doubts, ...frames.flatMap(({ syntax }) => this.#mapEntries.get(syntax) ?? [])];
+    const usesOfCopy = frames.flatMap(({ func, statement }) =>
+      func && statement ? usesOfCopies(this.code, func, statement) : [],
+    );
+    // A switch may decide what is put into a list, as in `if on { targets = objects }; add(targets)`.
+    const empty = scenarios & this.run.loops.reduce((all, list) => all | emptyIn(list ?? []), 0);
+    this.#visits.push(
+      { site, scenarios: scenarios & ~empty, doubts, usesOfCopy },
+      { site, scenarios: empty, doubts: [...doubts, "a list that may stay empty"], usesOfCopy },
+    );
+  }
+
+  /** A change to a copy counts where the copy is used. Elsewhere we can't tell, since a copy may be shallow. */
+  #takingEffect({ site, scenarios, doubts }: Visit, usesOfCopy: readonly Syntax[]): Visit[] {
+    const used = usesOfCopy.reduce((all, use) => all | (this.#reached.get(use) ?? 0), 0);
+    const unused = usesOfCopy.length > 0 ? scenarios & ~used : 0;
+    return [
+      { site, scenarios: scenarios & ~unused, doubts },
+      { site, scenarios: unused, doubts: [...doubts, `the copy that ${site.func.name} changes`] },
+    ].filter((visit) => visit.scenarios);
+  }
+
+  #holderOf(action: Action): Frame | undefined {
+    const holders = action === "add" ? this.conversion.adders : this.conversion.removers;
+    return this.frames.find(({ func, syntax }) => func && syntax && holders.has(func));
+  }
+
+  /** Where a frame is: at `line` if it is the innermost, and otherwise at the call that leads here. */
+  #locationIn(frame: Frame, line: number): Location {
+    const inner = this.frames.find(({ caller }) => caller === frame);
+    return frame.file.at(inner ? (inner.call ?? frame.statement ?? { line }) : { line });
+  }
+}
+
+/** `client.Delete(ctx, certificate)` */
+function deletesCertificate({ file }: Frame, call: Expression): boolean {
+  if (call.kind !== "call" || !/^Delete(AllOf|Collection)?$/.test(lastName(call.callee) ?? "")) return false;
+  return wordsOf(file, call).some((word) => /^Certificate(s|List)?$/.test(word));
+}
+
+/** `wait.Poll(…, func() error { ready = true; … })` */
+function assignsCaptured({ atom }: Alternative): boolean {
+  const closure = atom instanceof FunctionValue && "literal" in atom.target ? atom.target.literal : undefined;
+  const isCaptured = (target: Expression) => (localOf(target)?.line ?? Infinity) < (closure?.line ?? 0);
+  return nodesOf(closure?.body ?? []).some((node) => node.kind === "assign" && node.targets.some(isCaptured));
+}
+
+/** The scenarios in which a list is only declared, and nothing is seen to fill it. */
+function emptyIn(list: Value): Scenarios {
+  const isEmpty = ({ atom }: Alternative) => {
+    if (atom instanceof ObjectValue) return atom.origin.builtAt !== undefined && !atom.origin.isSet;
+    return atom === ZERO || (atom instanceof ListValue && atom.items.length === 0);
+  };
+  const scenariosOf = (value: Value) => value.reduce((all, { scenarios }) => all | scenarios, 0);
+  return scenariosOf(list) & ~scenariosOf(list.filter((each) => !isEmpty(each)));
+}
+
+function isAnswer(value: Value): boolean {
+  return unresolvedIn(value) !== undefined || value.some(({ atom }) => typeof atom === "boolean");
+}
