@@ -1,6 +1,7 @@
 // cobra's tree of commands, and which of them a container's arguments choose.
 import {
   callValue,
+  FunctionValue,
   givenField,
   objectsIn,
   only,
@@ -10,12 +11,14 @@ import {
   truthOf,
   unknown,
   valuesIn,
+  type Alternative,
   type ExternalCall,
   type ObjectValue,
   type Run,
   type Value,
 } from "../../lang/go/interpret/index.js";
 import { remember } from "../../model/index.js";
+import { mayCreateManager } from "./relevance.js";
 
 export interface Command {
   /** Its name and then its aliases. Empty if they can't be resolved. */
@@ -76,10 +79,17 @@ export class Commands {
       givenField(run, owner, `${name}E`) ?? givenField(run, owner, name);
     const action = hook(object, "Run");
     const inherited = chain.map((owner) => hook(owner, "PersistentPreRun")).findLast(Boolean);
-    for (const step of action ? [inherited, hook(object, "PreRun"), action] : []) {
+    for (const step of action?.some(mayRunManager) ? [inherited, hook(object, "PreRun"), action] : []) {
       if (step && run.path.scenarios) callValue(run, step, [only(object), unknown()], false);
     }
   }
+}
+
+/** A closure is judged by the function around it, if it has one. */
+function mayRunManager({ atom }: Alternative): boolean {
+  if (!(atom instanceof FunctionValue)) return false;
+  const func = "func" in atom.target ? atom.target.func : atom.target.outer.func;
+  return !func || mayCreateManager(func);
 }
 
 function isCommand({ typeId }: ObjectValue): boolean {

@@ -1,5 +1,5 @@
 // Follows a program from its `init` functions to the start of its managers, and notes what each is given.
-import type { Expression } from "../../lang/go/index.js";
+import type { Expression, GoFunction } from "../../lang/go/index.js";
 import {
   callFunction,
   endsProgram,
@@ -38,6 +38,7 @@ import { Flags } from "./flags.js";
 import type { Handler } from "./handlers.js";
 import type { Main } from "./mains.js";
 import { ManagerOptions } from "./options.js";
+import { mayBearOnSetup } from "./relevance.js";
 
 /** One call of `NewManager`, and what start-up did with its result. */
 export interface GoManager {
@@ -202,6 +203,10 @@ export class StartUp extends EffectObserver {
 
   override equal(left: Value, right: Value): Truth | undefined {
     return this.flags.equal(left, right) ?? super.equal(left, right);
+  }
+
+  override shouldEnter(func: GoFunction, args: readonly Value[], receiver?: Value): boolean {
+    return super.shouldEnter(func, args) || mayBearOnSetup(func, args, receiver);
   }
 
   /** A function that is given a manager may set up something new at every call. */

@@ -56,5 +56,8 @@ export type { GoType, Member, NamedType, TypeArguments } from "./types.js";
 export { constantOf, definitionOf, functionOf, referencesTo, typeOf } from "./resolve.js";
 export type { Constant, Reference } from "./resolve.js";
 
+// What a function may lead to, by its text alone.
+export { leadingTo, outsideCallsOf, type OutsideCall } from "./call-graph.js";
+
 // For fixes.
 export { addImports } from "./imports.js";

@@ -10,7 +10,7 @@ export interface Chunk {
   readonly names: readonly string[];
   /** The name of a method's receiver type. */
   readonly receiver?: string;
-  /** A method's first line without the brace that ends it. */
+  /** A function's first line without the brace that ends it. */
   readonly header?: Chunk;
 }
 
@@ -94,7 +94,7 @@ function describe(text: string, keyword: Chunk["keyword"], start: number, end: n
   const [, receiver, name] = matchAt(FUNC_HEADER, text, start) ?? [];
   const names = name ? [name] : [];
   const brace = text.indexOf("\n", start) - 1;
-  const header = receiver && brace < end && text[brace] === "{" ? { keyword, start, end: brace, names } : undefined;
+  const header = brace < end && text[brace] === "{" ? { keyword, start, end: brace, names } : undefined;
   return { keyword, start, end, names, receiver, header };
 }
 

@@ -124,6 +124,7 @@ export class GoPackage {
 export class GoFile {
   readonly package: GoPackage;
   readonly #functions = new Map<Chunk, GoFunction>();
+  #allFunctions?: readonly GoFunction[];
   readonly #found = new Map<string, Declaration | undefined>();
 
   constructor(
@@ -145,8 +146,10 @@ export class GoFile {
     return importPathsOf(this.source);
   }
 
-  get functions(): GoFunction[] {
-    return this.outline.chunks.filter(({ keyword }) => keyword === "func").map((chunk) => this.#function(chunk));
+  get functions(): readonly GoFunction[] {
+    return (this.#allFunctions ??= this.outline.chunks
+      .filter(({ keyword }) => keyword === "func")
+      .map((chunk) => this.#function(chunk)));
   }
 
   /** Its types, constants and variables whose declaration (or group) holds the text. These are parsed. */

@@ -1,5 +1,6 @@
 // Puts a Go controller into the model. Its calls and its flow each take a run, which is made when first asked for.
-import { newBudgetPool } from "../../../lang/go/interpret/index.js";
+import type { GoFunction } from "../../../lang/go/index.js";
+import { newBudgetPool, type Value } from "../../../lang/go/interpret/index.js";
 import {
   apiCallsIn,
   flowOf,
@@ -15,6 +16,7 @@ import {
 import type { GoController } from "./identity.js";
 import { kindOf } from "./kinds.js";
 import { attempt } from "./limits.js";
+import { mayBearOnRequests } from "./relevance.js";
 import { RequestObserver } from "./request.js";
 
 const poolsOf = perScan(() => ({ calls: newBudgetPool(), flows: newBudgetPool() }));
@@ -52,11 +54,17 @@ function watchesOf({ setup, at }: GoController): Found<Watch> {
   };
 }
 
+class RequestLister extends RequestObserver {
+  shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
+    return args.some((arg) => this.isRequest(arg)) || mayBearOnRequests(func, args);
+  }
+}
+
 /** A run that ends at a limit keeps the steps that it has. That never gates, as no rule on these does. */
 function stepsOf({ name, at, file, reconciler, heap, types }: GoController, tracksPaths: boolean): readonly Step[] {
   const { scan } = file.package.program;
   const budget = poolsOf(scan)[tracksPaths ? "flows" : "calls"].next();
-  const observer = new RequestObserver(file, types, { budget, tracksPaths, heap });
+  const observer = new (tracksPaths ? RequestObserver : RequestLister)(file, types, { budget, tracksPaths, heap });
   const { limit } = attempt(() => observer.follow(reconciler));
   if (limit) {
     scan.skip(at.path, `holds ${name}, and ${limit}`);

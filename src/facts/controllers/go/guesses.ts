@@ -43,7 +43,7 @@ const REMOTE_VERB =
 /** `Insert`, `Apply` and `Remove` are as often said of a set or of options as of a cloud. */
 export function looksRemote({ name, syntax, resultCount }: ExternalCall): boolean {
   const [first] = syntax?.args ?? [];
-  const takesContext = first !== undefined && /ctx|context/i.test(spell(first));
+  const takesContext = first !== undefined && isNamedLikeContext(spell(first));
   return takesContext || (REMOTE_VERB.test(name) && resultCount > 0);
 }
 
@@ -82,6 +82,15 @@ export function returnsReceiver(method: string): boolean {
 /** Any library's way to make an error: `apierrors.NewConflict(…)`, `lib.RetryableError(…)`. */
 export function makesError(id: string): boolean {
   return /errors\.New|Error$/.test(id);
+}
+
+export function isNamedLikeContext(argument: string): boolean {
+  return /ctx|context/i.test(argument);
+}
+
+/** Code that passes on or stores something named like a client. */
+export function mentionsClient(code: string): boolean {
+  return /([cC]lient|Reader|[rR]ecorder)(\(\))?[,)}\n]/.test(code);
 }
 
 /** Any logger's way to end the program. */

@@ -1,0 +1,76 @@
+// Which functions a run must enter if it only lists requests. Most of a controller computes and compares.
+import {
+  elementOf,
+  leadingTo,
+  outsideCallsOf,
+  resolveType,
+  underlying,
+  type GoFunction,
+  type GoType,
+  type OutsideCall,
+} from "../../../lang/go/index.js";
+import { FunctionValue, isAbstract, ObjectValue, valuesIn, type Value } from "../../../lang/go/interpret/index.js";
+import { remember } from "../../../model/index.js";
+import { isClient } from "./clients.js";
+import { isNamedLikeContext, mentionsClient } from "./guesses.js";
+import { kindOf } from "./kinds.js";
+import { CLIENT_METHODS, isClientPackage, isRecorderMethod, libraryFunction } from "./libraries.js";
+
+/** A getter, a setter or a test of a field costs next to nothing. */
+const SHORT_FUNCTION = 200;
+
+/** It may make a request, or move a client, a function or an object of unknown kind to where one is made. */
+export function mayBearOnRequests(func: GoFunction, args: readonly Value[]): boolean {
+  const { start, end } = func.chunk;
+  return end - start <= SHORT_FUNCTION || args.some(isWorthFollowing) || mayRequest(func) || needsItsResults(func);
+}
+
+function isWorthFollowing(arg: Value): boolean {
+  return valuesIn(arg).some((value) =>
+    value.some(
+      ({ atom }) =>
+        atom instanceof FunctionValue || (atom instanceof ObjectValue && (atom.origin.pointee ?? isClient(atom))),
+    ),
+  );
+}
+
+const mayRequest = leadingTo(
+  (func) => mentionsClient(func.text) || outsideCallsOf(func).some((call) => mayBeRequest(func, call)),
+);
+
+function mayBeRequest(caller: GoFunction, call: OutsideCall): boolean {
+  const { id, name, qualifier, argumentCount = 0, firstArgument = "", isUnmatched } = call;
+  const row = libraryFunction(id);
+  if (row) return (row.requests ?? row.blocksOwner ?? row.wrapsClient) !== undefined;
+  if (qualifier !== undefined && argumentCount >= 2 && isRecorderMethod(name)) return true;
+  const takesContext = isNamedLikeContext(firstArgument);
+  if (CLIENT_METHODS.has(name)) return argumentCount >= 2 && (takesContext || !id);
+  // A variable or a field that holds a function may hold any.
+  return isUnmatched && !id && takesContext && (!/^[A-Z]/.test(name) || isFieldName(caller, name));
+}
+
+function isFieldName({ file }: GoFunction, name: string): boolean {
+  return file.package.files.some(({ source }) => source.mentions(`\n\t${name} `));
+}
+
+const resultsNeeded = new WeakMap<GoFunction, boolean>();
+
+function needsItsResults(func: GoFunction): boolean {
+  return remember(resultsNeeded, func, () => {
+    const results = func.signature?.results ?? [];
+    return results.some(({ type }) => type && !isToldByType(resolveType(func.file, type)));
+  });
+}
+
+/** Whether knowing the type of a value is as good as having seen it made. */
+function isToldByType(type: GoType | undefined): boolean {
+  const base = underlying(type);
+  if (!type || !base) return false;
+  const element = elementOf(type);
+  if (element) return element.kind === "named" && isToldByType(element);
+  if (type.kind !== "named") return false;
+  if (type.name === "error") return true;
+  if (isAbstract(type) || isClientPackage(type.path)) return type.name === "Result";
+  const isApiType = kindOf(type)?.version !== undefined;
+  return !type.declaration || isApiType || base.kind === "named";
+}

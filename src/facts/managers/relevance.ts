@@ -1,0 +1,26 @@
+// Which functions a run must enter to see all that start-up sets up. Most of the rest reads and validates settings.
+import { leadingTo, outsideCallsOf, type GoFunction } from "../../lang/go/index.js";
+import { objectsIn, type Value } from "../../lang/go/interpret/index.js";
+import { CONTROLLER_RUNTIME, libraryFunction } from "../controllers/go/index.js";
+
+const SETUP_METHOD =
+  /^(Bool|String|Int)VarP?$|^(AddCommand|Execute\w*|AddToScheme|Install|AddKnownTypes?\w*|Register|IndexField|For|Owns|Watch\w*)$/;
+/** A manager, its options or a scheme. */
+const SETUP_TEXT =
+  /\b(ctrl|manager|cache|client|controllerruntime)\.(Manager|\w*Options)\b|Scheme\b|cobra\.Command|[fF]lag/;
+
+export const mayCreateManager = leadingTo((func) =>
+  outsideCallsOf(func).some(({ id }) => libraryFunction(id)?.creates === "manager"),
+);
+
+const maySetUp = leadingTo(
+  (func) =>
+    func.mentions(SETUP_TEXT) ||
+    outsideCallsOf(func).some(({ id, name }) => SETUP_METHOD.test(name) || libraryFunction(id)?.creates !== undefined),
+);
+
+export function mayBearOnSetup(func: GoFunction, args: readonly Value[], receiver: Value | undefined): boolean {
+  const objects = [...args, receiver].flatMap(objectsIn);
+  const isForManager = objects.some(({ typeId }) => typeId?.startsWith(CONTROLLER_RUNTIME));
+  return func.name === "init" || func.name === "main" || isForManager || maySetUp(func);
+}

@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { leadingTo, outsideCallsOf } from "../../../src/lang/go/index.js";
+import { programOf } from "./program.js";
+
+const LIBRARY = `package lib
+import "os"
+type T struct{}
+func Quit() { os.Exit(1) }
+func Quiet() {}
+func (T) Stop(a, b int) { Quit() }
+func (T) Log(parts ...string) { Quit() }
+`;
+
+async function leadsToExit(body: string, helpers = "") {
+  const { file } = await programOf({
+    "go.mod": "module example.com/m\n",
+    "lib/lib.go": LIBRARY,
+    "f.go": `package m\nimport "example.com/m/lib"\nfunc f() {\n${body}\n}\n${helpers}\n`,
+  });
+  const exits = leadingTo((func) => outsideCallsOf(func).some(({ id }) => id === "os.Exit"));
+  return exits(file("f.go").functions[0]);
+}
+
+test.each([
+  ["a function of another package", "lib.Quit()"],
+  ["a function as a value", "run(g)", "func g() { lib.Quit() }"],
+  ["a generic function", "g[int, lib.T]()", "func g[A, B any]() { lib.Quit() }"],
+  ["a method value", "run(r.g)", "func (r R) g() { lib.Quit() }"],
+  ["a method of any type", "x.y().Stop(min(1, 2), []int{1, 2}[0])"],
+  ["arguments on lines of their own", "x.\nStop(\n1,\n2,\n)"],
+  ["a variadic method", 'x.Log("a", "b", "c")'],
+  ["a variable that hides an import", "lib := make()\nlib.Stop(1, 2)"],
+  ["a cycle", "g()", "func g() { f(); h() }\nfunc h() { g(); lib.Quit() }"],
+])("leads there through %s", async (_, body, helpers?) => {
+  expect(await leadsToExit(body, helpers)).toBe(true);
+});
+
+test.each([
+  ["another function", "lib.Quiet()"],
+  ["a method with other parameters", "x.Stop()"],
+  ["a comment or a string", '// lib.Quit()\nprint("lib.Quit()", `lib.Quit()`)'],
+  ["a cycle", "g()", "func g() { f() }"],
+])("does not through %s", async (_, body, helpers?) => {
+  expect(await leadsToExit(body, helpers)).toBe(false);
+});
