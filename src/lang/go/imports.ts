@@ -5,10 +5,18 @@ import type { Import } from "./outline.js";
 import type { GoFile } from "./program.js";
 import { walk } from "./walk.js";
 
-/** The names by which `func` can refer to these packages, and the edits that import those which it can't yet. */
-export function addImports(file: GoFile, func: Func, paths: readonly string[]): { names: string[]; edits: Edit[] } {
-  const locals = new Set([func.receiver, ...func.parameters, ...func.results].map((local) => local?.name));
-  walk(func.body, (node) => void (node.kind === "name" && node.local && locals.add(node.name)));
+/**
+ * The names by which `func`, or else the top of the file, can refer to these packages, and the edits that import
+ * those which it can't yet.
+ */
+export function addImports(
+  file: GoFile,
+  func: Func | undefined,
+  paths: readonly string[],
+): { names: string[]; edits: Edit[] } {
+  const declared = func ? [func.receiver, ...func.parameters, ...func.results] : [];
+  const locals = new Set(declared.map((local) => local?.name));
+  walk(func?.body ?? [], (node) => void (node.kind === "name" && node.local && locals.add(node.name)));
 
   const edited = new Map<number, string[]>();
   const names = paths.map((path) => {
@@ -18,7 +26,9 @@ export function addImports(file: GoFile, func: Func, paths: readonly string[]): 
     if (usable) return usable;
 
     const isFree = (name: string) => !locals.has(name) && !file.importNamed(name) && !file.package.lookUp(name);
-    const name = [own, `${parent.replace(/\W/g, "")}${own}`].find(isFree) ?? `${own}pkg`;
+    const qualified = `${parent.replace(/\W/g, "")}${own}`;
+    // A bare `v1` tells the reader nothing, so by custom it is imported as `appsv1`.
+    const name = (/^v\d/.test(own) ? [qualified, own] : [own, qualified]).find(isFree) ?? `${own}pkg`;
     const { line, goesAbove } = positionFor(file.outline.imports, path);
     const neighbour = file.source.line(line) ?? "";
     const spec = `${/^\s*(import )?/.exec(neighbour)?.[0]}${name === own ? "" : `${name} `}"${path}"`;

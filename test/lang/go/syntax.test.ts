@@ -111,6 +111,7 @@ describe("addImports", () => {
     ["context", "context", { line: 4, lines: ['\t"context"', '\t"os"'] }],
     ["b.io/util/a", "a", { line: 6, lines: ['\tb "b.io/b"', '\t"b.io/util/a"'] }],
     ["b.io/util/log", "utillog", { line: 6, lines: ['\tb "b.io/b"', '\tutillog "b.io/util/log"'] }],
+    ["b.io/util/v1", "utilv1", { line: 6, lines: ['\tb "b.io/b"', '\tutilv1 "b.io/util/v1"'] }],
     ["b.io/b", "b", undefined],
   ])("%s is known as %s", async (path, name, edit) => {
     const file = (await programOf({ "a.go": source })).file("a.go");
