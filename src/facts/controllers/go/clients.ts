@@ -121,6 +121,11 @@ export function managerIn(run: Run, value: Value): ObjectValue | undefined {
   return manager instanceof ManagerValue || isParameter ? manager : undefined;
 }
 
+/** Any manager, whoever created it and for whichever cluster. */
+export function isManager({ origin, typeId }: ObjectValue): boolean {
+  return libraryFunction(origin.call?.id)?.creates === "manager" || MANAGER_TYPE.test(typeId ?? "");
+}
+
 function isOwnConfig(run: Run, config: Value, hops = 0): boolean {
   const isOwn = ({ origin: { call }, fields }: ObjectValue): boolean => {
     if (!call || hops > MAX_HOPS || IDENTITY_FIELDS.some((name) => fields.has(name))) return false;

@@ -1,11 +1,11 @@
 // What the families' own Go front ends may build on.
 export { Builders, isWebhookBuilder, reconciledTypes, type GoWatch, type Setup } from "./builders.js";
-export { clientOf, clientSourceOf, isClient, managerIn, ManagerValue, packagesOf } from "./clients.js";
+export { clientOf, clientSourceOf, isClient, isManager, managerIn, ManagerValue, packagesOf } from "./clients.js";
 export { controllerOf } from "./controller.js";
 export { EffectRecorder, type Outcome } from "./effects.js";
 export * from "./guesses.js";
 export { identify, outermostOf, type GoController } from "./identity.js";
-export { CLUSTER_API, isCoreCluster, kindOf } from "./kinds.js";
+export { CLUSTER_API, isCoreCluster, kindOf, registeredGroupVersion } from "./kinds.js";
 export { CONTROLLER_RUNTIME, libraryFunction } from "./libraries.js";
 export { LibraryObserver } from "./library-observer.js";
 export { attempt } from "./limits.js";

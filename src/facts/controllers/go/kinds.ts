@@ -81,7 +81,12 @@ function groupByPath({ path, declaration }: NamedType): string {
 const declaredGroups = new WeakMap<GoPackage, string | undefined>();
 
 function declaredGroup(home: GoPackage): string | undefined {
-  return remember(declaredGroups, home, () => groupMarker(home) ?? groupLiteral(home));
+  return remember(declaredGroups, home, () => groupMarker(home) ?? groupVersionField(home, "Group"));
+}
+
+/** What a package registers its types as in a scheme, as far as its code says. A folder's name may differ from it. */
+export function registeredGroupVersion(home: GoPackage): { group?: string; version?: string } {
+  return { group: groupVersionField(home, "Group") ?? groupMarker(home), version: groupVersionField(home, "Version") };
 }
 
 function groupMarker({ files }: GoPackage): string | undefined {
@@ -89,18 +94,21 @@ function groupMarker({ files }: GoPackage): string | undefined {
   return marked.map(({ source }) => /\+groupName:?="?([\w.-]+)/.exec(source.text)?.[1]).find(Boolean);
 }
 
-/** The `Group` of `GroupVersion` or `SchemeGroupVersion`. */
-function groupLiteral(home: GoPackage): string | undefined {
-  let group: string | undefined;
+/** A field of `GroupVersion` or `SchemeGroupVersion`. */
+function groupVersionField(home: GoPackage, field: "Group" | "Version"): string | undefined {
+  const position = field === "Group" ? 0 : 1;
+  let text: string | undefined;
   for (const name of ["GroupVersion", "SchemeGroupVersion"]) {
     const declaration = home.lookUp(name);
     if (declaration?.kind !== "var" || !declaration.value) continue;
     walk([declaration.value], (node) => {
       if (node.kind !== "composite") return;
-      const element = node.elements.find(({ key }) => !key || (key.kind === "name" && key.name === "Group"));
+      const element = node.elements.find(({ key }, index) =>
+        key ? key.kind === "name" && key.name === field : index === position,
+      );
       const value = element && constantOf(declaration.file, element.value);
-      if (typeof value === "string") group ??= value;
+      if (typeof value === "string") text ??= value;
     });
   }
-  return group;
+  return text;
 }
