@@ -7,7 +7,7 @@ const SETUP_METHOD =
   /^(Bool|String|Int)VarP?$|^(AddCommand|Execute\w*|AddToScheme|Install|AddKnownTypes?\w*|Register|IndexField|For|Owns|Watch\w*)$/;
 /** A manager, its options or a scheme. */
 const SETUP_TEXT =
-  /\b(ctrl|manager|cache|client|controllerruntime)\.(Manager|\w*Options)\b|Scheme\b|cobra\.Command|[fF]lag/;
+  /\b(ctrl|manager|cache|client|controllerruntime)\.(Manager|\w*Options)\b|[sS]cheme|cobra\.Command|[fF]lag/;
 
 export const mayCreateManager = leadingTo((func) =>
   outsideCallsOf(func).some(({ id }) => libraryFunction(id)?.creates === "manager"),
