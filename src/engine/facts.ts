@@ -4,6 +4,7 @@ import { findInstalls } from "../facts/installs/index.js";
 import { findPrograms } from "../facts/managers/index.js";
 import { reconcilerFrontEnds } from "../facts/pause/index.js";
 import { pruneSiteFrontEnds } from "../facts/prune/index.js";
+import { findResources } from "../facts/resources/index.js";
 import { remember, type FactName, type Facts } from "../model/index.js";
 import type { RecordingScan } from "./scan.js";
 
@@ -16,6 +17,7 @@ type FrontEnds<Name extends FactName> = readonly ((
 const FRONT_ENDS: { readonly [Name in FactName]: FrontEnds<Name> } = {
   controllers: [findControllers],
   programs: [findPrograms],
+  resources: [findResources],
   reconcilers: reconcilerFrontEnds,
   installs: [findInstalls],
   certSetups: certSetupFrontEnds,

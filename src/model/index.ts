@@ -1,3 +1,4 @@
+export * from "./api-resource.js";
 export * from "./budget.js";
 export * from "./cert-patch.js";
 export * from "./cert-setup.js";

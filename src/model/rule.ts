@@ -1,3 +1,4 @@
+import type { OwnResource } from "./api-resource.js";
 import type { CertPatch } from "./cert-patch.js";
 import type { Controller } from "./controller.js";
 import type { Fix, Location, Severity } from "./finding.js";
@@ -15,6 +16,8 @@ export interface Facts {
   readonly controllers: readonly Controller[];
   /** Go's that run a manager. Those for tests, examples and tools are left out. */
   readonly programs: readonly Program[];
+  /** The kinds that the repository defines. `resourceOf` adds those of Kubernetes and Cluster API. */
+  readonly resources: readonly OwnResource[];
   readonly reconcilers: readonly Reconciler[];
   /** Those that hold one of the family's `installMarkers`, with Helm's default values. */
   readonly installs: readonly Install[];

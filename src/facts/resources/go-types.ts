@@ -1,0 +1,36 @@
+// Reads the types of API packages as controller-gen does.
+import { declaredType, loadGo, type GoFile } from "../../lang/go/index.js";
+import { regularPluralOf, type OwnResource, type Scan, type SourceFile } from "../../model/index.js";
+import { kindOf } from "../controllers/go/index.js";
+
+const EMBEDS_TYPE_META = /^\s*(\w+\.)?TypeMeta\b/m;
+const EMBEDS_OBJECT_META = /^\s*(\w+\.)?ObjectMeta\b/m;
+/** controller-gen knows English's irregular plurals, such as `indices` and `data`, and we don't. */
+const MAY_BE_IRREGULAR = /([aiofxz]|[^s]s|fe|um|man|child|person)$/i;
+
+/** One for each type that is a whole object. Its plural is empty if only a CRD could tell. */
+export async function resourcesOfTypes(scan: Scan, groupFiles: readonly SourceFile[]): Promise<OwnResource[]> {
+  const program = await loadGo(scan);
+  const packages = new Set(groupFiles.map((source) => program.file(source).package));
+  return [...packages].flatMap((home) => {
+    const types = home.files.filter(({ source }) => source.mentions("TypeMeta")).flatMap(objectTypesIn);
+    // They all have one group, so only one is parsed.
+    const first = types[0] && home.lookUp(types[0].kind);
+    const group = first?.kind === "type" ? kindOf(declaredType(first))?.group : undefined;
+    return group === undefined ? [] : types.map((type) => ({ ...type, group }));
+  });
+}
+
+function objectTypesIn({ source, outline: { chunks } }: GoFile): Omit<OwnResource, "group">[] {
+  return chunks.flatMap(({ keyword, names: [kind], start, end }, index) => {
+    const declaration = source.text.slice(start, end);
+    const isObject = EMBEDS_TYPE_META.test(declaration) && EMBEDS_OBJECT_META.test(declaration);
+    if (keyword !== "type" || !kind || !isObject) return [];
+
+    const comments = source.text.slice(chunks[index - 1]?.end, start);
+    const path = /\+(?:kubebuilder:resource:(?:.*,)?path|resourceName)="?([a-z\d-]+)/.exec(comments)?.[1];
+    const plural = path ?? (MAY_BE_IRREGULAR.test(kind) ? "" : regularPluralOf(kind));
+    const isNamespaced = !/\+(kubebuilder:resource:(.*,)?scope="?Cluster|genclient:nonNamespaced)/.test(comments);
+    return { kind, plural, isNamespaced, crds: [], types: [{ path: source.path, line: source.lineAt(start) }] };
+  });
+}
