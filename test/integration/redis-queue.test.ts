@@ -6,7 +6,8 @@ import { RedisQueue } from "../../src/bot/queue/redis.js";
 import { createLog } from "../../src/bot/server/log.js";
 import { eventually } from "../support/eventually.js";
 import { describeQueue, emptied, manualWorker, pullJob } from "../support/queue-contract.js";
-import { freePort, startRedis } from "../support/redis-server.js";
+import { freePort } from "../support/free-port.js";
+import { startRedis } from "../support/redis-server.js";
 
 async function connect(url: string) {
   const queue = await RedisQueue.connect(url, createLog("silent"));

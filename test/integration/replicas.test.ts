@@ -3,7 +3,8 @@ import { FAILED, FAULTY, gate } from "../bot/fixtures.js";
 import { deliverWebhooks } from "../fake-github/loopback.js";
 import { eventually } from "../support/eventually.js";
 import { ctrlvet, folderWith } from "../support/folders.js";
-import { freePort, startRedis } from "../support/redis-server.js";
+import { freePort } from "../support/free-port.js";
+import { startRedis } from "../support/redis-server.js";
 import { openGitHub, startServe } from "../support/serve.js";
 
 test("a replica that is killed as it comments leaves one verdict and one comment, through another", async () => {
