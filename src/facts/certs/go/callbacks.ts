@@ -1,6 +1,7 @@
 // The steps of a conversion are often values: they are put in a list, and a library or a caller runs them.
 import { lastName, type Func, type GoFunction, type Local } from "../../../lang/go/index.js";
 import {
+  callValue,
   ELEMENT,
   FunctionValue,
   givenField,
@@ -15,11 +16,12 @@ import {
 } from "../../../lang/go/interpret/index.js";
 import { remember, type Scenarios } from "../../../model/index.js";
 import type { Callers } from "./callers.js";
+import { framesOf } from "./frames.js";
 import { nodesOf } from "./module-code.js";
 import { localOf } from "./words.js";
 
 /** A function value that leads to a site. */
-export interface Callback {
+interface Callback {
   readonly callee: FunctionValue;
   /** Those in which the value holds it. */
   readonly scenarios: Scenarios;
@@ -30,6 +32,15 @@ export interface Callback {
 export class Callbacks {
   readonly #names: ReadonlySet<string>;
   readonly #closures = new Map<Func, { readonly namesCaller: boolean; readonly locals: readonly Local[] }>();
+  /** The functions that the code has called itself. */
+  readonly #entered = new Set<Func | undefined>();
+  /** The scenarios in which each callback has been run on behalf of other code. */
+  readonly #called = new Map<GoFunction | FunctionValue, Scenarios>();
+  /** Where those are kept that are being run. */
+  readonly #places: string[] = [];
+  readonly #fields: { readonly owner: ObjectValue; readonly name: string }[] = [];
+  /** The functions that stand in a map. The interpreter can't tell which entry a key picks. */
+  readonly #mapEntries = new Map<Func | undefined, string>();
 
   constructor(
     private readonly run: Run,
@@ -38,8 +49,69 @@ export class Callbacks {
     this.#names = new Set([...callers.levels.keys()].map(({ name }) => name));
   }
 
-  /** Those that a value is, or holds in its lists and fields, or has as methods. */
-  in(value: Value, keptIn?: string): Callback[] {
+  /** Whether a value is one, holds one in its lists and fields, or has one as a method. */
+  areIn(value: Value): boolean {
+    return this.#find(value).length > 0;
+  }
+
+  /** Runs those in a value on behalf of code that is not followed. */
+  call(value: Value, keptIn?: string): void {
+    for (const callback of this.#find(value, keptIn)) this.#callOne(callback);
+  }
+
+  /** Runs those that a run gives as its results, or leaves in fields and top-level variables. */
+  callAllAfter(results: readonly Value[]): void {
+    const { run } = this;
+    for (const result of results) this.call(result);
+    for (const { owner, name } of this.#fields) {
+      const value = givenField(run, owner, name) ?? [];
+      this.call(value, placeOf(name, value));
+    }
+    for (const [id, cell] of run.globals) {
+      const value = run.read(cell);
+      if (value !== cell.initial) this.call(value, placeOf(id, value));
+    }
+  }
+
+  /** What else decides whether the code at hand runs. */
+  get doubts(): string[] {
+    return [...this.#places, ...framesOf(this.run).flatMap(({ syntax }) => this.#mapEntries.get(syntax) ?? [])];
+  }
+
+  // The observer's hooks.
+
+  beforeStatement(): void {
+    this.#entered.add(this.run.frame.syntax);
+  }
+
+  stored(entry: Value): void {
+    for (const { callee } of this.#find(entry)) this.#mapEntries.set(callee.syntax, `the entry for ${nameOf(callee)}`);
+  }
+
+  assigned(owner: ObjectValue, name: string, value: Value): void {
+    if (this.areIn(value)) this.#fields.push({ owner, name });
+  }
+
+  #callOne({ callee, scenarios: holding, keptIn }: Callback): void {
+    const { run } = this;
+    const wasEntered = this.#entered.has(callee.syntax);
+    const key = "func" in callee.target ? callee.target.func : callee;
+    const called = this.#called.get(key) ?? 0;
+    const scenarios = holding & ~called;
+    // The code may itself have called what it keeps, under the conditions that it wants.
+    if (!scenarios || (keptIn && wasEntered)) return;
+    this.#called.set(key, called | scenarios);
+
+    const { path } = run;
+    if (keptIn) this.#places.push(keptIn);
+    run.path = { ...path, scenarios };
+    for (const result of callValue(run, only(callee), [], false)) this.call(result);
+    run.path = path;
+    if (keptIn) this.#places.pop();
+    if (!wasEntered) this.#entered.delete(callee.syntax);
+  }
+
+  #find(value: Value, keptIn?: string): Callback[] {
     return [...this.#search(value, this.run.path.scenarios, keptIn, new Map())];
   }
 
@@ -104,11 +176,11 @@ export class Callbacks {
 type Seen = Map<Atom, Scenarios>;
 
 /** The steps of one list run together. A function in a field of its own, as in a row of a table, may not. */
-export function placeOf(field: string, value: Value): string {
+function placeOf(field: string, value: Value): string {
   const callee = value.map(({ atom }) => atom).find((atom) => atom instanceof FunctionValue);
   return callee || field === ELEMENT ? `the entry for ${callee ? nameOf(callee) : "a step"}` : `what runs ${field}`;
 }
 
-export function nameOf({ target }: FunctionValue): string {
+function nameOf({ target }: FunctionValue): string {
   return "func" in target ? target.func.name : `the closure at line ${target.literal.line}`;
 }

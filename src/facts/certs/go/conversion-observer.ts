@@ -1,17 +1,14 @@
 // One run over a function that leads to a conversion: which sites it gets to, and which open switches decide that.
-import { lastName, type Expression, type Func, type GoFunction, type GoType } from "../../../lang/go/index.js";
+import { lastName, type Expression, type GoFunction, type GoType } from "../../../lang/go/index.js";
 import type { Statement, Syntax } from "../../../lang/go/index.js";
 import {
   callFunction,
-  callValue,
   evaluate,
   followCallbacks,
   FunctionValue,
-  givenField,
   ListValue,
   ObjectValue,
   objectsIn,
-  only,
   soleAtom,
   stringIn,
   truthOf,
@@ -26,15 +23,16 @@ import {
   type UnresolvedTest,
   type Value,
 } from "../../../lang/go/interpret/index.js";
-import { remember } from "../../../model/index.js";
-import type { Location, Scenarios, SwitchStates, SwitchTest } from "../../../model/index.js";
-import { Callbacks, nameOf, placeOf, type Callback } from "./callbacks.js";
+import type { Location, Scenarios, SwitchStates } from "../../../model/index.js";
+import { Callbacks } from "./callbacks.js";
 import type { Callers } from "./callers.js";
 import { isBooleanLiteral, isPredicate } from "./conditions.js";
 import { usesOfCopies } from "./copies.js";
+import { Decisions, type Decision } from "./decisions.js";
+import { framesOf, locationIn } from "./frames.js";
 import { Filters, textsIn, type Filtering } from "./filters.js";
 import { nodesOf, type ModuleCode } from "./module-code.js";
-import { isOpenRead, SwitchObserver, type OpenRead } from "./switch-observer.js";
+import { isOpenRead, SwitchObserver } from "./switch-observer.js";
 import { INJECT_KEY, isCertText, localOf, wordsOf, WRANGLER_KEY } from "./words.js";
 
 /** Functions of libraries, such as `SetMetaDataAnnotation` and `RemoveNestedField`. */
@@ -69,17 +67,8 @@ export interface Visit {
   readonly doubts: readonly string[];
 }
 
-/** A statement at which an open switch decides whether something happens. */
-export interface Decision {
-  readonly read: OpenRead;
-  readonly scenarios: Scenarios;
-  /** All switches that the statement tests. */
-  readonly tests: readonly SwitchTest[];
-}
-
 export interface Outcome {
   readonly visits: readonly Visit[];
-  /** In the order of their reads. */
   readonly decisions: readonly Decision[];
   /** The scenarios that get to a site, or to what may be a filter. */
   readonly active: Scenarios;
@@ -90,17 +79,9 @@ export class ConversionObserver extends SwitchObserver {
   readonly #filters = new Filters(this.run);
   /** Each with the uses of the copy that it changes, if it changes one. */
   readonly #visits: (Visit & { readonly usesOfCopy: readonly Syntax[] })[] = [];
-  readonly #decisions: Decision[] = [];
-  readonly #testsAt = new Map<Statement | undefined, SwitchTest[]>();
+  readonly #decisions = new Decisions(this.run);
   /** The scenarios in which each variable was read. */
   readonly #reached = new Map<Syntax, Scenarios>();
-  readonly #entered = new Set<Func | undefined>();
-  /** The scenarios in which each callback was run on behalf of code that is not followed. */
-  readonly #called = new Map<GoFunction | FunctionValue, Scenarios>();
-  readonly #fieldsWithCallbacks: { readonly owner: ObjectValue; readonly name: string }[] = [];
-  /** The functions that stand in a map. The interpreter can't tell which entry a key picks. */
-  readonly #mapEntries = new Map<Func | undefined, string>();
-  readonly #doubts: string[] = [];
   #active: Scenarios = 0;
 
   constructor(
@@ -113,25 +94,9 @@ export class ConversionObserver extends SwitchObserver {
   }
 
   follow(): Outcome {
-    const { run } = this;
-    this.#runCallbacks(callFunction(run, this.root).flatMap((result) => this.#callbacks.in(result)));
-    for (const { owner, name } of this.#fieldsWithCallbacks) {
-      const value = givenField(run, owner, name) ?? [];
-      this.#runCallbacks(this.#callbacks.in(value, placeOf(name, value)));
-    }
-    for (const [id, cell] of run.globals) {
-      const value = run.read(cell);
-      if (value !== cell.initial) this.#runCallbacks(this.#callbacks.in(value, placeOf(id, value)));
-    }
-
-    return {
-      visits: this.#visits.flatMap((visit) => this.#takingEffect(visit, visit.usesOfCopy)),
-      // A test after which nothing happens decides nothing.
-      decisions: this.#decisions
-        .filter(({ read }) => read.effectsBefore < run.effectCount)
-        .sort((a, b) => a.read.index - b.read.index),
-      active: this.#active,
-    };
+    this.#callbacks.callAllAfter(callFunction(this.run, this.root));
+    const visits = this.#visits.flatMap((visit) => this.#takingEffect(visit, visit.usesOfCopy));
+    return { visits, decisions: this.#decisions.all, active: this.#active };
   }
 
   // Which code is followed.
@@ -140,7 +105,7 @@ export class ConversionObserver extends SwitchObserver {
     if (super.shouldEnter(func) || this.conversion.callers.levels.has(func)) return true;
     if (args.some((arg) => this.affectsResult(arg)) || textsIn(receiver).some(isCertText)) return true;
     // `r.SetupWithManager(mgr)` hands `r` to a library, which calls its `Reconcile`.
-    this.#runCallbacks(this.#callbacks.in(receiver));
+    this.#callbacks.call(receiver);
     return false;
   }
 
@@ -150,44 +115,21 @@ export class ConversionObserver extends SwitchObserver {
       textsIn(arg).some(isCertText) ||
       arg.some(({ atom }) => atom instanceof FunctionValue && isPredicate(atom.syntax)) ||
       objectsIn(arg).some(({ origin }) => origin.pointee) ||
-      this.#callbacks.in(arg).length > 0
+      this.#callbacks.areIn(arg)
     );
-  }
-
-  #runCallbacks(callbacks: readonly Callback[]): void {
-    const { run } = this;
-    for (const { callee, scenarios: holding, keptIn } of callbacks) {
-      // The code may itself have called what it keeps, under the conditions that it wants.
-      if (keptIn && this.#entered.has(callee.syntax)) continue;
-      const key = "func" in callee.target ? callee.target.func : callee;
-      const called = this.#called.get(key) ?? 0;
-      const scenarios = holding & ~called;
-      if (!scenarios) continue;
-      this.#called.set(key, called | scenarios);
-
-      const { path } = run;
-      const wasEntered = this.#entered.has(callee.syntax);
-      const doubtCount = this.#doubts.length;
-      if (keptIn) this.#doubts.push(keptIn);
-      run.path = { ...path, scenarios };
-      this.#runCallbacks(callValue(run, only(callee), [], false).flatMap((result) => this.#callbacks.in(result)));
-      run.path = path;
-      this.#doubts.length = doubtCount;
-      if (!wasEntered) this.#entered.delete(callee.syntax);
-    }
   }
 
   // What happens.
 
   override beforeStatement(statement: Statement): void {
     super.beforeStatement(statement);
-    this.#entered.add(this.run.frame.syntax);
+    this.#callbacks.beforeStatement();
     this.#filters.beforeStatement(statement);
     if (this.#filters.isSupposing) return;
     if (statement.kind === "for" && this.#holderOf("filter-certificates")) {
       this.#noteFilter(this.#filters.inLoop(statement), statement.line);
     }
-    // `strip = true` and `step = noop` decide what happens later.
+    // `strip = true` decides what happens later. So does `step = noop`, which shows when the old value is read.
     if (statement.kind !== "assign" || statement.operator !== "=") return;
     for (const target of statement.targets) if (localOf(target)) evaluate(this.run, target);
     if (statement.values.some(isBooleanLiteral)) this.#noteEffect();
@@ -198,12 +140,12 @@ export class ConversionObserver extends SwitchObserver {
     const [value = []] = values;
     const { frame, path } = this.run;
     const read = unresolvedIn(value);
-    if (isOpenRead(read)) this.#noteTest(read, expression.line);
+    if (isOpenRead(read)) this.#decisions.noteUse(read, expression.line);
 
     const local = localOf(expression);
     if (local) this.#reached.set(expression, path.scenarios | (this.#reached.get(expression) ?? 0));
     const isReceiver = local !== undefined && local === frame.func?.syntax?.receiver;
-    if (!isReceiver && this.#callbacks.in(value).length > 0) this.#noteEffect();
+    if (!isReceiver && this.#callbacks.areIn(value)) this.#noteEffect();
 
     if (!local && DELETING_PATCH.test(stringIn(value) ?? "")) this.#noteSite("delete-annotation", expression.line);
     if (deletesCertificate(frame, expression)) this.#noteSite("delete-certificate", expression.line);
@@ -225,17 +167,15 @@ export class ConversionObserver extends SwitchObserver {
     // In `lib.When(Wrangler, step)`, the other argument may decide whether the step runs.
     const mayDecide = args.some((arg) => this.isNamedConstant(arg) || isAnswer(arg));
     const keptIn = mayDecide ? `${name} at line ${at.line}` : undefined;
-    this.#runCallbacks(args.flatMap((arg) => this.#callbacks.in(arg, keptIn)));
-    const setsVariables = (arg: Value) => arg.some(assignsCaptured) && this.#callbacks.in(arg).length === 0;
+    for (const arg of args) this.#callbacks.call(arg, keptIn);
+    const setsVariables = (arg: Value) => arg.some(assignsCaptured) && !this.#callbacks.areIn(arg);
     followCallbacks(this.run, { ...call, args: args.filter(setsVariables) });
     return super.call(call);
   }
 
   stored(map: Value, key: Value, value: Value | undefined): void {
     this.#filters.stored(map, key);
-    for (const { callee } of this.#callbacks.in(value ?? [])) {
-      this.#mapEntries.set(callee.syntax, `the entry for ${nameOf(callee)}`);
-    }
+    this.#callbacks.stored(value ?? []);
 
     const { statement } = this.run.frame;
     const isAssignment = statement?.kind === "assign" && statement.targets.some(({ kind }) => kind === "index");
@@ -252,16 +192,13 @@ export class ConversionObserver extends SwitchObserver {
   }
 
   assigned(owner: ObjectValue, name: string, value: Value): void {
-    if (this.#callbacks.in(value).length > 0) this.#fieldsWithCallbacks.push({ owner, name });
+    this.#callbacks.assigned(owner, name, value);
   }
 
   onUnresolved(read: UnresolvedTest, { scenarios }: Path): void {
     if (!isOpenRead(read)) return;
-    const tester = this.#tester;
     // What a helper does under other switches is its own affair, until its result is tested.
-    if (read.switch.kind !== "gate" && !this.#leadsToSite(tester)) return;
-    const tests = this.#testsAt.get(tester?.statement) ?? [];
-    this.#decisions.push({ read, scenarios: scenarios & read.scenarios, tests });
+    if (read.switch.kind === "gate" || this.#leadsToSite(this.#decisions.tester)) this.#decisions.add(read, scenarios);
   }
 
   // Tests of an item, while a filter is followed.
@@ -269,7 +206,7 @@ export class ConversionObserver extends SwitchObserver {
   override equal(left: Value, right: Value): Truth | undefined {
     const known = this.#filters.equal(left, right);
     const truth = known ? truthOf(known) : super.equal(left, right);
-    if (isOpenRead(truth?.unresolved)) this.#noteTest(truth.unresolved, this.run.line);
+    if (isOpenRead(truth?.unresolved)) this.#decisions.noteUse(truth.unresolved, this.run.line);
     return truth;
   }
 
@@ -282,23 +219,9 @@ export class ConversionObserver extends SwitchObserver {
     return known && truthOf(known);
   }
 
-  /** The function that acts on the answer at hand: a predicate only passes it on. */
-  get #tester(): Frame | undefined {
-    return this.frames.find(({ syntax, caller }) => syntax && (!isPredicate(syntax) || !caller?.syntax));
-  }
-
   #leadsToSite(frame: Frame | undefined): boolean {
     if (!frame?.func || this.conversion.callers.levels.has(frame.func)) return true;
     return [...frame.locals.values()].some(({ initial }) => this.affectsResult(initial));
-  }
-
-  #noteTest(read: OpenRead, line: number): void {
-    const tester = this.#tester;
-    if (!tester?.func) return;
-    const tests = remember(this.#testsAt, tester.statement, () => []);
-    if (tests.some(({ id }) => id === read.switch.id)) return;
-    const { path, line: start } = tester.func.file.at(tester.func);
-    tests.push({ ...read.switch, at: this.#locationIn(tester, line), testedIn: `${path}:${start}` });
   }
 
   /** Makes the interpreter follow every call of the functions at hand, and report the open tests around here. */
@@ -321,10 +244,9 @@ export class ConversionObserver extends SwitchObserver {
     this.#active |= scenarios;
     this.#noteEffect();
 
-    const { frames } = this;
-    const site = { action, func: holder.func, statement: holder.statement, at: this.#locationIn(holder, line) };
-    const doubts = [...this.#doubts, ...frames.flatMap(({ syntax }) => this.#mapEntries.get(syntax) ?? [])];
-    const usesOfCopy = frames.flatMap(({ func, statement }) =>
+    const site = { action, func: holder.func, statement: holder.statement, at: locationIn(this.run, holder, line) };
+    const { doubts } = this.#callbacks;
+    const usesOfCopy = framesOf(this.run).flatMap(({ func, statement }) =>
       func && statement ? usesOfCopies(this.code, func, statement) : [],
     );
     // A switch may decide what is put into a list, as in `if on { targets = objects }; add(targets)`.
@@ -347,13 +269,7 @@ export class ConversionObserver extends SwitchObserver {
 
   #holderOf(action: Action): Frame | undefined {
     const holders = action === "add" ? this.conversion.adders : this.conversion.removers;
-    return this.frames.find(({ func, syntax }) => func && syntax && holders.has(func));
-  }
-
-  /** Where a frame is: at `line` if it is the innermost, and otherwise at the call that leads here. */
-  #locationIn(frame: Frame, line: number): Location {
-    const inner = this.frames.find(({ caller }) => caller === frame);
-    return frame.file.at(inner ? (inner.call ?? frame.statement ?? { line }) : { line });
+    return framesOf(this.run).find(({ func, syntax }) => func && syntax && holders.has(func));
   }
 }
 

@@ -126,13 +126,6 @@ export class SwitchObserver implements Observer {
     return this.#latestValues.get(expression) ?? [];
   }
 
-  /** The frames of the calls that lead here, innermost first. */
-  get frames(): Frame[] {
-    const frames: Frame[] = [];
-    for (let frame: Frame | undefined = this.run.frame; frame; frame = frame.caller) frames.push(frame);
-    return frames;
-  }
-
   /** Whether a value is a named constant, as a gate is. */
   protected isNamedConstant(value: Value): boolean {
     const text = stringIn(value);
