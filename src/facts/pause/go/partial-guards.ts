@@ -36,12 +36,15 @@ export function dropPathsThatSkipGuard(paths: readonly Path[], isReturn: boolean
  * `if paused { if other { return } }` is `if paused && other { return }`. So a paused scenario that may have
  * returned since one of the `stoppedAt` does not come back to its unpaused counterpart.
  */
-export function dropPathsThatEscapeGuard(paths: readonly Path[], stoppedAt: ReadonlySet<Divergence>): readonly Path[] {
+export function dropPathsThatEscapeGuard(
+  paths: readonly Path[],
+  stoppedAt: ReadonlyMap<Divergence, Scenarios>,
+): readonly Path[] {
   const awaited = pausedVariantsOf(paths.reduce((all, { scenarios }) => all | scenarios, 0));
   return paths.map((path) => {
     let { scenarios } = path;
     for (const [paused, divergence] of path.divergences) {
-      if (stoppedAt.has(divergence) && paused & awaited & ~pausedVariantsOf(path.scenarios)) scenarios &= ~paused;
+      scenarios &= ~(paused & (stoppedAt.get(divergence) ?? 0) & awaited & ~pausedVariantsOf(path.scenarios));
     }
     return scenarios === path.scenarios ? path : { ...path, scenarios };
   });

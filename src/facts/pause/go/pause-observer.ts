@@ -67,8 +67,8 @@ export class PauseObserver extends SignalObserver {
 
   /** What EnsurePausedCondition found, which is what the condition says from then on. */
   #pausedCondition?: Value;
-  /** The tests of pause whose paused branch returns on some path, other than for a failure. */
-  readonly #stoppedAt = new Set<Divergence>();
+  /** The tests of pause whose paused branch returns on some path, other than for a failure, and in which scenarios. */
+  readonly #stoppedAt = new Map<Divergence, Scenarios>();
   readonly #obligationByKind: PauseObligation;
   /** The call that entered each frame or made each step, by the location that the steps know it by. */
   readonly #calls = new WeakMap<Location, Call>();
@@ -222,7 +222,8 @@ export class PauseObserver extends SignalObserver {
       (atom instanceof ObjectValue && atom.origin.isSet === true && atom.origin.call?.at.line === line);
     if (!needsSwitch || error?.some(isFailure)) return;
     for (const [paused, divergence] of path.divergences) {
-      if (paused & path.scenarios && steps[divergence.index]?.via === frame.via) this.#stoppedAt.add(divergence);
+      if (!(paused & path.scenarios) || steps[divergence.index]?.via !== frame.via) continue;
+      this.#stoppedAt.set(divergence, paused | (this.#stoppedAt.get(divergence) ?? 0));
     }
   }
 
