@@ -25,11 +25,12 @@ export {
   firstArgument,
   joinErrors,
   newError,
+  splitWords,
   wrappingError,
   type Model,
 } from "./standard-library.js";
 export { execute } from "./statements.js";
-export { partsOf } from "./strings.js";
+export { format, joinStrings, partsOf } from "./strings.js";
 export { Switches } from "./switches.js";
 export { not, test, truthOf, valueOf, type Truth } from "./truth.js";
 export { mapValue, union } from "./union.js";

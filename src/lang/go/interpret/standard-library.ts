@@ -91,7 +91,7 @@ const joinList: Model = (run, call) => {
 };
 
 /** `strings.Fields`, or `strings.Split` at a space. An unknown part is taken to stay within its word. */
-const splitWords: Model = (run, { items: [whole], args, name }) => {
+export const splitWords: Model = (run, { items: [whole], args, name }) => {
   if (!whole || (name === "Split" && stringIn(args[1]) !== " ")) return undefined;
   if (whole.value.some(({ atom }) => partsOf(atom).every((part) => typeof part !== "string"))) return undefined;
   const split = mapValue(whole.value, (atom, { at = whole.at }) => {
