@@ -14,6 +14,8 @@ export interface Install extends RenderedInstall {
 export interface RenderedInstall extends InstallOrigin {
   readonly source: "plain" | "kustomize" | "helm" | "typescript";
   readonly objects: InstallObjects;
+  /** The names of the kustomize installs that build on this one. */
+  readonly includedBy?: readonly string[];
 }
 
 export interface InstallObjects extends Found<KubeObject> {

@@ -39,10 +39,17 @@ export function kustomizeInstall(scan: Scan, file: SourceFile): RenderedInstall 
   );
   return {
     source: "kustomize",
-    name: folderOf(file.path) || file.path,
+    name: nameOf(file),
     at: { path: file.path, line: 1 },
     objects: objectsOf(objects, unresolved),
+    includedBy: rootsThatList(scan, file)
+      .filter((root) => root !== file)
+      .map(nameOf),
   };
+}
+
+function nameOf({ path }: SourceFile): string {
+  return folderOf(path) || path;
 }
 
 interface Graph {

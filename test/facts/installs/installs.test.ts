@@ -94,3 +94,15 @@ test("a branch that depends on the cluster may hide only the kinds that it write
   expect(mayHideKinds(gap, ["ServiceMonitor"])).toBe(true);
   expect(mayHideKinds(gap, ["Service", "Role"])).toBe(false);
 });
+
+test("a default install knows the overlays that build on it", async () => {
+  const installs = await installsIn({
+    "config/default/kustomization.yaml": "resources: [manager.yaml]\n",
+    "config/default/manager.yaml": documents(deployment()),
+    "config/prod/kustomization.yaml": "resources: [../default]\n",
+  });
+  expect(installs).toMatchObject([
+    { name: "config/default", includedBy: ["config/prod"] },
+    { name: "config/prod", includedBy: [] },
+  ]);
+});
