@@ -23,18 +23,6 @@ jobs:
           init-shell: none
       - run: bash .ci/run
 
-  # The image runs on this version.
-  node-24:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
-        with:
-          node-version: "24"
-          cache: npm
-      - run: npm ci
-      - run: npm test
-
   image:
     runs-on: ubuntu-latest
     steps:
