@@ -18,7 +18,7 @@ if (!folder) {
 
 // The Action only checks, so the App stays out of it.
 await bundle(join(folder, "dist"), {
-  external: ["./src/cli/serve.ts", "./src/cli/setup.ts"],
+  external: ["./src/cli/serve.ts", "./src/cli/setup.ts", "./src/cli/doctor.ts"],
   banner: { js: COMMONJS_GLOBALS },
 });
 

@@ -53,6 +53,7 @@ test("a release pushes an Action that runs with nothing installed, and never rep
   });
   expect(run).toMatchObject({ code: 1, stderr: "", stdout: expect.stringContaining("title=pause/missing") });
   expect(existsSync(join(action, "node_modules"))).toBe(false);
+  expect(existsSync(join(action, "dist/probot.LICENSE")), "the App is bundled too").toBe(false);
 
   commit(source);
   expect(publish()).toMatchObject({ status: 1, stderr: expect.stringContaining("already exists") });
