@@ -144,7 +144,7 @@ function summary(
 
   const weakening = describeWeakening(report);
   if (weakening.length === 0) return [lastLine];
-  return [paint(["bold", "yellow"], `This change ${weakening.join(", ")}.`), lastLine];
+  return [paint(["bold", "yellow"], `This change ${new Intl.ListFormat("en").format(weakening)}.`), lastLine];
 }
 
 function verdict({ findings, preexisting }: Report, paint: Paint): string {

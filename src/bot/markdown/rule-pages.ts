@@ -21,7 +21,9 @@ function pageOf(id: string): string | undefined {
 
 /** The first paragraph under "Why" on a rule's page, as Markdown. */
 export function whyOf(id: string): string | undefined {
-  return /^## Why\s+(.+)/m.exec(pageOf(id) ?? "")?.[1]?.replace(RELATIVE_LINK, "$1");
+  const paragraph = /^## Why\s+(.+)/m.exec(pageOf(id) ?? "")?.[1];
+  // The list that a colon announces stays on the page.
+  return paragraph?.replace(RELATIVE_LINK, "$1").replace(/:$/, ".");
 }
 
 /** @param publicUrl Where people reach the server. */
