@@ -3,6 +3,7 @@ import type { ApiCall, Controller, ImpliedCall } from "./controller.js";
 import type { Location } from "./finding.js";
 import type { Found } from "./found.js";
 import type { Kind } from "./kind.js";
+import type { Scheme } from "./scheme.js";
 
 /** A `main` package whose code, or that of a package it imports, creates a manager. */
 export interface Program {
@@ -35,6 +36,9 @@ export interface Manager extends AtStartUp {
   /** Each as this program builds it, so that its clients can be traced. */
   readonly controllers: Found<Controller & AtStartUp>;
   readonly indexes: readonly FieldIndex[];
+  readonly scheme: Scheme;
+  /** The types that start-up gives to its webhook builder. The paths that come of them are `WebhookRoute`s. */
+  readonly webhookKinds: readonly { readonly kind: Kind; readonly at: Location }[];
   /** All that it does outside its reconcilers. Both are computed when first asked for. */
   apiCalls(): Found<ApiCall & ManagerCall>;
   impliedCalls(): readonly (ImpliedCall & ManagerCall)[];

@@ -17,6 +17,7 @@ import {
 import { attempt, controllerOf, identify, kindOf, outermostOf, type Setup } from "../controllers/go/index.js";
 import { isChosenBy, pathOf } from "./commands.js";
 import { Conditions } from "./conditions.js";
+import { SchemeSurvey } from "./describe-scheme.js";
 import { stepsOfHandler, type Handler } from "./handlers.js";
 import { findMains, type Main } from "./mains.js";
 import { StartUp, type GoManager } from "./start-up.js";
@@ -37,7 +38,11 @@ function describeProgram(program: Main, pool: BudgetPool): Program {
     return { folder: file.package.folder, at, managers: { items: [], unresolved: [gap(limit, at)] } };
   }
 
-  const items = [...startUp.managers.values()].map((manager) => describeManager(manager, startUp, pool));
+  const schemes = new SchemeSurvey(startUp);
+  const items = [...startUp.managers.values()].map((manager) => ({
+    ...describeManager(manager, startUp, pool),
+    scheme: schemes.describe(manager),
+  }));
   const unresolved = startUp.run.steps.flatMap(({ effect }) =>
     effect.type === "unresolved" && effect.cause.mayHide.includes("call") ? [effect.cause] : [],
   );
@@ -49,7 +54,7 @@ function gap(reason: string, at: Location): Unresolved {
   return { at, reason, mayHide: ["call"] };
 }
 
-function describeManager(manager: GoManager, startUp: StartUp, pool: BudgetPool): Manager {
+function describeManager(manager: GoManager, startUp: StartUp, pool: BudgetPool): Omit<Manager, "scheme"> {
   const { value, command, cachesAllNamespaces, heap } = manager;
   const conditions = new Conditions(startUp, command);
   const ownerOf = ({ args }: Setup) => args.map((arg) => startUp.managerOf(arg)).find(Boolean);
@@ -91,6 +96,7 @@ function describeManager(manager: GoManager, startUp: StartUp, pool: BudgetPool)
     cachesAllNamespaces,
     controllers: { items: controllers, unresolved },
     indexes: manager.indexes.map(({ step, ...index }) => ({ ...index, ...conditions.at(step) })),
+    webhookKinds: manager.webhookKinds,
     apiCalls: once(() => ({
       items: [...watches, ...calls().flatMap(({ made, when }) => made.items.map((call) => ({ ...call, ...when })))],
       unresolved: calls().flatMap(({ made }) => made.unresolved),

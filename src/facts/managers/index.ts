@@ -1,8 +1,8 @@
-import type { FrontEnd, Program } from "../../model/index.js";
+import { perScan, type Program } from "../../model/index.js";
 import { usesControllerRuntime } from "../controllers/index.js";
 
-export const findPrograms: FrontEnd<Program> = async (scan) => {
+export const findPrograms = perScan(async (scan): Promise<Program[]> => {
   if (!usesControllerRuntime(scan)) return [];
   const { describePrograms } = await import("./describe.js");
   return describePrograms(scan);
-};
+});

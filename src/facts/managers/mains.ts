@@ -1,16 +1,14 @@
 // Finds the `main` packages that can create a manager, and the order in which their code starts.
-import type { GoFunction, GoPackage, GoProgram } from "../../lang/go/index.js";
+import type { GoFile, GoFunction, GoPackage, GoProgram } from "../../lang/go/index.js";
 import { remember } from "../../model/index.js";
-import { isInstalled } from "../installs/scope.js";
+import { isShipped } from "../installs/scope.js";
 
 export interface Main {
   readonly main: GoFunction;
   /** Its own package and those of the repository that it imports, each after its imports. */
   readonly packages: readonly GoPackage[];
-  readonly inits: readonly GoFunction[];
 }
 
-const NOT_SHIPPED = /(^|\/)(hack|examples?|samples?)\//;
 /** The second lacks a letter, to suit any import alias. */
 const MANAGER_MARKERS = ["NewManager", "anager.New("];
 
@@ -21,14 +19,24 @@ export function findMains(program: GoProgram): Main[] {
   const homes = new Set(creators.map((file) => file.package));
   if (homes.size === 0) return [];
 
-  return program
-    .filesMentioning(["func main("])
-    .filter(({ path }) => isInstalled(path) && !NOT_SHIPPED.test(path))
+  return mainsIn(program.filesMentioning(["func main("])).filter(({ packages }) =>
+    packages.some((each) => homes.has(each)),
+  );
+}
+
+/** With those that create no manager, and those that the config excludes: they still run. */
+export function findAllMains(program: GoProgram): Main[] {
+  return mainsIn(program.allFilesMentioning(["func main("], { generated: true }));
+}
+
+function mainsIn(files: readonly GoFile[]): Main[] {
+  return files
+    .filter(({ path }) => isShipped(path))
     .flatMap((file) => {
       const main = file.lookUp("main");
       if (main?.kind !== "func" || file.outline.packageName !== "main") return [];
       const packages = importedBy(file.package);
-      return packages.some((each) => homes.has(each)) ? [{ main, packages, inits: packages.flatMap(initsOf) }] : [];
+      return [{ main, packages }];
     });
 }
 
@@ -58,7 +66,7 @@ function importsOf(home: GoPackage): GoPackage[] {
   });
 }
 
-function initsOf({ files, folder }: GoPackage): GoFunction[] {
+export function initsOf({ files, folder }: GoPackage): GoFunction[] {
   const inits = files
     .filter(({ source }) => source.mentions("func init("))
     .flatMap((file) => file.functions.filter(({ name, receiver }) => name === "init" && !receiver));

@@ -2,6 +2,7 @@
 import { leadingTo, outsideCallsOf, type GoFunction } from "../../lang/go/index.js";
 import { objectsIn, type Value } from "../../lang/go/interpret/index.js";
 import { CONTROLLER_RUNTIME, libraryFunction } from "../controllers/go/index.js";
+import { SchemeValue } from "./scheme-values.js";
 
 const SETUP_METHOD =
   /^(Bool|String|Int)VarP?$|^(AddCommand|Execute\w*|AddToScheme|Install|AddKnownTypes?\w*|Register|IndexField|For|Owns|Watch\w*)$/;
@@ -21,6 +22,8 @@ const maySetUp = leadingTo(
 
 export function mayBearOnSetup(func: GoFunction, args: readonly Value[], receiver: Value | undefined): boolean {
   const objects = [...args, receiver].flatMap(objectsIn);
-  const isForManager = objects.some(({ typeId }) => typeId?.startsWith(CONTROLLER_RUNTIME));
+  const isForManager = objects.some(
+    (object) => object instanceof SchemeValue || object.typeId?.startsWith(CONTROLLER_RUNTIME),
+  );
   return func.name === "init" || func.name === "main" || isForManager || maySetUp(func);
 }

@@ -1,5 +1,5 @@
 // Follows a program from its `init` functions to the start of its managers, and notes what each is given.
-import type { Expression, GoFunction } from "../../lang/go/index.js";
+import type { Expression, GoFunction, GoSymbol } from "../../lang/go/index.js";
 import {
   callFunction,
   endsProgram,
@@ -17,7 +17,7 @@ import {
   type Truth,
   type Value,
 } from "../../lang/go/interpret/index.js";
-import type { ApiCall, Budget, FieldIndex, Location, Step } from "../../model/index.js";
+import type { ApiCall, Budget, FieldIndex, Location, Manager, Step } from "../../model/index.js";
 import {
   Builders,
   clientOf,
@@ -36,9 +36,11 @@ import { Commands, type Command } from "./commands.js";
 import { EffectObserver } from "./effect-observer.js";
 import { Flags } from "./flags.js";
 import type { Handler } from "./handlers.js";
-import type { Main } from "./mains.js";
+import { initsOf, type Main } from "./mains.js";
 import { ManagerOptions } from "./options.js";
 import { mayBearOnSetup } from "./relevance.js";
+import { SchemeValue } from "./scheme-values.js";
+import { Schemes } from "./schemes.js";
 
 /** One call of `NewManager`, and what start-up did with its result. */
 export interface GoManager {
@@ -48,6 +50,7 @@ export interface GoManager {
   readonly cachesAllNamespaces: boolean;
   readonly handlers: Handler[];
   readonly indexes: (Omit<FieldIndex, "isCertain"> & { readonly step: Step })[];
+  readonly webhookKinds: Manager["webhookKinds"][number][];
   /** The calls of its `Start`. */
   readonly starts: Step[];
   /** What the program's objects hold when it starts, or else when it was last used. */
@@ -61,6 +64,7 @@ const LEASE = { group: "coordination.k8s.io", name: "Lease" };
 export class StartUp extends EffectObserver {
   readonly flags = new Flags(this.run);
   readonly builders: Builders;
+  readonly schemes = new Schemes();
   readonly managers = new Map<ObjectValue, GoManager>();
 
   /** The command under which each external call's steps were recorded. */
@@ -79,7 +83,7 @@ export class StartUp extends EffectObserver {
   }
 
   follow(): void {
-    for (const func of [...this.program.inits, this.program.main]) callFunction(this.run, func);
+    for (const func of [...this.program.packages.flatMap(initsOf), this.program.main]) callFunction(this.run, func);
   }
 
   managerOf(value: Value): GoManager | undefined {
@@ -97,7 +101,7 @@ export class StartUp extends EffectObserver {
   }
 
   override call(call: ExternalCall): readonly Value[] | undefined {
-    const known = this.flags.call(call) ?? this.#commands.call(call);
+    const known = this.flags.call(call) ?? this.#commands.call(call) ?? this.schemes.call(this.run, call);
     if (known) return known;
 
     const { run } = this;
@@ -124,6 +128,7 @@ export class StartUp extends EffectObserver {
   #callManager(call: ExternalCall): readonly Value[] | undefined {
     const { id, name, receiver, args } = call;
     if (libraryFunction(id)?.creates === "manager") return [only(this.#create(call)), unknown()];
+    this.#noteWebhookKind(call);
     if (!receiver) return undefined;
     if (name === "IndexField") return this.#index(call);
 
@@ -143,6 +148,14 @@ export class StartUp extends EffectObserver {
     return servedBy && name === "Register" ? this.#register(servedBy, "webhook", call) : undefined;
   }
 
+  /** It is the argument of `For`, or from controller-runtime v0.23 the second one of the constructor. */
+  #noteWebhookKind(call: ExternalCall): void {
+    const made = call.name === "For" ? call.receiver?.lineage.at(-1)?.origin.call : call;
+    if (libraryFunction(made?.id)?.creates !== "webhook-builder") return;
+    const kinds = objectsIn(call.args[made === call ? 1 : 0]).flatMap(({ type }) => kindOf(type) ?? []);
+    this.managerOf(made?.args[0] ?? [])?.webhookKinds.push(...kinds.map((kind) => ({ kind, at: call.at })));
+  }
+
   #register({ handlers }: GoManager, during: Handler["during"], call: ExternalCall): readonly Value[] {
     handlers.push({ during, value: call.args.flat(), step: this.run.path.last });
     return externalResults(call);
@@ -159,9 +172,11 @@ export class StartUp extends EffectObserver {
       cachesAllNamespaces: options.cachesAllNamespaces,
       handlers: [],
       indexes: [],
+      webhookKinds: [],
       starts: [],
       heap: run.heapSnapshot,
     });
+    this.schemes.noteManager(value, options);
     this.#electLeader(value, options);
     return value;
   }
@@ -209,16 +224,29 @@ export class StartUp extends EffectObserver {
     return super.shouldEnter(func, args) || mayBearOnSetup(func, args, receiver);
   }
 
-  /** A function that is given a manager may set up something new at every call. */
-  affectsResult(arg: Value): boolean {
-    return arg.some(({ atom }) => atom instanceof ManagerValue);
+  override isLibrary(id: string): boolean {
+    return super.isLibrary(id) || this.schemes.isLibrary(id);
   }
 
-  evaluated(expression: Expression, [value]: readonly Value[]): undefined {
-    if (expression.kind !== "composite") return;
+  override global(symbol: GoSymbol): Value | undefined {
+    return this.schemes.valueOfGlobal(symbol.id) ?? super.global(symbol);
+  }
+
+  entered(func: GoFunction): void {
+    this.schemes.entered.add(func);
+  }
+
+  /** A function that is given a manager or a scheme may set up something new at every call. */
+  affectsResult(arg: Value): boolean {
+    return arg.some(({ atom }) => atom instanceof ManagerValue || atom instanceof SchemeValue);
+  }
+
+  evaluated(expression: Expression, values: readonly Value[]): readonly Value[] | undefined {
+    if (expression.kind !== "composite") return this.schemes.evaluated(this.run, expression, values);
     const key = expression.elements.find(({ key }) => key?.kind === "name" && key.name === "LeaderElection")?.key;
-    const [object] = objectsIn(value);
+    const [object] = objectsIn(values[0]);
     if (key && object) this.#elections.set(object, this.run.frame.file.at(key));
+    return undefined;
   }
 
   assigned(owner: ObjectValue, name: string): void {
