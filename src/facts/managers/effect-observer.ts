@@ -1,13 +1,24 @@
 // Records what code does outside any request.
-import type { GoFunction } from "../../lang/go/index.js";
+import type { Call, GoFunction } from "../../lang/go/index.js";
 import { only, type ExternalCall, type ObjectValue, type Value } from "../../lang/go/interpret/index.js";
-import { clientSourceOf, EffectRecorder, LibraryObserver, mayBearOnRequests } from "../controllers/go/index.js";
+import {
+  clientSourceOf,
+  EffectRecorder,
+  LibraryObserver,
+  mayBearOnRequests,
+  onlyWritesText,
+} from "../controllers/go/index.js";
 
 export class EffectObserver extends LibraryObserver {
   protected readonly effects = new EffectRecorder(this.run);
 
   override call(call: ExternalCall): readonly Value[] | undefined {
     return this.valuesFromLibrary(call) ?? this.effects.call(call).results;
+  }
+
+  /** At start-up, what becomes of an error decides what is certain. */
+  skipsCall(name: string, call: Call): boolean {
+    return this.run.onlyLists && onlyWritesText(name, call);
   }
 
   shouldEnter(func: GoFunction, args: readonly Value[]): boolean {

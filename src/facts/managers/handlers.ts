@@ -33,7 +33,7 @@ const METHODS: Readonly<Record<Handler["during"], readonly string[]>> = {
 const MAX_WRAPPERS = 6;
 
 export function stepsOfHandler({ during, value }: Handler, file: GoFile, options: RunOptions): readonly Step[] {
-  const { run } = new EffectObserver(file, options);
+  const { run } = new EffectObserver(file, { ...options, onlyLists: true });
   const { limit } = attempt(() => {
     const start = run.path;
     for (const func of new Set(functionsIn(run, value, METHODS[during], 0))) {

@@ -13,6 +13,7 @@ import {
   type Unresolved,
   type Watch,
 } from "../../../model/index.js";
+import { onlyWritesText } from "./guesses.js";
 import type { GoController } from "./identity.js";
 import { kindOf } from "./kinds.js";
 import { attempt } from "./limits.js";
@@ -55,6 +56,8 @@ function watchesOf({ setup, at }: GoController): Found<Watch> {
 }
 
 class RequestLister extends RequestObserver {
+  readonly skipsCall = onlyWritesText;
+
   shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
     return args.some((arg) => this.isRequest(arg)) || mayBearOnRequests(func, args);
   }
@@ -64,7 +67,12 @@ class RequestLister extends RequestObserver {
 function stepsOf({ name, at, file, reconciler, heap, types }: GoController, tracksPaths: boolean): readonly Step[] {
   const { scan } = file.package.program;
   const budget = poolsOf(scan)[tracksPaths ? "flows" : "calls"].next();
-  const observer = new (tracksPaths ? RequestObserver : RequestLister)(file, types, { budget, tracksPaths, heap });
+  const observer = new (tracksPaths ? RequestObserver : RequestLister)(file, types, {
+    budget,
+    tracksPaths,
+    onlyLists: !tracksPaths,
+    heap,
+  });
   const { limit } = attempt(() => observer.follow(reconciler));
   if (limit) {
     scan.skip(at.path, `holds ${name}, and ${limit}`);

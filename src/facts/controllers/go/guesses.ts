@@ -1,6 +1,6 @@
 // Every guess that we make from a name. A guess may lower a finding, or count as a write for pause. It is
 // never the evidence for a new error.
-import { spell } from "../../../lang/go/index.js";
+import { spell, type Call } from "../../../lang/go/index.js";
 import { spellingOf, type ExternalCall, type ObjectValue, type Value } from "../../../lang/go/interpret/index.js";
 
 const WRITE_VERB =
@@ -13,6 +13,14 @@ const INERT_NAME =
   /^(V|Info[fS]?|Error[fS]?|Debugf?|Warn(ing)?f?|Print(f|ln)?|With[A-Z]\w*|Eventf?|String|Get(Name|Namespace|Annotations|Labels|Generation|UID)|Ignore\w+|Is[A-Z]\w*|Logger\w*|FromContext)$/;
 const INERT_PACKAGE =
   /^(?!net\/|os\/exec|database\/)[^.]+$|^k8s\.io\/(apimachinery|utils|klog|client-go\/(util\/workqueue|tools))|^golang\.org\/x\/exp|logr|\bzap\b|prometheus\/client_|opentelemetry|cache$|\blru\b|metrics$/;
+
+const WRITES_TEXT = /^(Info|Debugf?|Error|Errorf|Wrapf?|WithMessagef?|WithValues|Invalid|Forbidden|Required)$/;
+
+/** `log.Info(…)` or `errors.Wrapf(err, …)`, but not `errors.Wrap(scope.Close(), …)`. */
+export function onlyWritesText(name: string, { callee, args: [first] }: Call): boolean {
+  if (!WRITES_TEXT.test(name) || first?.kind === "call" || callee.kind !== "selector") return false;
+  return /log|errors$|^(fmt|field)$/i.test(spell(callee.operand));
+}
 
 /** Logging, events and getters. */
 export function isNamedInert(name: string): boolean {

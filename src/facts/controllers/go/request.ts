@@ -112,6 +112,7 @@ export class RequestObserver extends LibraryObserver {
   #fetch(call: ExternalCall): Value | undefined {
     const [, key, target] = call.args;
     if (!objectsIn(target).some((object) => this.reconciled.noteFetch(key, object))) return undefined;
+    if (this.run.onlyLists) return undefined;
     this.#fetchError = new ObjectValue({ call });
     return [
       { atom: new NotFoundError({ call, isSet: true }), scenarios: NOT_FOUND },
@@ -120,7 +121,8 @@ export class RequestObserver extends LibraryObserver {
   }
 
   override field(owner: ObjectValue, name: string): Value | undefined {
-    if (name !== "DeletionTimestamp" || !this.reconciled.mayBe(owner)) return super.field(owner, name);
+    const isState = name === "DeletionTimestamp" && !this.run.onlyLists && this.reconciled.mayBe(owner);
+    if (!isState) return super.field(owner, name);
     if (this.run.tracksPaths) this.run.record({ type: "deletion-test" });
     return onIn(DELETING);
   }
@@ -137,7 +139,8 @@ export class RequestObserver extends LibraryObserver {
     const { run } = this;
     const [result = [], error = []] = values;
     const isFinal = run.frame.isTail;
-    if (run.isDeferred || !(isFinal || objectsIn(result).some(({ typeId }) => isResultType(typeId)))) return;
+    if (run.isDeferred || run.onlyLists || !(isFinal || objectsIn(result).some(({ typeId }) => isResultType(typeId))))
+      return;
     const requeue = truthOf(requeueOf(run, result));
     const mayRetry = requeue.yes | ~test(error, isRetriedError).no;
     run.record({ type: "return", isFinal, mayRetry, requeues: isFinal ? ~requeue.no : 0 });

@@ -41,7 +41,7 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
   const { observer } = run;
   const name = lastName(callee);
   run.line = call.line;
-  if (name && observer.skipsCall?.(name)) return [];
+  if (name && observer.skipsCall?.(name, call)) return [];
 
   const candidates = candidatesFor(run.frame.file, callee);
   const library = candidates.find(({ id }) => observer.isLibrary?.(id));

@@ -1,24 +1,14 @@
 // Follows a call into a function of the repository.
-import { ALL_SCENARIOS } from "../../../model/index.js";
+import { ALL_SCENARIOS, once } from "../../../model/index.js";
 import { bind, lastName, type Call, type Func, type GoType, type TypeArguments } from "../index.js";
 import { runDeferred } from "./deferred.js";
 import { Frame, type Exit } from "./frame.js";
 import { valuesIn } from "./lists.js";
 import type { Path } from "./path.js";
 import type { Run } from "./run.js";
+import { signatureOf } from "./signatures.js";
 import { execute } from "./statements.js";
-import {
-  FunctionValue,
-  ListValue,
-  NO_ARGUMENTS,
-  ObjectValue,
-  objectsIn,
-  only,
-  unknown,
-  type Atom,
-  type Item,
-  type Value,
-} from "./values.js";
+import { FunctionValue, ListValue, NO_ARGUMENTS, objectsIn, only, unknown, type Item, type Value } from "./values.js";
 import { declare, zeroOf } from "./variables.js";
 
 export interface Invocation {
@@ -90,12 +80,17 @@ function typeArgumentsOf(
 function visit(run: Run, frame: Frame, syntax: Func, args: readonly Value[], receiver?: Value): readonly Value[] {
   const { visits, budget, effectCount, switchReads } = run;
   const history = visits.historyOf(syntax, run.path.scenarios);
+  const signature = once(() => signatureOf(run, [receiver ?? [], ...args]));
+  const isSummarised = run.onlyLists && !frame.outer && !history.isCheap;
+  const summary = isSummarised ? history.results.get(signature()) : undefined;
+  if (summary) return summary;
+
   const isAlwaysFollowed = frame.outer !== undefined || args.some((arg) => affectsResult(run, arg));
   const depth = visits.stack.includes(syntax) ? visits.stack.filter((func) => func === syntax).length : 0;
 
   let decision: ReturnType<typeof history.decide> = "follow";
   if (depth > 0) decision = isAlwaysFollowed && depth < MAX_RECURSION ? "follow" : "repeat";
-  else if (!isAlwaysFollowed) decision = history.decide(() => signatureOf(run, [receiver ?? [], ...args]));
+  else if (!isAlwaysFollowed) decision = history.decide(signature);
 
   if (decision !== "follow") {
     const name = frame.func?.name ?? "a function";
@@ -113,6 +108,7 @@ function visit(run: Run, frame: Frame, syntax: Func, args: readonly Value[], rec
   // A function that reads a switch may decide something at every call.
   if (!isAlwaysFollowed && run.switchReads === switchReads) history.note(budget.spent - spent);
 
+  if (isSummarised) history.results.set(signature(), values);
   syntax.results.forEach(({ type }, index) => {
     for (const object of objectsIn(values[index])) object.seenAs(frame.typeOf(type));
   });
@@ -123,21 +119,6 @@ function visit(run: Run, frame: Frame, syntax: Func, args: readonly Value[], rec
 function affectsResult(run: Run, arg: Value): boolean {
   if (run.switches.affecting(arg, run.path.scenarios) || run.observer.affectsResult?.(arg)) return true;
   return valuesIn(arg).some((value) => value.some(({ atom }) => atom instanceof FunctionValue));
-}
-
-/** The constants and types that a call passes. */
-function signatureOf(run: Run, args: readonly Value[]): string {
-  const describeObject = (object: ObjectValue) =>
-    `${object.origin.symbol ?? object.typeId ?? ""} ${run.observer.distinguish?.(object) ?? ""}`;
-  const describe = (atom: Atom): string => {
-    if (atom instanceof ListValue) return `[${atom.items.length}]`;
-    if (!(atom instanceof ObjectValue)) return atom instanceof FunctionValue ? "func" : String(atom);
-    // What a literal holds counts too, as in `apply(ctx, Step{Object: &corev1.Secret{}})`.
-    const fields = atom.origin.builtAt ? [...atom.fields.values()].filter((cell) => !cell.isPlaceholder) : [];
-    return [atom, ...fields.flatMap(({ initial }) => objectsIn(initial))].map(describeObject).join();
-  };
-  const describeAll = (value: Value) => value.map(({ atom }) => describe(atom)).join("|");
-  return args.map((arg) => valuesIn(arg).map(describeAll).join()).join(";");
 }
 
 /** We don't know how many results there are without the syntax, but no call is asked for more than four. */

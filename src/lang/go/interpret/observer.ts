@@ -1,5 +1,5 @@
 import type { Scenarios, Step } from "../../../model/index.js";
-import type { Expression, GoFunction, GoSymbol, GoType, Statement } from "../index.js";
+import type { Call, Expression, GoFunction, GoSymbol, GoType, Statement } from "../index.js";
 import type { Path } from "./path.js";
 import type { Truth } from "./truth.js";
 import type { ExternalCall, ObjectValue, UnresolvedTest, Value } from "./values.js";
@@ -48,7 +48,7 @@ export interface Observer {
   // What is worth following.
 
   /** Whether a call of this name can be left out, arguments and all. */
-  skipsCall?(name: string): boolean;
+  skipsCall?(name: string, call: Call): boolean;
   /** Whether a function could change the outcome, judged before it is parsed. */
   shouldEnter?(func: GoFunction, args: readonly Value[], receiver: Value | undefined): boolean;
   /** Whether an argument matters so much that every call which gets it is followed. */

@@ -43,6 +43,8 @@ export interface RunOptions {
   readonly heap?: Heap;
   /** Makes the steps exact enough to search for paths: values remember where they came from. It costs time. */
   readonly tracksPaths?: boolean;
+  /** Only which steps there are matters, and not their order. A call like an earlier one then gets that one's results. */
+  readonly onlyLists?: boolean;
 }
 
 const JOIN: Effect = { type: "join" };
@@ -56,6 +58,7 @@ export class Run {
   readonly budget: Budget;
   readonly switches: Switches;
   readonly tracksPaths: boolean;
+  readonly onlyLists: boolean;
   readonly steps: Step[] = [];
   readonly visits = new Visits();
   readonly globals: Map<string, Cell>;
@@ -70,11 +73,12 @@ export class Run {
   constructor(
     readonly observer: Observer,
     file: GoFile,
-    { budget, switches = NO_SWITCHES, heap, tracksPaths = false }: RunOptions,
+    { budget, switches = NO_SWITCHES, heap, tracksPaths = false, onlyLists = false }: RunOptions,
   ) {
     this.budget = budget;
     this.switches = switches;
     this.tracksPaths = tracksPaths;
+    this.onlyLists = onlyLists;
     this.globals = new Map(heap?.globals);
     this.#cells = heap?.cells ?? [];
     this.frame = new Frame(file);
@@ -164,7 +168,7 @@ export class Run {
   #side(origin: Path, { yes, no, yesIf }: Truth, at: Location): Path {
     const taken = origin.scenarios & yes;
     const path = { ...origin, scenarios: taken };
-    if (!taken) return path;
+    if (!taken || this.onlyLists) return path;
     const effect = { type: "branch", taken, notTaken: origin.scenarios & no } as const;
     const last = this.#addStep(effect, at, path, this.#ifOwn(yesIf));
     origin.last.next.push(last);
@@ -182,8 +186,8 @@ export class Run {
 
     const scenarios = paths.reduce((all, path) => all | path.scenarios, 0);
     const divergences = divergencesAtJoin(origin, paths, scenarios, this.switches);
-    const last = this.#addStep(JOIN, this.at, { scenarios, divergences });
-    for (const step of new Set(paths.map((path) => path.last))) step.next.push(last);
+    const last = this.onlyLists ? origin.last : this.#addStep(JOIN, this.at, { scenarios, divergences });
+    if (!this.onlyLists) for (const step of new Set(paths.map((path) => path.last))) step.next.push(last);
     this.path = { scenarios, divergences, store: undefined, assumptions: origin.assumptions, last };
     this.path = { ...this.path, store: this.#mergeStores(paths) };
     return refined;

@@ -1,6 +1,7 @@
 // Following every call is exponential. This decides which calls of a function are followed, to keep a run linear.
 import { remember, type Scenarios } from "../../../model/index.js";
 import type { Func } from "../index.js";
+import type { Value } from "./values.js";
 
 /** So many calls are followed whatever they are given. */
 const FREE_VISITS = 3;
@@ -16,6 +17,8 @@ export class History {
   readonly #signatures = new Set<string>();
   /** Some visit recorded a step. */
   hadEffects = false;
+  /** For a run that only lists, the results of the one visit with each signature. */
+  readonly results = new Map<string, readonly Value[]>();
 
   /**
    * What to do with a further call: `follow` it, or leave it out as a `repeat` of one that was followed,
@@ -28,6 +31,11 @@ export class History {
     if (this.#signatures.size === MAX_SIGNATURES) return "too many";
     this.#signatures.add(signature);
     return "follow";
+  }
+
+  /** Following it again costs less than telling whether that is needed. */
+  get isCheap(): boolean {
+    return this.#count > 0 && this.#cost <= CHEAP_STEPS;
   }
 
   note(cost: number): void {
