@@ -13,6 +13,11 @@ export const LIVE: Scenarios = 0x0f;
 export const DELETING: Scenarios = 0xf0;
 export const NOT_FOUND: Scenarios = ALL_SCENARIOS & ~(LIVE | DELETING);
 
+/** Whether a step or a path is on the deletion path: it runs only while the object is being deleted. */
+export function isDeletionOnly({ scenarios }: { readonly scenarios: Scenarios }): boolean {
+  return (scenarios & DELETING) !== 0 && (scenarios & LIVE) === 0;
+}
+
 export type Effect =
   | { readonly type: "api"; readonly call: ApiCall }
   | { readonly type: "implied"; readonly call: ImpliedCall }

@@ -85,6 +85,40 @@ test("a read of the deletion timestamp is a step, even if it decides nothing", a
   expect(between("Start", "End", { avoiding: ({ effect }) => effect.type === "deletion-test" })).toBeUndefined();
 });
 
+test.each([
+  ['obj.Finalizers = append(obj.Finalizers, "a")', ["add a"]],
+  ['list := obj.GetFinalizers()\nobj.SetFinalizers(append(list, "a"))', ["add a"]],
+  ['if r.Cloud.Ask() { obj.Finalizers = nil }\nobj.Finalizers = append(obj.Finalizers, "a")', ["remove", "add a"]],
+  ["for _, each := range obj.Finalizers { obj.Finalizers = append(obj.Finalizers, each) }", ["remove"]],
+  ["holder := struct{ Data *corev1.Pod }{Data: obj}\nholder.Data.Finalizers = nil", ["remove"]],
+  ['obj.Finalizers = append(obj.Finalizers, "foregroundDeletion")', []],
+])("the changes of finalizers in %j", async (body, expected) => {
+  const { flow } = await flowOf(body);
+  const changes = flow.steps.flatMap(({ effect }) => (effect.type === "finalizer" ? [effect] : []));
+  expect(changes.map(({ change, name = "" }) => `${change} ${name}`.trim())).toEqual(expected);
+});
+
+test("Cluster API's patch helper is a library in its own repository too", async () => {
+  const { scan } = await programOf({
+    "go.mod": "module sigs.k8s.io/cluster-api\n",
+    "util/patch/patch.go":
+      "package patch\ntype Helper struct{}\nfunc (h *Helper) Patch(ctx, obj any) error { return nil }\n",
+    "c.go": `package m
+import (
+  corev1 "k8s.io/api/core/v1"
+  "sigs.k8s.io/cluster-api/util/patch"
+  ctrl "sigs.k8s.io/controller-runtime"
+)
+type R struct { helper *patch.Helper }
+func (r *R) Reconcile(ctx any, req ctrl.Request) (ctrl.Result, error) {
+  return ctrl.Result{}, r.helper.Patch(ctx, &corev1.Pod{})
+}`,
+  });
+  const [controller] = await findControllers(scan);
+  const calls = controller.flow().steps.flatMap(({ effect }) => (effect.type === "api" ? [effect.call] : []));
+  expect(calls).toMatchObject([{ verb: "patch", kind: { name: "Pod" }, isPatchHelper: true }]);
+});
+
 test("a path passes an unresolved step only if the query allows it", async () => {
   const { between } = await flowOf("r.Cloud.Start()\nr.Hook()\nr.Cloud.End()");
   expect(between("Start", "End")).toBeUndefined();

@@ -12,7 +12,14 @@ import {
   type Value,
 } from "../../../lang/go/interpret/index.js";
 import type { ApiCall, ClientOrigin, Kind, Location } from "../../../model/index.js";
-import { isClientPackage, isRecorderMethod, isRecorderPackage, libraryFunction, packageOf } from "./libraries.js";
+import {
+  isClientPackage,
+  isClusterApiHelper,
+  isRecorderMethod,
+  isRecorderPackage,
+  libraryFunction,
+  packageOf,
+} from "./libraries.js";
 
 /** The manager that a program creates at start-up. One that a reconciler creates is for some other cluster. */
 export class ManagerValue extends ObjectValue {
@@ -157,6 +164,7 @@ export function packagesOf(receiver: ObjectValue, method: string): string[] {
   for (const object of receiver.lineage) {
     const { type, origin } = object;
     const member = memberIn(object, name);
+    if (member?.kind === "method" && isClusterApiHelper(member.owner.id)) return [member.owner.path];
     if (member) return member.kind === "external" ? member.owners.map(({ path }) => path) : [];
     if (type?.kind === "named" && type.path) return [type.path];
     const id = origin.symbol ?? origin.call?.id;

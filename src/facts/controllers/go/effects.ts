@@ -1,6 +1,7 @@
 // Turns external calls and assignments into the steps of a flow.
-import type { Func } from "../../../lang/go/index.js";
+import { lastName, spell, walk, type Func, type Statement } from "../../../lang/go/index.js";
 import {
+  ELEMENT,
   externalResults,
   followCallbacks,
   isCertain,
@@ -10,6 +11,7 @@ import {
   spellingOf,
   unknown,
   type ExternalCall,
+  type Item,
   type ObjectValue,
   type Run,
   type UnresolvedTest,
@@ -23,6 +25,7 @@ import { guessWrites, isNamedInert, isWritingHttpRequest, looksRemote, staysInMe
 import { eventCallsOf, ownerCallsOf } from "./implied-calls.js";
 import { itemKindOf, kindOf, upstreamTypeOf } from "./kinds.js";
 import {
+  isBuiltInFinalizer,
   isClientPackage,
   isClusterApiHelper,
   libraryFunction,
@@ -74,15 +77,13 @@ export class EffectRecorder {
   assigned(owner: ObjectValue, name: string, value: Value | undefined): void {
     const edits = editsThrough(owner, name);
     for (const edit of edits) this.#edits.note(edit, this.run.path.scenarios);
-    const outermost = edits.at(-1);
+    // The holder of `m.Data.Finalizers` may look like a Secret, but the edit is the reconciled object's.
+    const outermost = edits.findLast(({ object }) => this.reconciled?.is(object)) ?? edits.at(-1);
     if (outermost?.part !== "finalizers") return outermost && this.#recordEdit(outermost);
 
     // `append(obj.Finalizers, name)` adds one. Any other new list is taken for a filtered one.
-    const list = soleAtom(value);
-    const [old, added, ...others] = list instanceof ListValue ? list.items : [];
-    const isAppended = objectsIn(old?.value).some((object) => /Finalizers$/.test(object.name));
-    const isAdded = isAppended && added !== undefined && isCertain(added) && others.length === 0;
-    this.#recordFinalizer(isAdded ? "add" : "remove", [outermost.object], isAdded ? added.value : undefined);
+    const added = value && appendedTo(value, this.run.frame.statement);
+    this.#recordFinalizer(added ? "add" : "remove", [outermost.object], added);
   }
 
   #callLibrary(call: ExternalCall, row: LibraryFunction): readonly Value[] | undefined {
@@ -199,6 +200,24 @@ export class EffectRecorder {
 
   #recordFinalizer(change: "add" | "remove", objects: readonly ObjectValue[], name: Value | undefined): void {
     if (!objects.some((object) => this.reconciled?.is(object))) return;
-    this.run.record({ type: "finalizer", change, name: spellingOf(soleAtom(name)) || undefined });
+    const spelling = spellingOf(soleAtom(name));
+    if (!isBuiltInFinalizer(spelling)) this.run.record({ type: "finalizer", change, name: spelling || undefined });
   }
+}
+
+/** The name that a new list of finalizers has gained over the old one, which an earlier statement may have set. */
+function appendedTo(value: Value, statement: Statement | undefined): Value | undefined {
+  const lists = value.map(({ atom }) => (atom instanceof ListValue ? atom.items : []));
+  const added = lists[0]?.at(-1);
+  if (!added || !isCertain(added) || lists.some((items) => items.at(-1)?.value !== added.value)) return undefined;
+  // A loop that filters the list puts the other names back one by one.
+  if (objectsIn(added.value).some(({ name }) => name === ELEMENT)) return undefined;
+
+  const isOldList = (item: Item | undefined) => objectsIn(item?.value).some(({ name }) => name.endsWith("Finalizers"));
+  let isAppended = lists.every((items) => items.length === 2 && isOldList(items[0]));
+  walk(statement ? [statement] : [], (node) => {
+    const [list, ...names] = node.kind === "call" && lastName(node.callee) === "append" ? node.args : [];
+    isAppended ||= list !== undefined && names[0] === added.syntax && /Finalizers(\(\))?$/.test(spell(list));
+  });
+  return isAppended ? added.value : undefined;
 }

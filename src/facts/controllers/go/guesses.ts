@@ -114,3 +114,58 @@ export function isNamedLikeError(variable: string): boolean {
 export function isPlainWrapper(id: string): boolean {
   return /AsReconciler|limit|throttl|debounc|coalesc|trac(e|ing)|metric|instrument|recover|timeout|requeue/i.test(id);
 }
+
+/** `log.Error(err, …)` and the like, after which an error is gone. */
+export function isNamedLikeLogging(name: string): boolean {
+  return /^((Info|Error|Debug|Warn(ing)?|Print|Log)(f|w|S|ln)?|With(Values|Error|Fields?)|HandleError)$/.test(name);
+}
+
+/** `errors.Join`, `multierror.Append`: the result holds the errors that it is given. */
+export function wrapsErrors({ id = "", name }: ExternalCall): boolean {
+  return /(^fmt|errors?|multierr)\.\w+$|\.Ignore\w+$/.test(id) && !/^(Is|As)/.test(name);
+}
+
+/** `apierrors.IsNotFound(err)`, `awserrors.IsInvalidNotFoundError(err)`, `os.IsNotExist(err)` */
+export function asksIfGone(name: string): boolean {
+  return /NotFound|NotExist|NoSuch|IsGone|404/i.test(name) && !/^ignore/i.test(name);
+}
+
+/** `meta.WasDeleted(obj)`, `lib.IsBeingDeleted(obj)` */
+export function asksIfDeleting(name: string): boolean {
+  return /^(Is|Was|Has)(Being|MarkedFor)?Delet/.test(name);
+}
+
+/** Whether a call that is given an object may read its deletion timestamp. */
+export function mayTestDeletion(name: string): boolean {
+  return /delet/i.test(name);
+}
+
+/** Whether a call that is given an object may write it to the API server. `Body` is that of a REST request. */
+export function isNamedLikeSave(name: string): boolean {
+  return /patch|update|save|close|^Body$/i.test(name);
+}
+
+/** `registry.Finalize(ctx, obj)`, `lib.AddFinalizer(ctx, obj)` */
+export function mayHandleFinalizers(name: string): boolean {
+  return /finaliz/i.test(name);
+}
+
+/** `slices.Contains(list, x)`, `set.Has(x)` */
+export function testsMembership(name: string): boolean {
+  return /Contains|^Has|InSlice|InList|Includes/.test(name);
+}
+
+/** `metav1.NewControllerRef`, `util.EnsureOwnerRef`, `WithOwnerReferences` */
+export function makesOwnerReference(name: string): boolean {
+  return /^(Add|Ensure|New|Set|With)\w*(Owner|Controller)Ref/.test(name);
+}
+
+const LIFECYCLE =
+  /^(?:(Create|Launch|Run|Insert|Allocate)|Delete|Terminate|Destroy|Release)(?![a-z])(\w*?)(?:Async|WithContext|WithResponse)*$/;
+
+/** What a method of an SDK creates or deletes: `Instances` for `RunInstances`, `Droplets` for `Droplets.Delete`. */
+export function lifecycleOf(method: string, receiver: string): { creates: boolean; resource: string } | undefined {
+  const [matched, createVerb, noun] = LIFECYCLE.exec(method) ?? [];
+  const resource = noun === "" ? receiver : noun;
+  return matched && resource ? { creates: createVerb !== undefined, resource } : undefined;
+}

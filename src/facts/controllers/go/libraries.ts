@@ -218,6 +218,11 @@ export function libraryConstant(id: string): string | undefined {
   return /^k8s\.io\/(?:api\/core|apimachinery\/pkg\/apis\/meta)\/v1\.Condition(True|False|Unknown)$/.exec(id)?.[1];
 }
 
+/** The garbage collector's own, by value or by the name of the constant. */
+export function isBuiltInFinalizer(name: string): boolean {
+  return /^(foregroundDeletion|orphan|Finalizer(Delete|Orphan)Dependents)$/.test(name);
+}
+
 const CLUSTER_API_HELPER =
   /^util(\/(.+\/)?(annotations|conditions(\/\w+)?|controller|finalizers|log|patch|paused|predicates)\.|\.(Get|IsPaused|HasPaused|Watch|\w+Map(per|Func)$))/;
 

@@ -125,6 +125,7 @@ function methodsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
       member.kind === "field" || objectsIn(holder).some((object) => memberIn(object, name)?.kind === "method");
     if (isKnown) return choices(holder, (inner) => methodsOf(run, inner, name));
   }
+  if (member?.kind === "method" && run.observer.isLibrary?.(member.owner.id)) return always({ receiver: atom, name });
   if (member?.kind === "method" || member?.kind === "field" || atom.fields.has(name)) {
     return choices(readField(run, only(atom), name), (inner) => targetsOf(run, inner, name));
   }

@@ -11,7 +11,7 @@ import type { ExternalCall, ObjectValue, UnresolvedTest, Value } from "./values.
 export interface Observer {
   // What code from outside the repository means.
 
-  /** Whether to treat a function as external even if the repository holds it. */
+  /** Whether to treat a function, or the methods of a type, as external even if the repository holds it. */
   isLibrary?(id: string): boolean;
   /** The results of a call that is not followed. The pure parts of the standard library don't get here. */
   call?(call: ExternalCall): readonly Value[] | undefined;
