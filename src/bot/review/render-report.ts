@@ -113,10 +113,12 @@ function skippedItems(commit: Commit, skipped: readonly Skipped[]): string[] {
 }
 
 function checkedSection(commit: Commit, { report, files }: CompletedVerdict): Section {
+  const elsewhere = report.checked.filter(({ path }) => !files.has(path));
   // Old debt is only counted: a list of it would read as this change's faults.
   const listed = [
     ...report.checked.filter(({ path }) => files.has(path)),
-    ...report.checked.filter(({ path, state }) => !files.has(path) && state !== "violates"),
+    ...elsewhere.filter(({ state }) => state === "unknown"),
+    ...elsewhere.filter(({ state }) => state === "conforms" || state === "exempt"),
   ];
   // These are the same on every pull request, so they get no heading of their own.
   const untouched = skippedItems(
