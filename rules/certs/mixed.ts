@@ -1,6 +1,6 @@
-import { defineRule, rank } from "../../src/model/index.js";
+import { defineRule, isResolved, rank } from "../../src/model/index.js";
 import type { Settings, CertSetup, Violation } from "../../src/model/index.js";
-import { sourceOf } from "./names.js";
+import { isObjectName, sourceOf } from "./names.js";
 import { describe, mostSevere, violationKey, violationAt } from "./violations.js";
 import type { Evidence } from "./violations.js";
 import { wranglerRequests } from "./wrangler.js";
@@ -46,7 +46,7 @@ function mixedViolation(request: WranglerRequest, { certs }: Settings): Violatio
 
 function secretWriters({ service, secret, certificatesForSecret }: WranglerRequest): Evidence[] {
   return certificatesForSecret.map(({ object, certain }) => ({
-    certain,
+    certain: certain && (isObjectName(secret.text) || !isResolved(secret.text)),
     fault:
       `${describe(service)} asks wrangler for Secret ${secret.text}, and ${describe(object)} asks cert-manager for ` +
       `the same one, so each keeps replacing the other's certificate`,

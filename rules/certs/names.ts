@@ -2,6 +2,9 @@
 import { UNKNOWN, isResolved } from "../../src/model/index.js";
 import type { CaInjection, CertSetup, ObjectSummary } from "../../src/model/index.js";
 
+/** `__NAME__`, `<name>`, `%NAME%` or `@NAME@`. Not kubebuilder's `CERTIFICATE_NAME`, which kustomize is to replace. */
+const MARKED_PLACEHOLDER = /__\w+__|<[\w-]+>|([%@])\w+\1/;
+
 export interface Named {
   readonly name: string;
   readonly namespace: string | undefined;
@@ -14,6 +17,11 @@ type Comparison = "same" | "likely" | "unknown" | "different";
 export interface Match<T extends ObjectSummary = ObjectSummary> {
   readonly object: T;
   readonly certain: boolean;
+}
+
+/** Any other text, such as `TLS_SECRET`, is a placeholder that a script may fill in. */
+export function isObjectName(text: string): boolean {
+  return /^[a-z0-9.-]+$/.test(text);
 }
 
 export function compareTexts(a: string, b: string): Comparison {
@@ -60,6 +68,8 @@ export function indexBy<T extends ObjectSummary>(
 export function sourceOf(setup: CertSetup, { from, text }: CaInjection): Match | "absent" | "unknown" {
   const candidates: readonly ObjectSummary[] = from === "secret" ? setup.injectableSecrets : setup.certificates;
   if (text.includes(UNKNOWN)) return candidates.length > 0 || text === UNKNOWN ? "unknown" : "absent";
+
+  if (MARKED_PLACEHOLDER.test(text)) return "unknown";
 
   const slash = text.indexOf("/");
   // cainjector rejects a name without a namespace, but a variable may hold both.

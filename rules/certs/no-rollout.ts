@@ -12,6 +12,7 @@ export default defineRule({
 
       yield {
         key: module,
+        renamable: true,
         subject: add.name,
         at: add.at,
         // Never an error: a server built on controller-runtime reloads its certificate from disk.

@@ -1,14 +1,11 @@
 import { defineRule, isResolved } from "../../src/model/index.js";
 import type { Container, Service, Workload } from "../../src/model/index.js";
 import { unlessMixed } from "./mixed.js";
-import { compareNamespaces, compareTexts, matchOf } from "./names.js";
+import { compareNamespaces, compareTexts, isObjectName, matchOf } from "./names.js";
 import type { Match } from "./names.js";
 import { describe, violationAt } from "./violations.js";
 import type { Evidence } from "./violations.js";
 import type { WranglerRequest } from "./wrangler.js";
-
-/** Anything else, such as `__TLS_SECRET__`, is a placeholder that a script may fill in. */
-const SECRET_NAME = /^[a-z0-9.-]+$/;
 
 export default defineRule({
   id: "certs/secret-mismatch",
@@ -32,8 +29,7 @@ function wrongMounts({ setup, service, secret, references }: WranglerRequest): E
   return selected.flatMap(({ object: workload, certain }) =>
     containersBehind(service, workload).flatMap(({ servingSecrets, hasUnknownFlags }) =>
       servingSecrets.map((mounted) => ({
-        certain:
-          certain && isCalled && !hasUnknownFlags && SECRET_NAME.test(secret.text) && SECRET_NAME.test(mounted.text),
+        certain: certain && isCalled && !hasUnknownFlags && isObjectName(secret.text) && isObjectName(mounted.text),
         fault:
           `wrangler fills Secret ${secret.text} for ${describe(service)}, but ${describe(workload)} serves the ` +
           `certificate of Secret ${mounted.text}, so its pods wait for that Secret or are not trusted`,

@@ -11,9 +11,12 @@ export default defineRule({
   gates: true,
 
   *check({ certPatches }) {
+    // A repository's only conversion is still the same one when its module is renamed.
+    const otherKeys = certPatches.length === 1 ? ["the only conversion"] : undefined;
     for (const patch of certPatches) {
       const explanation = patch.incomplete ? undefined : (explainSplit(patch) ?? explainKeptCertificate(patch));
-      if (explanation) yield { key: patch.module, subject: patch.adds[0].name, ...explanation };
+      if (explanation)
+        yield { key: patch.module, otherKeys, renamable: true, subject: patch.adds[0].name, ...explanation };
     }
   },
 });

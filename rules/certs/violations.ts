@@ -27,8 +27,11 @@ export function violationAt(
   const best = evidence.find(({ certain }) => certain) ?? evidence[0];
   if (!best) return undefined;
   const caveat = severityIfProven === "error" ? whyUnproven(setup, best.certain && !service.uncertain) : undefined;
+  const isOnlyOne = setup.services.filter(({ wranglerSecret }) => wranglerSecret).length === 1;
   return {
     key: service.key,
+    // The install's only such Service is still the same one when its name and its Secret's both change.
+    otherKeys: isOnlyOne ? [`the wrangler Service of ${setup.name}`] : undefined,
     renamable: true,
     subject: readable(service.name),
     at: secret.at,

@@ -49,7 +49,7 @@ export function commandSite(scan: Scan, invocation: Invocation): PruneSite | und
   if (slice && !listFlags.some(({ value }) => value && !value.startsWith("-"))) return undefined;
   const sourceTextsOf = (text: string, hint: Location | undefined) => findSourceText(scan, text, invocation, hint);
   const literals = new Map(listFlags.map(({ value = "", valueAt }) => [value, valueAt]));
-  // An empty entry on some runs only comes from a test for emptiness, whose branches we both followed.
+  // An entry that is empty on only some runs comes from following both sides of `if [ -n "$kind" ]`.
   const isEmptyEntry = ({ name, value, conditional }: Flag) => isListFlag(name) && !value && !conditional;
   if (!runs.every((run) => run.flags.some(isEmptyEntry))) literals.delete("");
   const entries = [...literals]
@@ -142,7 +142,7 @@ function scopeOf(runs: readonly CommandLine[], slice: boolean): PruneScope {
     by,
     always: isApply ? SCOPE_KINDS.filter((kind) => runs.every((run) => isAlways(run, kind))) : [],
     isMissing: isApply && !slice && by.length === 0 && runs.every((run) => run.opaque.length === 0),
-    // Of several, always the same one, so that reordering branches makes no new finding.
+    // Pick the same one of several every time, so that reordering branches makes no new finding.
     selector: given("selector")
       .map(({ value = "" }) => value)
       .sort()[0],

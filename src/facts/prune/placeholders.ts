@@ -1,6 +1,8 @@
-// Words that the repository itself replaces before a command runs, with `sed` or with a kustomization.
+// Words that the repository itself replaces before a command runs, with `sed`, in code or with a kustomization.
+import { isGoSource } from "../../lang/go/paths.js";
 import { build } from "../../lang/kustomize/index.js";
 import { isKnown, unknown } from "../../lang/shell/unknown.js";
+import { isSourceScript } from "../../lang/typescript/files.js";
 import { objectsIn, parseManifestFile } from "../../lang/yaml/index.js";
 import { fileNameOf, isYamlOrJson, nodeAt, perFile, perScan, remember, scalarsIn } from "../../model/index.js";
 import type { Location, Scan, SourceFile, YamlNode } from "../../model/index.js";
@@ -31,7 +33,10 @@ export function withoutPlaceholders(scan: Scan, run: CommandLine, at: Location):
 
 /** @param at The command or the object that holds the word. */
 export function holdsPlaceholder(scan: Scan, word: string, at: Location): boolean {
-  return word !== "" && (isReplacedBySed(scan, word, at) || isReplacedByKustomize(scan, word, at));
+  return (
+    word !== "" &&
+    (isReplacedBySed(scan, word, at) || isReplacedInCode(scan, word, at) || isReplacedByKustomize(scan, word, at))
+  );
 }
 
 /** Text that looks like any other counts only in a script that names the file. */
@@ -41,6 +46,16 @@ function isReplacedBySed(scan: Scan, word: string, { path }: Location): boolean 
       (text) => word.includes(text) && (PLACEHOLDER_SHAPE.test(text) || script.mentions(fileNameOf(path))),
     ),
   );
+}
+
+/** `strings.ReplaceAll(manifest, "KIND", kind)`, in another file than the word's own. */
+function isReplacedInCode(scan: Scan, word: string, { path }: Location): boolean {
+  const isCode = (other: string) => other !== path && (isGoSource(other) || isSourceScript(other));
+  return word
+    .split(/[=/]/)
+    .filter((part) => PLACEHOLDER_SHAPE.test(part))
+    .flatMap((placeholder) => scan.find(isCode, [`"${placeholder}"`, `'${placeholder}'`]))
+    .some((file) => file.mentions(/replace/i));
 }
 
 const scriptsWithSed = perScan((scan) => scriptFilesWith(scan, ["sed ", "SED", "perl "]));

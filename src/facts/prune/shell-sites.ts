@@ -1,8 +1,7 @@
 import { mergeVersions, type ShellCommand } from "../../lang/shell/command.js";
 import { followScript } from "../../lang/shell/index.js";
-import { SCRIPT_LIMITS } from "../../lang/shell/limits.js";
 import type { Script } from "../../lang/shell/snippet.js";
-import { Budget, type Location, type PruneSite, type Scan } from "../../model/index.js";
+import type { Budget, Location, PruneSite, Scan } from "../../model/index.js";
 import { commandSite } from "./command-site.js";
 import { mayHoldSites } from "./files.js";
 import { appliesThroughVariable, PRUNE_FLAG } from "./kubectl.js";
@@ -27,12 +26,6 @@ interface EvaluationOptions {
 const MAY_MATTER = /--prune|apply|diff|\$|source |\. /;
 
 /** The sites in shell source. Text from another language marks what it can't resolve with `unknown`. */
-export function shellSites(scan: Scan, script: Script): PruneSite[] {
-  return distinctSites(
-    evaluateSites(scan, [[script]], { budget: new Budget(SCRIPT_LIMITS), sources: new Set([script.path]) }),
-  );
-}
-
 export function evaluateSites(scan: Scan, variants: ScriptVariants, options: EvaluationOptions): SiteEvaluation[] {
   return commandsIn(scan, variants, options).flatMap((command) => {
     const sources = [...options.sources];

@@ -68,7 +68,7 @@ function mayBeShared({ tree }: Scan, flag: Location, { path, line, endLine = lin
 
 function withArguments(line: string, words: readonly string[]): string[] | undefined {
   const flags = [...line.matchAll(/--prune(=true)?(?![\w=-])/g)];
-  // One before the verb is another program's, as in `git fetch --prune && …`.
+  // A `--prune` before the verb is another program's, as in `git fetch --prune && …`.
   const flag = flags.find(({ index }) => index > line.indexOf("apply")) ?? flags[0];
   return flag && withWords(line, flag, [flag[0], ...words]);
 }

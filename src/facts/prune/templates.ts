@@ -68,7 +68,7 @@ function split(template: string): { pieces: Piece[]; otherBranches: Branch[] } {
   return { pieces, otherBranches };
 }
 
-/** An action that indents its own output prints whole lines, which only the bare mark can stand for. */
+/** An action that indents its own output prints whole lines, which only a bare `UNKNOWN` can stand for. */
 function holeFor(action: string): string {
   const [, startsLine, width] = /\b(n?)indent +(\d{1,3})\b/.exec(action) ?? [];
   if (width === undefined) return unknown(action);

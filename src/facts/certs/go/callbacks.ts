@@ -37,7 +37,7 @@ export class Callbacks {
   /** The scenarios in which each callback has been run on behalf of other code. */
   readonly #called = new Map<GoFunction | FunctionValue, Scenarios>();
   /** Where those are kept that are being run. */
-  readonly #places: string[] = [];
+  readonly #storages: string[] = [];
   readonly #fields: { readonly owner: ObjectValue; readonly name: string }[] = [];
   /** The functions that stand in a map. The interpreter can't tell which entry a key picks. */
   readonly #mapEntries = new Map<Func | undefined, string>();
@@ -65,17 +65,17 @@ export class Callbacks {
     for (const result of results) this.call(result);
     for (const { owner, name } of this.#fields) {
       const value = givenField(run, owner, name) ?? [];
-      this.call(value, placeOf(name, value));
+      this.call(value, storageOf(name, value));
     }
     for (const [id, cell] of run.globals) {
       const value = run.read(cell);
-      if (value !== cell.initial) this.call(value, placeOf(id, value));
+      if (value !== cell.initial) this.call(value, storageOf(id, value));
     }
   }
 
   /** What else decides whether the code at hand runs. */
   get doubts(): string[] {
-    return [...this.#places, ...framesOf(this.run).flatMap(({ syntax }) => this.#mapEntries.get(syntax) ?? [])];
+    return [...this.#storages, ...framesOf(this.run).flatMap(({ syntax }) => this.#mapEntries.get(syntax) ?? [])];
   }
 
   // The observer's hooks.
@@ -103,11 +103,11 @@ export class Callbacks {
     this.#called.set(key, called | scenarios);
 
     const { path } = run;
-    if (keptIn) this.#places.push(keptIn);
+    if (keptIn) this.#storages.push(keptIn);
     run.path = { ...path, scenarios };
     for (const result of callValue(run, only(callee), [], false)) this.call(result);
     run.path = path;
-    if (keptIn) this.#places.pop();
+    if (keptIn) this.#storages.pop();
     if (!wasEntered) this.#entered.delete(callee.syntax);
   }
 
@@ -128,7 +128,7 @@ export class Callbacks {
         for (const callee of this.#methodsOf(atom)) yield { callee, scenarios, keptIn };
         for (const name of atom.fields.keys()) {
           const field = givenField(this.run, atom, name);
-          if (field) yield* this.#search(field, scenarios, placeOf(name, field), seen);
+          if (field) yield* this.#search(field, scenarios, storageOf(name, field), seen);
         }
       } else if (this.#leadsToSite(atom, seen)) {
         yield { callee: atom, scenarios, keptIn };
@@ -176,7 +176,7 @@ export class Callbacks {
 type Seen = Map<Atom, Scenarios>;
 
 /** The steps of one list run together. A function in a field of its own, as in a row of a table, may not. */
-function placeOf(field: string, value: Value): string {
+function storageOf(field: string, value: Value): string {
   const callee = value.map(({ atom }) => atom).find((atom) => atom instanceof FunctionValue);
   return callee || field === ELEMENT ? `the entry for ${callee ? nameOf(callee) : "a step"}` : `what runs ${field}`;
 }

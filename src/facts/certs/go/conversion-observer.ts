@@ -59,8 +59,8 @@ export interface Site {
   readonly at: Location;
 }
 
-/** One arrival at a site. */
-export interface Visit {
+/** One time that a run gets to a site. */
+export interface Arrival {
   readonly site: Site;
   readonly scenarios: Scenarios;
   /** Whether it takes effect also depends on these, which can't be followed: "the entry for drop". */
@@ -68,7 +68,7 @@ export interface Visit {
 }
 
 export interface Outcome {
-  readonly visits: readonly Visit[];
+  readonly arrivals: readonly Arrival[];
   readonly decisions: readonly Decision[];
   /** The scenarios that get to a site, or to what may be a filter. */
   readonly active: Scenarios;
@@ -78,7 +78,7 @@ export class ConversionObserver extends SwitchObserver {
   readonly #callbacks: Callbacks;
   readonly #filters = new Filters(this.run);
   /** Each with the uses of the copy that it changes, if it changes one. */
-  readonly #visits: (Visit & { readonly usesOfCopy: readonly Syntax[] })[] = [];
+  readonly #arrivals: (Arrival & { readonly usesOfCopy: readonly Syntax[] })[] = [];
   readonly #decisions = new Decisions(this.run);
   /** The scenarios in which each variable was read. */
   readonly #reached = new Map<Syntax, Scenarios>();
@@ -95,8 +95,8 @@ export class ConversionObserver extends SwitchObserver {
 
   follow(): Outcome {
     this.#callbacks.callAllAfter(callFunction(this.run, this.root));
-    const visits = this.#visits.flatMap((visit) => this.#takingEffect(visit, visit.usesOfCopy));
-    return { visits, decisions: this.#decisions.all, active: this.#active };
+    const arrivals = this.#arrivals.flatMap((arrival) => this.#takingEffect(arrival, arrival.usesOfCopy));
+    return { arrivals, decisions: this.#decisions.all, active: this.#active };
   }
 
   // Which code is followed.
@@ -251,20 +251,20 @@ export class ConversionObserver extends SwitchObserver {
     );
     // A switch may decide what is put into a list, as in `if on { targets = objects }; add(targets)`.
     const empty = scenarios & this.run.loops.reduce((all, list) => all | emptyIn(list ?? []), 0);
-    this.#visits.push(
+    this.#arrivals.push(
       { site, scenarios: scenarios & ~empty, doubts, usesOfCopy },
       { site, scenarios: empty, doubts: [...doubts, "a list that may stay empty"], usesOfCopy },
     );
   }
 
   /** A change to a copy counts where the copy is used. Elsewhere we can't tell, since a copy may be shallow. */
-  #takingEffect({ site, scenarios, doubts }: Visit, usesOfCopy: readonly Syntax[]): Visit[] {
+  #takingEffect({ site, scenarios, doubts }: Arrival, usesOfCopy: readonly Syntax[]): Arrival[] {
     const used = usesOfCopy.reduce((all, use) => all | (this.#reached.get(use) ?? 0), 0);
     const unused = usesOfCopy.length > 0 ? scenarios & ~used : 0;
     return [
       { site, scenarios: scenarios & ~unused, doubts },
       { site, scenarios: unused, doubts: [...doubts, `the copy that ${site.func.name} changes`] },
-    ].filter((visit) => visit.scenarios);
+    ].filter((arrival) => arrival.scenarios);
   }
 
   #holderOf(action: Action): Frame | undefined {

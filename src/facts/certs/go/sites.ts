@@ -2,7 +2,7 @@
 // open switch decides something is then split in two, one with the switch on and one with it off, and run again.
 import type { GoFunction } from "../../../lang/go/index.js";
 import { remember, type SwitchStates, type SwitchTest } from "../../../model/index.js";
-import { ConversionObserver, type Conversion, type Site, type Visit } from "./conversion-observer.js";
+import { ConversionObserver, type Conversion, type Site, type Arrival } from "./conversion-observer.js";
 
 const SCENARIOS_PER_RUN = 32;
 const MAX_SCENARIOS = 512;
@@ -30,7 +30,7 @@ export class Sites {
     let scenarioCount = pending.length;
     while (pending.length > 0) {
       const batch = pending.splice(0, SCENARIOS_PER_RUN);
-      const { visits, decisions, active } = new ConversionObserver(conversion, root, batch).follow();
+      const { arrivals, decisions, active } = new ConversionObserver(conversion, root, batch).follow();
       for (const { tests } of decisions) this.#addTests(tests);
 
       for (const [index, states] of batch.entries()) {
@@ -42,9 +42,9 @@ export class Sites {
           scenarioCount += 2;
           continue;
         }
-        for (const visit of visits.filter(({ scenarios }) => scenarios & scenario)) {
-          const cut = open ? [`too many conditions around ${visit.site.func.name}:${visit.site.at.line}`] : [];
-          this.#add(visit.site, [states], [...doubts, ...visit.doubts, ...cut]);
+        for (const arrival of arrivals.filter(({ scenarios }) => scenarios & scenario)) {
+          const cut = open ? [`too many conditions around ${arrival.site.func.name}:${arrival.site.at.line}`] : [];
+          this.#add(arrival.site, [states], [...doubts, ...arrival.doubts, ...cut]);
         }
       }
     }
@@ -58,7 +58,7 @@ export class Sites {
   }
 
   /** Each doubt is a switch of its own, which has to be on. */
-  #add(site: Site, when: readonly SwitchStates[], doubts: Visit["doubts"]): void {
+  #add(site: Site, when: readonly SwitchStates[], doubts: Arrival["doubts"]): void {
     const unseen = doubts.filter((doubt) => !this.#tests.has(doubt));
     for (const name of unseen) this.#tests.set(name, { kind: "unresolved", id: name, name, at: site.at, testedIn: "" });
     const required = doubts.map((doubt) => [doubt, true] as const);

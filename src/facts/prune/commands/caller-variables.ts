@@ -5,6 +5,9 @@ import { scriptFilesWith } from "../script-files.js";
 const RUNNER = /\b(?:g?make|MAKE|just|just_executable)\b/;
 /** `make deploy NAME=value`, or `just --set NAME value`. */
 const GIVEN_NAME = /[\s"'[]([A-Za-z_][\w-]*)\+?=|--set +([\w-]+)/g;
+/** With `make -e`, the environment overrides what a Makefile sets. */
+const READS_ENVIRONMENT = /\b(?:g?make|MAKE\)?) (?:[^\n|;&]* )?(?:-e|--environment-overrides)(?![\w-])/;
+const ENVIRONMENT_NAME = /(?<![\w-])[A-Za-z_]\w*(?==[^\s=]|: *\S)/g;
 const CALLER_COMMENT = /#.*(command.line|caller|overrid)/i;
 
 /** Text before a reference that needs its value: `-l `, `--selector="` or `--prune-allowlist=apps/v1/`. */
@@ -50,6 +53,9 @@ const namesGivenIn = perFile(({ text }) =>
   }),
 );
 
-const namesGivenByCallers = perScan(
-  (scan) => new Set(scriptFilesWith(scan, ["make", "MAKE", "just"]).flatMap(namesGivenIn)),
-);
+const namesExportedIn = perFile(({ text }) => (READS_ENVIRONMENT.test(text) && text.match(ENVIRONMENT_NAME)) || []);
+
+const namesGivenByCallers = perScan((scan) => {
+  const callers = scriptFilesWith(scan, ["make", "MAKE", "just"]);
+  return new Set(callers.flatMap((file) => [...namesGivenIn(file), ...namesExportedIn(file)]));
+});

@@ -8,19 +8,19 @@ import { Budget, type Location, type PruneSite, type Scan } from "../../../model
 import { commandSite } from "../command-site.js";
 import { PRUNE_FLAG } from "../kubectl.js";
 import { distinctSites, evaluateSites } from "../shell-sites.js";
-import { CommandWalk, type Command } from "./command-walk.js";
+import { CommandObserver, type Command } from "./command-observer.js";
 import { isPruneWord, linesOf, pruneItemIn } from "./words.js";
 
 /** How far the flag is followed up through callers and fields. */
 const MAX_HOPS = 3;
 
-/** A site, as the walk from one function sees it. */
-interface Sighting {
+/** A site, as a run from one function sees it. */
+interface ObservedSite {
   readonly site: PruneSite;
-  readonly walk: CommandWalk;
+  readonly observer: CommandObserver;
   /** Where its `--prune` is written. */
   readonly flag: string;
-  /** The callers of the walk's root may know more of it. */
+  /** The callers of that function may know more of it. */
   readonly isOpen: boolean;
   /** The command is only one of those that a call through an interface may lead to. */
   readonly isIndirect?: boolean;
@@ -30,28 +30,28 @@ export async function goCommandSites(scan: Scan): Promise<PruneSite[]> {
   const program = await loadGo(scan);
   const writers = functionsWithFlag(program);
   const holders = { functions: new Set(writers), fields: new Set<string>() };
-  const commands: Sighting[] = [];
-  const guesses: Sighting[] = [];
-  const slices: Sighting[] = [];
+  const commands: ObservedSite[] = [];
+  const guesses: ObservedSite[] = [];
+  const slices: ObservedSite[] = [];
 
   let roots = [...writers];
   for (let hop = 0; hop <= MAX_HOPS; hop++) {
     const next = new Set<GoFunction>();
     for (const root of roots) {
-      const walk = new CommandWalk(root, holders);
-      const results = walk.follow();
+      const observer = new CommandObserver(root, holders);
+      const results = observer.follow();
       if (!results) continue;
-      const seen = walk.commands(results).flatMap((command) => sightingsOf(command, walk, writers));
+      const seen = observer.commands(results).flatMap((command) => observedSitesOf(command, observer, writers));
       commands.push(...seen);
-      guesses.push(...walk.guesses.flatMap((command) => sightingsOf(command, walk, writers)));
-      slices.push(...sliceSightings(walk));
+      guesses.push(...observer.guesses.flatMap((command) => observedSitesOf(command, observer, writers)));
+      slices.push(...observedSlices(observer));
       if (hop === MAX_HOPS) continue;
 
-      const handsFlagOn = walk.flagFields.size > 0 || results.some((result) => walk.holds(result, isPruneWord));
+      const handsFlagOn = observer.flagFields.size > 0 || results.some((result) => observer.holds(result, isPruneWord));
       if (handsFlagOn || seen.some(({ isOpen }) => isOpen)) {
         for (const { from } of referencesTo(root)) if (!holders.functions.has(from)) next.add(from);
       }
-      for (const field of walk.flagFields) {
+      for (const field of observer.flagFields) {
         if (holders.fields.has(field)) continue;
         holders.fields.add(field);
         for (const reader of functionsNaming(program, [`.${field}`])) if (reader !== root) next.add(reader);
@@ -65,7 +65,7 @@ export async function goCommandSites(scan: Scan): Promise<PruneSite[]> {
   const direct = commands.filter(({ isIndirect }) => !isIndirect);
   const chosen = [direct, guesses, slices, commands].reduce((known, others) => [
     ...known,
-    ...others.filter(({ flag }) => !known.some((sighting) => sighting.flag === flag)),
+    ...others.filter(({ flag }) => !known.some((observed) => observed.flag === flag)),
   ]);
   return distinctSites(bestInformed(chosen).map((site) => ({ site, outOfContext: false })));
 }
@@ -85,16 +85,20 @@ function functionsNaming(program: GoProgram, words: readonly string[]): GoFuncti
   return program.functionsMentioning(words).filter((func) => func.mentions(wholeWord));
 }
 
-function sightingsOf(command: Command, walk: CommandWalk, writers: ReadonlySet<GoFunction>): Sighting[] {
-  const { program } = walk.root.file.package;
+function observedSitesOf(
+  command: Command,
+  observer: CommandObserver,
+  writers: ReadonlySet<GoFunction>,
+): ObservedSite[] {
+  const { program } = observer.root.file.package;
   const word = command.lines.flat().find(({ text }) => isPruneWord(text));
   const flag = word?.at ?? (command.input.some(isPruneWord) ? command.callSites[0]?.at : undefined);
   if (!flag) return [];
   return sitesOf(program.scan, command, locate(command, flag, writers)).map((site) => ({
     site,
-    walk,
+    observer,
     flag: `${flag.path}:${flag.line}`,
-    isOpen: isHiddenByParameter(site, walk.root) || command.isReturned || walk.hasAssumedFields,
+    isOpen: isHiddenByParameter(site, observer.root) || command.isReturned || observer.hasAssumedFields,
     isIndirect: command.callSites.some(({ isIndirect }) => isIndirect),
   }));
 }
@@ -134,24 +138,24 @@ function sitesOf(scan: Scan, { lines, input, isContainer }: Command, at: Locatio
   return distinctSites(evaluateSites(scan, renderings, reading));
 }
 
-function sliceSightings(walk: CommandWalk): Sighting[] {
-  const { scan } = walk.root.file.package.program;
-  return [...walk.slices].flatMap(([flag, items]) => {
+function observedSlices(observer: CommandObserver): ObservedSite[] {
+  const { scan } = observer.root.file.package.program;
+  return [...observer.slices].flatMap(([flag, items]) => {
     const at = pruneItemIn(items)?.at;
-    const site = at && commandSite(scan, { at, lines: linesOf(walk, items), slice: true });
-    return site ? { site, walk, flag, isOpen: false } : [];
+    const site = at && commandSite(scan, { at, lines: linesOf(observer, items), slice: true });
+    return site ? { site, observer, flag, isOpen: false } : [];
   });
 }
 
 /** A site is judged in its own function if that settles it, and otherwise where the function is called. */
-function bestInformed(sightings: readonly Sighting[]): PruneSite[] {
-  const calls = (outer: Sighting, inner: Sighting) =>
-    outer.walk.functions.has(inner.walk.root) && !inner.walk.functions.has(outer.walk.root);
-  return sightings.flatMap((sighting) => {
-    const { site, isOpen } = sighting;
-    const others = sightings.filter(({ site: { at } }) => at.path === site.at.path && at.line === site.at.line);
-    const inner = others.filter((other) => calls(sighting, other));
-    if (inner.some((other) => !other.isOpen) || (isOpen && others.some((other) => calls(other, sighting)))) return [];
+function bestInformed(all: readonly ObservedSite[]): PruneSite[] {
+  const calls = (outer: ObservedSite, inner: ObservedSite) =>
+    outer.observer.functions.has(inner.observer.root) && !inner.observer.functions.has(outer.observer.root);
+  return all.flatMap((observed) => {
+    const { site, isOpen } = observed;
+    const others = all.filter(({ site: { at } }) => at.path === site.at.path && at.line === site.at.line);
+    const inner = others.filter((other) => calls(observed, other));
+    if (inner.some((other) => !other.isOpen) || (isOpen && others.some((other) => calls(other, observed)))) return [];
     // `-l app=$name` stays one subject, whichever names its callers give.
     const { key, subject } = inner.find((other) => other.site.key !== "")?.site ?? site;
     return { ...site, key, subject };

@@ -6,15 +6,15 @@ import type { ObjectValue, Value } from "../../../lang/go/interpret/index.js";
 import type { Location, PruneSite, Scan, SourceText } from "../../../model/index.js";
 import { mayHoldSites } from "../files.js";
 import { APPLY_PACKAGE } from "./markers.js";
-import { Walk } from "./walk.js";
+import { FunctionObserver } from "./function-observer.js";
 import { distinctEntries, literalEntries } from "./words.js";
 
 /** A field that is given a value, or whose address is taken so that a flag can set it. */
-interface Setting {
+interface FieldWrite {
   readonly field: string;
   /** The function that sets it. */
   readonly func: GoFunction | undefined;
-  readonly walk: OptionsWalk;
+  readonly observer: OptionsObserver;
   readonly at: Location;
   readonly isOnOptions: boolean;
   readonly isAlways: boolean;
@@ -27,41 +27,41 @@ const FIELD = /^(Prune(Allowlist|Whitelist|Resources)?|ApplySet(Ref)?|DryRunStra
 export async function librarySites(scan: Scan): Promise<PruneSite[]> {
   const importers = (await loadGo(scan)).filesMentioning([APPLY_PACKAGE]);
   const homes = [...new Set(importers.map((file) => file.package))];
-  const settings = homes.flatMap(settingsIn);
-  const switches = settings.filter(
-    ({ field, func, walk, isOnOptions, value }) =>
-      field === "Prune" && func === walk.root && isOnOptions && !value?.every(({ atom }) => atom === false),
+  const writes = homes.flatMap(fieldWritesIn);
+  const pruneWrites = writes.filter(
+    ({ field, func, observer, isOnOptions, value }) =>
+      field === "Prune" && func === observer.root && isOnOptions && !value?.every(({ atom }) => atom === false),
   );
-  return switches
-    .filter((setting) => switches.find(({ func }) => func === setting.func) === setting)
-    .map((setting) => siteOf(setting, settings));
+  return pruneWrites
+    .filter((write) => pruneWrites.find(({ func }) => func === write.func) === write)
+    .map((write) => siteOf(write, writes));
 }
 
-function settingsIn(home: GoPackage): Setting[] {
+function fieldWritesIn(home: GoPackage): FieldWrite[] {
   const functions = home.files.filter(({ path }) => mayHoldSites(path)).flatMap((file) => file.functions);
   return functions
     .filter((func) => func.mentions(/Prune|Apply(Set|Options|Flags)/))
     .flatMap((func) => {
-      const walk = new OptionsWalk(func);
-      walk.follow();
+      const observer = new OptionsObserver(func);
+      observer.follow();
       // A plain assignment is a better place to report than a flag's binding.
-      return walk.settings.sort((a, b) => Number(!a.value) - Number(!b.value));
+      return observer.writes.sort((a, b) => Number(!a.value) - Number(!b.value));
     });
 }
 
-function siteOf({ walk, at }: Setting, all: readonly Setting[]): PruneSite {
-  const { root } = walk;
+function siteOf({ observer, at }: FieldWrite, all: readonly FieldWrite[]): PruneSite {
+  const { root } = observer;
   // Options are often kept in a field, so what any function of the package sets counts. So does what a caller sets.
   const related = all.filter(
-    (other) => other.walk.root.file.package === root.file.package || other.walk.functions.has(root),
+    (other) => other.observer.root.file.package === root.file.package || other.observer.functions.has(root),
   );
-  const lists = related.filter((setting) => LIST_FIELD.test(setting.field) && !isEmptyList(setting));
-  const ownLists = lists.filter((list) => list.walk === walk);
+  const lists = related.filter((write) => LIST_FIELD.test(write.field) && !isEmptyList(write));
+  const ownLists = lists.filter((list) => list.observer === observer);
   const applySets = related.filter(({ field }) => field.startsWith("ApplySet"));
-  const dryRuns = walk.settings.filter(({ field }) => field === "DryRunStrategy");
-  const isDry = ({ isAlways, value }: Setting) =>
+  const dryRuns = observer.writes.filter(({ field }) => field === "DryRunStrategy");
+  const isDry = ({ isAlways, value }: FieldWrite) =>
     isAlways && /DryRun(Client|Server)$/.test(spellingOf(soleAtom(value)));
-  const isAlwaysHere = (setting: Setting) => setting.walk === walk && setting.isAlways;
+  const isAlwaysHere = (write: FieldWrite) => write.observer === observer && write.isAlways;
   return {
     form: "library",
     subject: root.receiver ? `${root.receiver}.${root.name}` : root.name,
@@ -77,19 +77,19 @@ function siteOf({ walk, at }: Setting, all: readonly Setting[]): PruneSite {
   };
 }
 
-function isEmptyList({ value, at }: Setting): boolean {
+function isEmptyList({ value, at }: FieldWrite): boolean {
   return value !== undefined && listsIn({ value, at }).flat().length === 0;
 }
 
-function entriesOf(lists: readonly Setting[]): SourceText[] {
-  const entries = lists.flatMap(({ walk, isOnOptions, value, at }) =>
-    isOnOptions && value ? literalEntries(walk, listsIn({ value, at }).flat()) : [],
+function entriesOf(lists: readonly FieldWrite[]): SourceText[] {
+  const entries = lists.flatMap(({ observer, isOnOptions, value, at }) =>
+    isOnOptions && value ? literalEntries(observer, listsIn({ value, at }).flat()) : [],
   );
   return distinctEntries(entries);
 }
 
-class OptionsWalk extends Walk {
-  readonly settings: Setting[] = [];
+class OptionsObserver extends FunctionObserver {
+  readonly writes: FieldWrite[] = [];
 
   override affectsResult(value: Value): boolean {
     return super.affectsResult(value) || objectsIn(value).some(isOptions);
@@ -122,7 +122,7 @@ class OptionsWalk extends Walk {
     const { func, file, statement } = this.run.frame;
     const at = { path: file.path, line, statementLine: statement?.line };
     const isOnOptions = objectsIn(owner).some(isOptions);
-    this.settings.push({ field, func, walk: this, at, isOnOptions, isAlways: !this.isConditional, value });
+    this.writes.push({ field, func, observer: this, at, isOnOptions, isAlways: !this.isConditional, value });
   }
 }
 

@@ -4,22 +4,22 @@ import { ObjectValue, soleAtom } from "../../../lang/go/interpret/index.js";
 import type { Location, PruneSite, Scan, ScopeKind } from "../../../model/index.js";
 import { buildsWithApplySet, outdatedPin } from "./declarative.js";
 import { PRUNE_OPTION } from "./markers.js";
-import { ReconcilerWalk, type InitCall, type Option } from "./reconciler-walk.js";
+import { ReconcilerObserver, type InitCall, type Option } from "./reconciler-observer.js";
 import { alwaysOptsOut, LIST_METHOD, listReturnedBy, methodOf } from "./resource-methods.js";
 import { shortName } from "./words.js";
 
 const MARKERS = [".Init(", ".InitWithName(", "Options.Begin", "Options.End", `${PRUNE_OPTION}(`];
 
 export async function reconcilerSites(scan: Scan): Promise<PruneSite[]> {
-  const walks = (await loadGo(scan)).functionsMentioning(MARKERS).map((func) => new ReconcilerWalk(func));
-  for (const walk of walks) walk.follow();
-  const begin = walks.flatMap(({ globals }) => globals.Begin);
-  const end = walks.flatMap(({ globals }) => globals.End);
+  const observers = (await loadGo(scan)).functionsMentioning(MARKERS).map((func) => new ReconcilerObserver(func));
+  for (const observer of observers) observer.follow();
+  const begin = observers.flatMap(({ globals }) => globals.Begin);
+  const end = observers.flatMap(({ globals }) => globals.End);
 
   const sites = new Map<string, PruneSite>();
   /** Where the `WithApplyPrune` calls are that have been seen to reach an `Init`. */
   const placed = new Set<string>();
-  const inits = walks.flatMap(({ root, inits }) => inits.map((init) => ({ root, init })));
+  const inits = observers.flatMap(({ root, inits }) => inits.map((init) => ({ root, init })));
   const place = ({ root, init }: (typeof inits)[number], isNew: (option: Location) => boolean) => {
     const options = [...begin, ...init.options, ...end];
     const option = options.find(({ call }) => call?.name === PRUNE_OPTION)?.call?.at;
@@ -34,7 +34,7 @@ export async function reconcilerSites(scan: Scan): Promise<PruneSite[]> {
   const isUnplaced = (option: Location) => !placed.has(keyOf(option));
   for (const option of inits.flatMap((each) => place(each, isUnplaced))) placed.add(option);
 
-  for (const { root, pruneOptions } of walks) {
+  for (const { root, pruneOptions } of observers) {
     for (const option of pruneOptions.filter(isUnplaced)) sites.set(keyOf(option), unplacedSite(root, option));
   }
   return [...sites.values()];

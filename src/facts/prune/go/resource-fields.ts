@@ -3,24 +3,11 @@ import { declaredType, jsonNameOf, loadGo, memberOf, receiverTypeOf } from "../.
 import type { GoFunction, GoPackage, GoType, Member, NamedType } from "../../../lang/go/index.js";
 import { ObjectValue, soleAtom } from "../../../lang/go/interpret/index.js";
 import type { Location, Scan } from "../../../model/index.js";
+import type { PruneFields } from "../prune-fields.js";
 import { LIST_METHOD, listReturnedBy, methodOf, resultOf, type Method } from "./resource-methods.js";
-import { Walk } from "./walk.js";
+import { FunctionObserver } from "./function-observer.js";
 
-interface MethodFields {
-  readonly group?: string;
-  readonly version?: string;
-  readonly kind: string;
-  /** The routes in JSON to the fields that the two methods return, if that is all that they do. */
-  readonly enabled?: readonly string[];
-  readonly allowlist?: readonly string[];
-  /** The list's field in Go, and its declaration. */
-  readonly goName?: string;
-  readonly at?: Location;
-  /** The method supplies a list of its own. */
-  readonly defaulted: boolean;
-}
-
-export async function fieldsFromMethods(scan: Scan): Promise<MethodFields[]> {
+export async function fieldsFromMethods(scan: Scan): Promise<PruneFields[]> {
   const program = await loadGo(scan);
   const methods = program.functionsMentioning([`) ${LIST_METHOD}(`]).filter(({ name }) => name === LIST_METHOD);
   const types = new Map(methods.flatMap(typesWith).map((type) => [type.id, type]));
@@ -37,7 +24,7 @@ function typesWith(method: GoFunction): NamedType[] {
   return [own, ...specs.filter((spec) => spec.kind === "type").map(declaredType)];
 }
 
-function fieldsOfType(type: NamedType): MethodFields[] {
+function fieldsOfType(type: NamedType): PruneFields[] {
   const list = methodOf(type, LIST_METHOD);
   const prune = methodOf(type, "Prune");
   const home = type.declaration?.file.package;
@@ -83,10 +70,10 @@ function returnedField(type: GoType, { func, through }: Method) {
 
 /** `Spec` and `Kinds`, for a method that returns `r.Spec.Kinds`. Embedded fields on the way are spelled out. */
 function selectedNames(method: GoFunction): string[] | undefined {
-  const walk = new Walk(method);
-  const result = soleAtom(resultOf(walk));
+  const observer = new FunctionObserver(method);
+  const result = soleAtom(resultOf(observer));
   const [receiver, ...fields] = result instanceof ObjectValue ? result.lineage.toReversed() : [];
-  const source = receiver && walk.sourceOf(receiver);
+  const source = receiver && observer.sourceOf(receiver);
   const isReceiver = source?.kind === "name" && source.local === method.syntax?.receiver;
   return isReceiver && fields.every(({ origin }) => origin.owner) ? fields.map(({ name }) => name) : undefined;
 }

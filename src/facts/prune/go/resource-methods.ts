@@ -3,7 +3,7 @@ import { lastName, memberOf, type GoFunction, type GoType, type Member } from ".
 import { isNonZero, listsIn, unknown, type Value } from "../../../lang/go/interpret/index.js";
 import type { SourceText } from "../../../model/index.js";
 import { LIBRARY } from "./declarative.js";
-import { Walk } from "./walk.js";
+import { FunctionObserver } from "./function-observer.js";
 import { literalEntries } from "./words.js";
 
 export const LIST_METHOD = "PruneWhiteList";
@@ -32,18 +32,20 @@ export function methodOf(type: GoType, name: "Prune" | typeof LIST_METHOD): Meth
 
 /** What a `PruneWhiteList` method may return. */
 export function listReturnedBy(method: GoFunction): { isAlwaysEmpty: boolean; entries: SourceText[] } {
-  const walk = new Walk(method);
-  const items = listsIn({ value: resultOf(walk), at: method.file.at(method) }).flat();
-  return { isAlwaysEmpty: items.length === 0, entries: literalEntries(walk, items) };
+  const observer = new FunctionObserver(method);
+  const items = listsIn({ value: resultOf(observer), at: method.file.at(method) }).flat();
+  return { isAlwaysEmpty: items.length === 0, entries: literalEntries(observer, items) };
 }
 
 export function alwaysOptsOut(type: GoType): boolean {
   const method = methodOf(type, "Prune");
-  return typeof method === "object" && resultOf(new Walk(method.func)).every((each) => isNonZero(each) === false);
+  return (
+    typeof method === "object" && resultOf(new FunctionObserver(method.func)).every((each) => isNonZero(each) === false)
+  );
 }
 
 /** Unknown if the method never returns, or is past a limit. */
-export function resultOf(walk: Walk): Value {
-  const result = walk.follow()?.[0];
+export function resultOf(observer: FunctionObserver): Value {
+  const result = observer.follow()?.[0];
   return result?.length ? result : unknown();
 }

@@ -13,7 +13,7 @@ import { isKnown, unknown, unknownList } from "../../../lang/shell/unknown.js";
 import type { SourceText } from "../../../model/index.js";
 import type { Argument } from "../kubectl.js";
 import { findSourceText } from "../source-text.js";
-import type { Walk } from "./walk.js";
+import type { FunctionObserver } from "./function-observer.js";
 
 /** `--prune` itself, alone or in a script. */
 const PRUNE_WORD = /--prune(?![\w-])/;
@@ -21,22 +21,22 @@ const PRUNE_WORD = /--prune(?![\w-])/;
 const MAX_LINES = 16;
 
 /** A command line for each combination of what its words may be. */
-export function linesOf(walk: Walk, items: readonly Item[]): Argument[][] {
+export function linesOf(observer: FunctionObserver, items: readonly Item[]): Argument[][] {
   let lines: Argument[][] = [[]];
   for (const item of items) {
     const { at, branch } = item;
-    const possible = textsOf(walk, item);
-    const texts = possible.length * lines.length <= MAX_LINES ? possible : [unknown(nameOf(walk, item))];
+    const possible = textsOf(observer, item);
+    const texts = possible.length * lines.length <= MAX_LINES ? possible : [unknown(nameOf(observer, item))];
     lines = lines.flatMap((line) => texts.map((text) => [...line, { text, at, branch, conditional: !!branch }]));
   }
   return lines;
 }
 
 /** The entries of a list of kinds that are not computed. */
-export function literalEntries(walk: Walk, items: readonly Item[]): SourceText[] {
-  const { scan } = walk.root.file.package.program;
+export function literalEntries(observer: FunctionObserver, items: readonly Item[]): SourceText[] {
+  const { scan } = observer.root.file.package.program;
   const entries = items.flatMap((item) =>
-    textsOf(walk, item)
+    textsOf(observer, item)
       .filter(isKnown)
       .map((text) => findSourceText(scan, text, { at: item.at })[0]),
   );
@@ -49,19 +49,19 @@ export function distinctEntries(entries: readonly SourceText[]): SourceText[] {
 }
 
 /** What one item may be. */
-export function textsOf(walk: Walk, item: Item): string[] {
-  if (item.isSpread) return [unknownList(nameOf(walk, item))];
-  const texts = [...new Set(item.value.map(({ atom }) => (atom === ZERO ? "" : textOf(walk, atom, item.syntax))))];
+export function textsOf(observer: FunctionObserver, item: Item): string[] {
+  if (item.isSpread) return [unknownList(nameOf(observer, item))];
+  const texts = [...new Set(item.value.map(({ atom }) => (atom === ZERO ? "" : textOf(observer, atom, item.syntax))))];
   // After `if app == "" { app = "demo" }`, the unknown value covers the default too.
   const computed = texts.find((text) => !isKnown(text));
   const flags = new Set(texts.map((text) => (/\s/.test(text) ? text : /^-[^=]*/.exec(text)?.[0])));
   if (computed !== undefined && flags.size === 1) return [computed];
-  return texts.length > 0 ? texts : [unknown(nameOf(walk, item))];
+  return texts.length > 0 ? texts : [unknown(nameOf(observer, item))];
 }
 
-function textOf(walk: Walk, atom: Atom, syntax: Expression | undefined): string {
+function textOf(observer: FunctionObserver, atom: Atom, syntax: Expression | undefined): string {
   // A selector that is joined from computed terms may have any number of them.
-  const source = atom instanceof ObjectValue ? walk.sourceOf(atom) : undefined;
+  const source = atom instanceof ObjectValue ? observer.sourceOf(atom) : undefined;
   const isJoined = source?.kind === "call" && shortName(source.callee) === "strings.Join";
   if (source && isJoined && !isPruneWord(atom)) return unknown(shortName(source));
 
@@ -70,16 +70,19 @@ function textOf(walk: Walk, atom: Atom, syntax: Expression | undefined): string 
     // A function that we don't know, such as `strings.ReplaceAll`, may change the flags of a script.
     const call = objectsIn(part.value)[0]?.origin.call;
     const script = soleAtom(call?.args.find((arg) => arg.some((each) => isPruneWord(each.atom))));
-    if (!call || script === undefined) return unknown(nameOf(walk, part));
-    return textOf(walk, script, undefined).replace(/--prune(?=\s|$)/g, `$& ${unknownList(`${call.name}()`)}`);
+    if (!call || script === undefined) return unknown(nameOf(observer, part));
+    return textOf(observer, script, undefined).replace(/--prune(?=\s|$)/g, `$& ${unknownList(`${call.name}()`)}`);
   });
   return texts.join("");
 }
 
 /** How the source spells a value that is not known. */
-export function nameOf(walk: Walk, { value, syntax, isSpread }: Pick<Item, "value" | "syntax" | "isSpread">): string {
+export function nameOf(
+  observer: FunctionObserver,
+  { value, syntax, isSpread }: Pick<Item, "value" | "syntax" | "isSpread">,
+): string {
   const object = soleAtom(value);
-  const source = (object instanceof ObjectValue ? walk.sourceOf(object) : undefined) ?? syntax;
+  const source = (object instanceof ObjectValue ? observer.sourceOf(object) : undefined) ?? syntax;
   return (source ? shortName(source) : "an expression") + (isSpread ? "..." : "");
 }
 

@@ -1,24 +1,9 @@
-// Which fields of a custom resource turn pruning on and list the kinds.
+// Finds a custom resource's prune fields in its CRD, or in the keys of a manifest.
 import { entriesAt, nodeAt, itemsAt, locationOf, objectsIn, textAt, type YamlNode } from "../../../lang/yaml/index.js";
-import { isYamlOrJsonSource, perScan, remember, type Location } from "../../../model/index.js";
+import { isYamlOrJsonSource, perScan, remember } from "../../../model/index.js";
 import { mayHoldSites } from "../files.js";
+import type { PruneFields } from "../prune-fields.js";
 import { parseRenderings } from "../templated-yaml.js";
-
-export interface PruneFields {
-  /** Absent if the source does not say. */
-  readonly group?: string;
-  readonly version?: string;
-  readonly kind: string;
-  /** Paths from the object's root. One is absent if code computes it instead of reading a field. */
-  readonly enabled?: readonly string[];
-  readonly allowlist?: readonly string[];
-  /** Something fills the list in when a manifest leaves it out. */
-  readonly defaulted?: boolean;
-  /** The list's name in Go. */
-  readonly goName?: string;
-  /** What ties the list to pruning. */
-  readonly at?: Location;
-}
 
 const LIST_KEY = /^prune[-_]?(allow|white)[-_]?list$/i;
 

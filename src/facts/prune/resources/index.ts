@@ -1,7 +1,7 @@
 import { isYamlOrJsonSource, perFile, type PruneSite, type Scan } from "../../../model/index.js";
 import { isGoSource } from "../../../lang/go/paths.js";
 import { mayHoldSites } from "../files.js";
-import type { PruneFields } from "./fields.js";
+import type { PruneFields } from "../prune-fields.js";
 
 const turnsPruningOn = perFile(({ text }) => /\bprune["']?\s*:\s*["']?(true|yes|on)\b/i.test(text));
 /** GitOps repositories hold thousands of manifests that are nothing but Flux's and Argo CD's. */

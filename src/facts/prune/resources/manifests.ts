@@ -3,7 +3,8 @@ import { nodeAt, idOf, keyLine, objectsIn, skipProblems, textAt, type YamlNode }
 import type { PruneSite, Scan, SourceFile } from "../../../model/index.js";
 import { parseRenderings } from "../templated-yaml.js";
 import { isDefaultedInGo } from "./defaults.js";
-import { fieldsFromKeys, fieldsFromSchema, hasDefault, schemasOf, type PruneFields, type Schema } from "./fields.js";
+import type { PruneFields } from "../prune-fields.js";
+import { fieldsFromKeys, fieldsFromSchema, hasDefault, schemasOf, type Schema } from "./fields.js";
 import { hasListLikeKey, isGiven, isTemplated, literalEntries } from "./list.js";
 import { isPatch } from "./patches.js";
 

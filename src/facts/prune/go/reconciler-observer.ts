@@ -12,7 +12,7 @@ import type { Atom, ExternalCall, Item, Value } from "../../../lang/go/interpret
 import type { Location } from "../../../model/index.js";
 import { APPLIERS, DECLARATIVE } from "./declarative.js";
 import { PRUNE_OPTION } from "./markers.js";
-import { Walk } from "./walk.js";
+import { FunctionObserver } from "./function-observer.js";
 import { nameOf } from "./words.js";
 
 /** For each method, which of its arguments is the first option. */
@@ -41,7 +41,7 @@ export interface InitCall {
   readonly options: readonly Option[];
 }
 
-export class ReconcilerWalk extends Walk {
+export class ReconcilerObserver extends FunctionObserver {
   readonly inits: InitCall[] = [];
   /** Where the root calls `WithApplyPrune`. */
   readonly pruneOptions: Location[] = [];

@@ -1,7 +1,6 @@
 // Recognises the commands that one function builds: an `exec.Cmd`, a container, or a call that looks as if it runs one.
 import { functionOf, type Call, type Expression, type GoFunction } from "../../../lang/go/index.js";
 import {
-  firstArgument,
   givenField,
   listsIn,
   ListValue,
@@ -18,15 +17,15 @@ import {
 import { unknownList, unknown as unknownText } from "../../../lang/shell/unknown.js";
 import type { Location } from "../../../model/index.js";
 import { isKubectl, isKubectlImage, type Argument } from "../kubectl.js";
-import { Walk } from "./walk.js";
+import { callOnText, isBuffer, withBuffersRead } from "./text.js";
+import { FunctionObserver } from "./function-observer.js";
 import { isPruneWord, linesOf, pruneItemIn, textsOf } from "./words.js";
 
 /** Types whose `Args` are run. A container's follow its `Command`. */
 const COMMAND_TYPES = /^(os\/exec\.Cmd|k8s\.io\/api\/core\/v1\.(Ephemeral)?Container(Common)?)$/;
 const COMMAND_FIELDS = ["Command", "Args"];
 const STARTS_COMMAND = /^(Run|Start|Output|CombinedOutput)$/;
-/** Functions that give the text of their argument, at most unindented. */
-const KEEPS_TEXT = /\/heredoc(\/v\d+)?\.Doc$|\/dedent\.Dedent$|^(strings|bytes)\.New(Reader|Buffer(String)?)$/;
+const NEW_CONTAINER = "k8s.io/client-go/applyconfigurations/core/v1.Container";
 /** A guess from a function's name that it runs its arguments. */
 const RUNNER_NAME = /^(must)?(run|exec|output)|kubectl/i;
 
@@ -56,14 +55,15 @@ export interface FlagHolders {
 }
 
 /** A command that has been built, and not yet seen to run. */
-interface Draft {
+interface PendingCommand {
   readonly callSites: readonly CallSite[];
   /** Every value that each of its fields has had. */
   readonly history: Map<string, Value[]>;
+  readonly isContainer: boolean;
   hasRun: boolean;
 }
 
-export class CommandWalk extends Walk {
+export class CommandObserver extends FunctionObserver {
   /** Calls of the repository's functions that look as if they run kubectl. They count if no command is seen. */
   readonly guesses: Command[] = [];
   /** For each `--prune` in a list of the root, the longest such list. */
@@ -73,7 +73,7 @@ export class CommandWalk extends Walk {
   /** Some field's value was taken from elsewhere in the repository, so a caller may know better. */
   hasAssumedFields = false;
   readonly #commands: Command[] = [];
-  readonly #drafts = new Map<ObjectValue, Draft>();
+  readonly #pending = new Map<ObjectValue, PendingCommand>();
   readonly #fieldsBeingRead = new Set<string>();
 
   constructor(
@@ -85,11 +85,11 @@ export class CommandWalk extends Walk {
 
   /** All commands, once the root has given these results. */
   commands(results: readonly Value[]): Command[] {
-    const unstarted = [...this.#drafts].filter(([, { hasRun }]) => !hasRun);
+    const unstarted = [...this.#pending].filter(([, { hasRun }]) => !hasRun);
     return [
       ...this.#commands,
-      ...unstarted.map(([object, { callSites, history }]) => ({
-        ...this.#commandOf(object, callSites, (name) => union(history.get(name) ?? [])),
+      ...unstarted.map(([object, pending]) => ({
+        ...this.#commandOf(pending, (name) => union(pending.history.get(name) ?? [])),
         isReturned: results.some((result) => this.holds(result, (atom) => atom === object)),
       })),
     ];
@@ -102,22 +102,26 @@ export class CommandWalk extends Walk {
     return this.isNearRoot && objects.some((object) => this.holds(only(object), isListOfWords));
   }
 
-  /** A function may run the flag that it is given, or add to a command. */
+  /** A function may run the flag that it is given, or add to a command or a script. */
   override affectsResult(value: Value): boolean {
-    const matters = (atom: Atom) => isPruneWord(atom) || (atom instanceof ObjectValue && this.#drafts.has(atom));
+    const matters = (atom: Atom) =>
+      isPruneWord(atom) || isBuffer(atom) || (atom instanceof ObjectValue && this.#pending.has(atom));
     return super.affectsResult(value) || this.holds(value, matters);
   }
 
   call(call: ExternalCall): readonly Value[] | undefined {
     const { id = "", name, receiver, syntax } = call;
-    if (KEEPS_TEXT.test(id)) return firstArgument(this.run, call);
+    const text = callOnText(this.run, call);
+    if (text) return text;
+    if (id === NEW_CONTAINER) return [this.#addPending(new ObjectValue({ isSet: true }), call.at, true)];
     if (syntax && /^Command(Context)?$/.test(name)) return [this.#newCommand(syntax, name === "Command" ? 0 : 1)];
 
-    const draft = receiver && this.#drafts.get(receiver);
-    if (receiver && draft && STARTS_COMMAND.test(name)) {
-      draft.hasRun = true;
+    const pending = receiver && this.#pending.get(receiver);
+    if (receiver && pending?.isContainer && name.startsWith("With")) return [this.#configure(receiver, call)];
+    if (receiver && pending && STARTS_COMMAND.test(name)) {
+      pending.hasRun = true;
       const current = (field: string) => givenField(this.run, receiver, field) ?? [];
-      this.#commands.push(this.#commandOf(receiver, draft.callSites, current));
+      this.#commands.push(this.#commandOf(pending, current));
     } else if (RUNNER_NAME.test(name)) {
       this.#commands.push(this.#guess(name, call.items, syntax, true));
     }
@@ -135,14 +139,11 @@ export class CommandWalk extends Walk {
     for (const [name, { initial }] of object.fields) this.#noteField(name, initial);
     const mayBeCommand = [...COMMAND_FIELDS, "Image"].some((name) => object.fields.has(name));
     if (!mayBeCommand || !COMMAND_TYPES.test(object.typeId ?? "")) return;
-    for (const name of COMMAND_FIELDS) {
-      if (!object.fields.has(name)) object.fields.set(name, { initial: only(new ListValue([])) });
-    }
-    this.#addDraft(object, this.#callSites(object.origin.builtAt ?? this.run.at));
+    this.#addPending(object, object.origin.builtAt ?? this.run.at, object.typeId !== "os/exec.Cmd");
   }
 
   assigned(owner: ObjectValue, name: string, value: Value): void {
-    const history = this.#drafts.get(owner)?.history;
+    const history = this.#pending.get(owner)?.history;
     if (history) history.set(name, [...(history.get(name) ?? []), value]);
     else this.#noteField(name, value);
   }
@@ -189,20 +190,35 @@ export class CommandWalk extends Walk {
     const lists = (spread ? listsIn(spread) : [[]]).map((rest) => new ListValue([...written, ...rest]));
     const command = new ObjectValue({ isSet: true });
     command.fields.set("Args", { initial: union(lists.map(only)) });
-    this.#addDraft(command, this.#callSites(this.#locationOf(call)));
-    return only(command);
+    return this.#addPending(command, this.#locationOf(call), false);
   }
 
-  #addDraft(object: ObjectValue, callSites: readonly CallSite[]): void {
+  /** `container.WithArgs(…)` appends to a list of an apply configuration, and gives the configuration back. */
+  #configure(container: ObjectValue, { name, items }: ExternalCall): Value {
+    const field = name.slice("With".length);
+    const cell = container.fields.get(field);
+    if (field === "Image" && items[0]) this.assigned(container, field, items[0].value);
+    if (!cell || !COMMAND_FIELDS.includes(field)) return only(container);
+    const lists = listsIn({ value: this.run.read(cell), at: this.run.at });
+    const extended = union(lists.map((list) => only(new ListValue([...list, ...items]))));
+    this.run.write(cell, extended);
+    this.assigned(container, field, extended);
+    return only(container);
+  }
+
+  #addPending(object: ObjectValue, at: Location, isContainer: boolean): Value {
+    for (const name of COMMAND_FIELDS) {
+      if (!object.fields.has(name)) object.fields.set(name, { initial: only(new ListValue([])) });
+    }
     const history = new Map([...object.fields].map(([name, { initial }]) => [name, [initial]]));
-    this.#drafts.set(object, { callSites, history, hasRun: false });
+    this.#pending.set(object, { callSites: this.#callSites(at), history, isContainer, hasRun: false });
+    return only(object);
   }
 
-  #commandOf(object: ObjectValue, callSites: readonly CallSite[], read: (field: string) => Value): Command {
+  #commandOf({ callSites, isContainer }: PendingCommand, read: (field: string) => Value): Command {
     const at = callSites[0]?.at ?? this.run.at;
-    const isContainer = object.typeId?.startsWith("k8s.io/") ?? false;
     const listsOf = (field: string) => listsIn({ value: read(field), at });
-    const textsIn = (field: string) => textsOf(this, { value: read(field), at });
+    const textsIn = (field: string) => textsOf(this, { value: withBuffersRead(this.run, read(field)), at });
     const entrypoint = textsIn("Image").some(isKubectlImage) ? "kubectl" : unknownText("the image's entrypoint");
     const programs = isContainer
       ? listsOf("Command").map((items) => (items.length > 0 ? items : [{ value: only(entrypoint), at }]))

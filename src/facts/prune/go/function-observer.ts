@@ -26,7 +26,7 @@ const MAX_BUILDER_DEPTH = 6;
 const poolOf = perScan(newBudgetPool);
 
 /** Follows one function, knowing nothing of its caller. A subclass adds the hooks that recognise something. */
-export class Walk implements Observer {
+export class FunctionObserver implements Observer {
   readonly run: Run;
   /** The functions that were entered, the root among them. */
   readonly functions = new Set<GoFunction>();
