@@ -2,7 +2,7 @@ import { families } from "../../rules/index.js";
 import type { CheckedSubject, Skipped, Tree } from "../model/index.js";
 import { FactCollector } from "./facts.js";
 import { toCandidates, type Candidate, type RuleViolation } from "./candidates.js";
-import type { Policy } from "./policy.js";
+import type { Rulebook } from "./rulebook.js";
 import { RecordingScan } from "./scan.js";
 
 /** What the rules make of one tree. */
@@ -13,8 +13,8 @@ export interface Analysis {
   readonly skipped: readonly Skipped[];
 }
 
-export async function analyse(tree: Tree, policy: Policy): Promise<Analysis> {
-  const { config, isExcluded, isOn, severityOf } = policy;
+export async function analyse(tree: Tree, rulebook: Rulebook): Promise<Analysis> {
+  const { config, isExcluded, isOn, severityOf } = rulebook;
   const scan = new RecordingScan(tree, config, isExcluded);
   for (const path of tree.submodules) scan.skip(path, "is a submodule, whose content is not read");
   const collector = new FactCollector(scan);

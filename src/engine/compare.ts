@@ -4,7 +4,7 @@ import type { Candidate } from "./candidates.js";
 import { findLapses } from "./lapses.js";
 import { findNew } from "./match-findings.js";
 import { SubjectMatch } from "./match-subjects.js";
-import type { Policy } from "./policy.js";
+import type { Rulebook } from "./rulebook.js";
 import { withRegressions } from "./regressions.js";
 import { withUnreportedRenames, type Renames } from "./renames.js";
 import { takePairs } from "./take-pairs.js";
@@ -45,9 +45,9 @@ export class Comparison {
   }
 
   /** Those of the head's unused waivers that the change wrote, or left without their finding. */
-  newlyUnused(unused: readonly UnusedWaiver[], policy: Policy): RejectedWaiver[] {
+  newlyUnused(unused: readonly UnusedWaiver[], rulebook: Rulebook): RejectedWaiver[] {
     const inHead = new Set(unused);
-    const inBase = findUnusedWaivers(this.#base, policy, new Set(unused.map(({ path }) => this.#formerPath(path))));
+    const inBase = findUnusedWaivers(this.#base, rulebook, new Set(unused.map(({ path }) => this.#formerPath(path))));
     const keyOf = ({ rules, reason }: UnusedWaiver, path: string) => JSON.stringify([path, rules, reason]);
     takePairs(
       inHead,

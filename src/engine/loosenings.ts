@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { rules } from "../../rules/index.js";
 import { rank, type Config, type Rule, type Severity } from "../model/index.js";
-import { familyKeyOf, globMatcher, levelOf } from "./policy.js";
+import { familyKeyOf, globMatcher, levelOf } from "./rulebook.js";
 
 /** A setting that became less strict. */
 export interface LoosenedSetting {

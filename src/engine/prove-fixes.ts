@@ -3,7 +3,7 @@ import { analyse, type Analysis } from "./analyse.js";
 import type { Candidate } from "./candidates.js";
 import { applyEdits, compatibleRounds } from "./edits.js";
 import { findNew } from "./match-findings.js";
-import type { Policy } from "./policy.js";
+import type { Rulebook } from "./rulebook.js";
 
 /** Each trial analyses the whole tree again. Fixes still unproven after this many are not offered. */
 const MAX_TRIALS = 24;
@@ -20,7 +20,7 @@ interface Proposal {
 export async function proveFixes(
   shown: readonly Candidate[],
   before: Analysis,
-  policy: Policy,
+  rulebook: Rulebook,
 ): Promise<Map<Candidate, Fix>> {
   const proposals = shown.flatMap((candidate) => {
     const fix = candidate.proposeFix?.();
@@ -32,7 +32,7 @@ export async function proveFixes(
   for (const [trial, batch] of batches.entries()) {
     if (trial === MAX_TRIALS) break;
     const edits = batch.flatMap(({ fix }) => fix.edits);
-    const after = await analyse(before.tree.with(applyEdits(before.tree, edits)), policy);
+    const after = await analyse(before.tree.with(applyEdits(before.tree, edits)), rulebook);
     const failed = failedPaths(batch, before, after);
     if (failed.size === 0) for (const { candidate, fix } of batch) proven.set(candidate, fix);
     else if (batch.length > 1) batches.push(...split(batch, failed));

@@ -15,7 +15,7 @@ import { Comparison } from "./compare.js";
 import { NO_CONFIG_EDIT, reviewConfigEdit, type ConfigFiles } from "./config-edit.js";
 import { findConfig } from "./config.js";
 import { newToBoth } from "./merge.js";
-import { policyOf } from "./policy.js";
+import { rulebookOf } from "./rulebook.js";
 import { proveFixes } from "./prove-fixes.js";
 import type { Renames } from "./renames.js";
 import { findUnusedExcludes } from "./unused-excludes.js";
@@ -49,9 +49,9 @@ export async function review(change: Change): Promise<Report> {
 
 async function reviewAgainstBase(change: Change): Promise<Report> {
   const { base, config } = change;
-  const policy = await policyOf(config, base !== undefined, change.prefix, change.only);
-  const alone = await analyse(change.head, policy);
-  const comparison = base && new Comparison(alone, await analyseBase(base, alone, policy), change.renames);
+  const rulebook = await rulebookOf(config, base !== undefined, change.prefix, change.only);
+  const alone = await analyse(change.head, rulebook);
+  const comparison = base && new Comparison(alone, await analyseBase(base, alone, rulebook), change.renames);
   const head = comparison?.head ?? alone;
 
   const newlyWaived = comparison?.newlyWaived() ?? new Set();
@@ -62,18 +62,18 @@ async function reviewAgainstBase(change: Change): Promise<Report> {
   const preexisting = unwaived.filter((candidate) => !introduced.has(candidate) && isDebt(candidate));
 
   const configFiles = change.configFiles ?? { head: findConfig(change.head), base: base && findConfig(base) };
-  const { loosened, hiddenByConfig } = base ? await reviewConfigEdit(configFiles, alone, policy) : NO_CONFIG_EDIT;
+  const { loosened, hiddenByConfig } = base ? await reviewConfigEdit(configFiles, alone, rulebook) : NO_CONFIG_EDIT;
 
-  const unusedWaivers = findUnusedWaivers(head, policy, head.tree.files.keys());
+  const unusedWaivers = findUnusedWaivers(head, rulebook, head.tree.files.keys());
   const rejectedWaivers = [
     ...rejectedBeside(unwaived),
-    ...(comparison?.newlyUnused(unusedWaivers, policy) ??
+    ...(comparison?.newlyUnused(unusedWaivers, rulebook) ??
       unusedWaivers.map(({ path, line, why }) => ({ path, line, why }))),
   ];
   // From a subfolder, the files that a glob is meant for may be out of sight.
   const unusedExcludes = change.prefix ? [] : await findUnusedExcludes(configFiles, change.head, base);
 
-  const fixes = await proveFixes([...introduced], head, policy);
+  const fixes = await proveFixes([...introduced], head, rulebook);
   const withFix = (candidate: Candidate) =>
     fixes.has(candidate) ? { ...candidate.finding, fix: fixes.get(candidate) } : candidate.finding;
   const isTouched = (path: string) => change.head.files.get(path) !== base?.files.get(path);

@@ -2,7 +2,7 @@ import { rules } from "../../rules/index.js";
 import { remember, type RejectedWaiver } from "../model/index.js";
 import type { Analysis } from "./analyse.js";
 import type { Candidate } from "./candidates.js";
-import type { Policy } from "./policy.js";
+import type { Rulebook } from "./rulebook.js";
 import { mistakeIn, waiverCommentsIn, type WaiverComment } from "./waiver-comments.js";
 
 export interface UnusedWaiver extends RejectedWaiver {
@@ -12,8 +12,8 @@ export interface UnusedWaiver extends RejectedWaiver {
 }
 
 /** The waiver comments of a tree that are malformed, misplaced, or left over from a finding that is gone. */
-export function findUnusedWaivers(analysis: Analysis, policy: Policy, paths: Iterable<string>): UnusedWaiver[] {
-  const running = new Set(rules.filter(policy.isOn).map(({ id }): string => id));
+export function findUnusedWaivers(analysis: Analysis, rulebook: Rulebook, paths: Iterable<string>): UnusedWaiver[] {
+  const running = new Set(rules.filter(rulebook.isOn).map(({ id }): string => id));
   const candidatesByPath = new Map<string, Candidate[]>();
   for (const candidate of analysis.candidates)
     remember(candidatesByPath, candidate.finding.path, () => []).push(candidate);
@@ -39,7 +39,7 @@ export function findUnusedWaivers(analysis: Analysis, policy: Policy, paths: Ite
   }
 
   return [...paths].flatMap((path) => {
-    if (policy.isExcluded(path)) return [];
+    if (rulebook.isExcluded(path)) return [];
     const comments = waiverCommentsIn(analysis.tree.files.get(path));
     return [...comments.values()].flatMap((comment) => judge(path, comment) ?? []);
   });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/engine/analyse.js";
 import { applyEdits } from "../../src/engine/index.js";
-import { policyOf } from "../../src/engine/policy.js";
+import { rulebookOf } from "../../src/engine/rulebook.js";
 import { proveFixes } from "../../src/engine/prove-fixes.js";
 import { DEFAULT_CONFIG } from "../../src/model/index.js";
 import { listed, script, unlisted } from "../support/scripts.js";
@@ -43,13 +43,13 @@ test("only fixes that work are offered, even when they are tried beside ones tha
     "also-works": [listed("also-works")],
   };
   const names = Object.keys(replacements);
-  const policy = await policyOf(DEFAULT_CONFIG, false);
-  const before = await analyse(treeOf({ "a.sh": script(...names.map(unlisted)) }), policy);
+  const rulebook = await rulebookOf(DEFAULT_CONFIG, false);
+  const before = await analyse(treeOf({ "a.sh": script(...names.map(unlisted)) }), rulebook);
   const candidates = before.candidates.map(({ finding, ...rest }, index) => {
     const edit = { path: "a.sh", line: finding.line, endLine: finding.line, lines: replacements[names[index]] };
     return { ...rest, finding, proposeFix: () => ({ description: names[index], edits: [edit] }) };
   });
 
-  const proven = await proveFixes(candidates, { ...before, candidates }, policy);
+  const proven = await proveFixes(candidates, { ...before, candidates }, rulebook);
   expect([...proven.values()].map((fix) => fix.description).sort()).toEqual(["also-works", "works"]);
 });

@@ -1,28 +1,28 @@
 import type { Config, Rule, Severity } from "../model/index.js";
 
 /** A config, ready to answer what the engine asks of it. */
-export interface Policy {
+export interface Rulebook {
   readonly config: Config;
-  /** Equal for policies that judge alike. */
+  /** Equal for rulebooks that judge alike. */
   readonly key: string;
   readonly prefix: string;
   isExcluded(this: void, path: string): boolean;
   isOn(this: void, rule: Rule): boolean;
   severityOf(this: void, rule: Rule, reported: Severity): Severity;
-  /** The policy for the same run under another config. */
-  with(config: Config): Promise<Policy>;
+  /** The rulebook for the same run under another config. */
+  with(config: Config): Promise<Rulebook>;
 }
 
 /**
  * @param prefix Where the tree lies below the folder that the config's globs are relative to.
  * @param only Rule ids and `FAMILY/*`. These run even if the config turns them off, and no others do.
  */
-export async function policyOf(
+export async function rulebookOf(
   config: Config,
   hasBase: boolean,
   prefix = "",
   only?: readonly string[],
-): Promise<Policy> {
+): Promise<Rulebook> {
   const matches = await globMatcher(config.exclude);
   const isSelected = (rule: Rule) => {
     const isConfigured = levelOf(rule, config) !== "off";
@@ -36,7 +36,7 @@ export async function policyOf(
     config,
     key: JSON.stringify([config, hasBase, prefix, only]),
     prefix,
-    with: (other) => policyOf(other, hasBase, prefix, only),
+    with: (other) => rulebookOf(other, hasBase, prefix, only),
     isExcluded: (path) => matches(prefix + path),
     isOn: (rule) => isSelected(rule) && (hasBase || !rule.needsBase),
     severityOf(rule, reported) {
