@@ -121,5 +121,5 @@ test("every rule has a reason that is fit for a comment, and a page whose links 
 test("what was checked starts with the change's own files, and then what is unknown", async () => {
   const base = { "a.sh": FIXED[SCRIPT], "b.sh": script(`${prune("b")} $(./flags.py)`) };
   const pull = await bot.reviewed({ "c.sh": FIXED[SCRIPT] }, base);
-  expect(summary(pull).match(/(?<=\[`)\w\.sh/g)).toEqual(["c.sh", "b.sh", "a.sh"]);
+  expect(summary(pull).match(/(?<= at \[`)\w\.sh/g)).toEqual(["c.sh", "b.sh", "a.sh"]);
 });
