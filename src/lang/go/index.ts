@@ -53,7 +53,7 @@ export {
 export type { GoType, Member, NamedType, TypeArguments } from "./types.js";
 
 // The value, type or function behind an expression, and a function's callers.
-export { constantOf, definitionOf, functionOf, referencesTo, typeOf } from "./resolve.js";
+export { constantOf, definitionOf, functionOf, referencesTo, sourcesOfField, typeOf } from "./resolve.js";
 export type { Constant, Reference } from "./resolve.js";
 
 // What a function may lead to, by its text alone.

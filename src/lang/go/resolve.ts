@@ -3,7 +3,7 @@ import { Budget, PastLimit } from "../../model/index.js";
 import type { Expression, Local } from "./ast.js";
 import { symbolOf } from "./names.js";
 import type { GoFile, GoFunction } from "./program.js";
-import { elementOf, memberOf, resolveType, underlying, type GoType } from "./types.js";
+import { declaredType, elementOf, memberOf, resolveType, underlying, type GoType, type NamedType } from "./types.js";
 import { walk, type Syntax } from "./walk.js";
 
 /** Ends cycles, and definitions that double at each step. */
@@ -154,4 +154,26 @@ export function referencesTo(target: GoFunction): Reference[] {
     });
   }
   return references;
+}
+
+/** What the repository's functions put into a field, in a literal of its type or by assignment. */
+export function sourcesOfField({ declaration }: NamedType, name: string): { func: GoFunction; value: Expression }[] {
+  const sources: { func: GoFunction; value: Expression }[] = [];
+  if (!declaration) return sources;
+  const { id } = declaredType(declaration);
+  const isOwner = (other: GoType | undefined) => other?.kind === "named" && other.id === id;
+  for (const func of declaration.file.package.program.allFunctionsMentioning([`${name}:`, `.${name} =`])) {
+    walk(func.syntax?.body ?? [], (node) => {
+      if (node.kind === "composite" && node.type) {
+        const element = node.elements.find(({ key }) => key?.kind === "name" && key.name === name);
+        if (element && isOwner(resolveType(func.file, node.type))) sources.push({ func, value: element.value });
+      } else if (node.kind === "assign") {
+        const [target] = node.targets;
+        const [value] = node.values;
+        const isField = target?.kind === "selector" && target.name === name;
+        if (isField && value && isOwner(typeOf(func.file, target.operand))) sources.push({ func, value });
+      }
+    });
+  }
+  return sources;
 }

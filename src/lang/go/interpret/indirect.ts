@@ -1,17 +1,13 @@
 // Where a call through an interface or a function field may lead, when the run has not seen it filled.
 import { isTestDouble, remember } from "../../../model/index.js";
 import {
-  declaredType,
   fieldsOf,
   memberOf,
   receiverTypeOf,
-  resolveType,
-  typeOf,
-  walk,
+  sourcesOfField,
   type Expression,
   type GoFile,
   type GoFunction,
-  type GoType,
   type NamedType,
 } from "../index.js";
 import { evaluate } from "./expressions.js";
@@ -80,23 +76,4 @@ const implementations = perMember((type, name): GoFunction[] => {
   return near.length > 0 ? near : implementationsIn(home?.program.allFilesMentioning([marker]) ?? []);
 });
 
-const fieldSources = perMember(({ declaration }, name) => {
-  const sources: { func: GoFunction; value: Expression }[] = [];
-  if (!declaration) return sources;
-  const { id } = declaredType(declaration);
-  const isOwner = (other: GoType | undefined) => other?.kind === "named" && other.id === id;
-  for (const func of declaration.file.package.program.allFunctionsMentioning([`${name}:`, `.${name} =`])) {
-    walk(func.syntax?.body ?? [], (node) => {
-      if (node.kind === "composite" && node.type) {
-        const element = node.elements.find(({ key }) => key?.kind === "name" && key.name === name);
-        if (element && isOwner(resolveType(func.file, node.type))) sources.push({ func, value: element.value });
-      } else if (node.kind === "assign") {
-        const [target] = node.targets;
-        const [value] = node.values;
-        const isField = target?.kind === "selector" && target.name === name;
-        if (isField && value && isOwner(typeOf(func.file, target.operand))) sources.push({ func, value });
-      }
-    });
-  }
-  return sources;
-});
+const fieldSources = perMember(sourcesOfField);
