@@ -5,11 +5,13 @@ import { toCandidates, type Candidate, type RuleViolation } from "./candidates.j
 import type { Rulebook } from "./rulebook.js";
 import { RecordingScan } from "./scan.js";
 
+type FamilySubject = CheckedSubject & { readonly family: string };
+
 /** What the rules make of one tree. */
 export interface Analysis {
   readonly tree: Tree;
   readonly candidates: readonly Candidate[];
-  readonly subjects: readonly CheckedSubject[];
+  readonly subjects: readonly FamilySubject[];
   readonly skipped: readonly Skipped[];
 }
 
@@ -20,7 +22,7 @@ export async function analyse(tree: Tree, rulebook: Rulebook): Promise<Analysis>
   const collector = new FactCollector(scan);
 
   let violations: RuleViolation[] = [];
-  let subjects: CheckedSubject[] = [];
+  let subjects: FamilySubject[] = [];
   for (const family of families) {
     const rules = family.rules.filter(isOn);
     if (rules.length === 0) continue;
@@ -35,7 +37,8 @@ export async function analyse(tree: Tree, rulebook: Rulebook): Promise<Analysis>
       })),
     );
     violations = violations.concat(reported);
-    subjects = subjects.concat([...family.account(facts, config, reported)]);
+    const accounted = [...family.account(facts, config, reported)];
+    subjects = subjects.concat(accounted.map((subject) => ({ ...subject, family: family.name })));
   }
 
   const included = violations.filter(({ at }) => !isExcluded(at.path));

@@ -1,4 +1,4 @@
-import { remember, type Finding, type Fix } from "../model/index.js";
+import { remember, type Finding, type Fix, type Rule } from "../model/index.js";
 import { analyse, type Analysis } from "./analyse.js";
 import type { Candidate } from "./candidates.js";
 import { applyEdits, compatibleRounds } from "./edits.js";
@@ -15,11 +15,12 @@ interface Proposal {
 
 /**
  * The fixes that pass a trial: with one applied, its finding is gone, no error or warning is new, and nothing
- * has become unreadable. They are tried together, and a batch that fails is split.
+ * has become unreadable. They are tried together, and a batch that fails is split. A trial runs only the
+ * families of its fixes: the others cost the most, and have no say in whether a fix works.
  */
 export async function proveFixes(
   shown: readonly Candidate[],
-  before: Analysis,
+  whole: Analysis,
   rulebook: Rulebook,
 ): Promise<Map<Candidate, Fix>> {
   const proposals = shown.flatMap((candidate) => {
@@ -32,12 +33,19 @@ export async function proveFixes(
   for (const [trial, batch] of batches.entries()) {
     if (trial === MAX_TRIALS) break;
     const edits = batch.flatMap(({ fix }) => fix.edits);
-    const after = await analyse(before.tree.with(applyEdits(before.tree, edits)), rulebook);
+    const families = new Set(batch.map(({ candidate }) => familyOf(candidate.finding.rule)));
+    const isOn = (rule: Rule) => families.has(familyOf(rule.id)) && rulebook.isOn(rule);
+    const before = { ...whole, subjects: whole.subjects.filter(({ family }) => families.has(family)) };
+    const after = await analyse(whole.tree.with(applyEdits(whole.tree, edits)), { ...rulebook, isOn });
     const failed = failedPaths(batch, before, after);
     if (failed.size === 0) for (const { candidate, fix } of batch) proven.set(candidate, fix);
     else if (batch.length > 1) batches.push(...split(batch, failed));
   }
   return proven;
+}
+
+function familyOf(ruleId: string): string {
+  return ruleId.slice(0, ruleId.indexOf("/"));
 }
 
 /** Where the fixes failed or did harm. */
