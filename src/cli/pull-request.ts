@@ -1,17 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { Octokit } from "@octokit/rest";
 import { configForChange, review } from "../engine/index.js";
-import { isRateLimit, readChange, readPull, readTip, sourceFileOf, statusOf, Store, treesOf } from "../github/index.js";
-import { isOutage, rateLimitDelay, retryDelayMs, type Repository } from "../github/index.js";
-import { useProxy } from "../github/proxy.js";
+import { readChange, readPull, readTip, sourceFileOf, Store, treesOf, type Repository } from "../github/index.js";
 import type { Config, Report, Tree } from "../model/index.js";
-import { version } from "./version.js";
+import { openGitHub } from "./github-client.js";
 
-const GITHUB_API = "https://api.github.com";
-const TIMEOUT_MS = 180_000;
-/** Someone is waiting, so the command gives up sooner than the App does. */
-const MAX_ATTEMPTS = 5;
-const MAX_RATE_LIMIT_WAIT_MS = 60_000;
 const SHORT_FORM = /^(?<owner>[\w-]+)\/(?<repo>[\w.-]+)#(?<number>\d+)$/;
 const URL_PATH = /^\/(?<owner>[\w-]+)\/(?<repo>[\w.-]+)\/pull\/(?<number>\d+)(\/|$)/;
 
@@ -21,18 +12,13 @@ export async function checkPullRequest(
   config?: Config,
   { headSha, only }: { headSha?: string; only?: readonly string[] } = {},
 ): Promise<{ report: Report; head: Tree }> {
-  const apiUrl = readApiUrl(process.env.GITHUB_API_URL || GITHUB_API);
-  const { name, number } = parseTarget(target, apiUrl);
-  const token = process.env.GITHUB_TOKEN || undefined;
-  useProxy(process.env);
-  const repository = { api: connect(apiUrl, token), name };
+  const github = openGitHub();
+  const { name, number } = parseTarget(target, github.apiUrl);
+  const repository = { api: github.api, name };
 
   const store = new Store();
-  const { change, blobs } = await withRetries(() => download(repository, store, number, headSha)).catch(
-    (error: unknown) => {
-      const cause = explain(error, token !== undefined);
-      throw cause ? new Error(`cannot read ${name.owner}/${name.repo}#${number} from ${apiUrl.host}: ${cause}`) : error;
-    },
+  const { change, blobs } = await github.read(`${name.owner}/${name.repo}#${number}`, () =>
+    download(repository, store, number, headSha),
   );
   const { base, head } = treesOf(change, (entry) => sourceFileOf(entry, blobs.get(entry.sha)));
   const judgedBy = config ?? (await configForChange(change.configFiles));
@@ -54,39 +40,6 @@ export function parseTarget(target: string, apiUrl: URL): { name: Repository["na
   return { name: { owner, repo }, number: Number(number) };
 }
 
-function readApiUrl(text: string): URL {
-  if (!/^https?:\/\//i.test(text) || !URL.canParse(text))
-    throw new Error("GITHUB_API_URL must be a URL, such as https://github.example.com/api/v3.");
-  return new URL(text);
-}
-
-function connect(apiUrl: URL, token: string | undefined): Octokit {
-  const quiet = () => undefined;
-  const fetchInTime: typeof fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
-  return new Octokit({
-    auth: token,
-    baseUrl: apiUrl.href.replace(/\/$/, ""),
-    userAgent: `ctrlvet/${version()}`,
-    // A failure is explained once, by whoever catches it.
-    log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
-    request: { fetch: fetchInTime },
-  });
-}
-
-async function withRetries<Result>(read: () => Promise<Result>): Promise<Result> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await read();
-    } catch (error) {
-      const delayMs = rateLimitDelay(error) ?? (isOutage(error) ? retryDelayMs(attempt) : undefined);
-      if (delayMs === undefined || delayMs > MAX_RATE_LIMIT_WAIT_MS || attempt === MAX_ATTEMPTS) throw error;
-      if (isRateLimit(error))
-        process.stderr.write(`ctrlvet: waiting ${Math.ceil(delayMs / 1000)} s for a rate limit\n`);
-      await sleep(delayMs);
-    }
-  }
-}
-
 async function download(repository: Repository, store: Store, number: number, headSha?: string) {
   const pull = await readPull(repository, number);
   // Once it is merged, the tip holds the head, and the change would look empty.
@@ -96,15 +49,4 @@ async function download(repository: Repository, store: Store, number: number, he
   const pullNumber = head === pull.headSha ? number : undefined;
   const change = await readChange(repository, store, { tip, head, pullNumber });
   return { change, blobs: await store.blobs(repository, change.base, change.head) };
-}
-
-function explain(error: unknown, hasToken: boolean): string | undefined {
-  const status = statusOf(error);
-  if (status === undefined || !(error instanceof Error)) return undefined;
-  if (isRateLimit(error))
-    return `the rate limit is used up. ${hasToken ? "Try again later." : "Set GITHUB_TOKEN for a higher one."}`;
-  if (status === 401) return hasToken ? "GITHUB_TOKEN was rejected." : "it needs a token. Set GITHUB_TOKEN.";
-  if (status === 404)
-    return `it was not found. ${hasToken ? "Can GITHUB_TOKEN read the repository?" : "A private repository needs GITHUB_TOKEN."}`;
-  return error.message || `status ${status}`;
 }
