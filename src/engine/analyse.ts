@@ -1,5 +1,4 @@
-import { families } from "../../rules/index.js";
-import type { CheckedSubject, Skipped, Tree } from "../model/index.js";
+import type { CheckedSubject, RuleRemark, Skipped, Tree } from "../model/index.js";
 import { FactCollector } from "./facts.js";
 import { toCandidates, type Candidate, type RuleViolation } from "./candidates.js";
 import type { Rulebook } from "./rulebook.js";
@@ -13,16 +12,21 @@ export interface Analysis {
   readonly candidates: readonly Candidate[];
   readonly subjects: readonly FamilySubject[];
   readonly skipped: readonly Skipped[];
+  readonly idleRules: readonly RuleRemark[];
+  /** The subjects of a house rule that has one are unknown. */
+  readonly mistakes: readonly RuleRemark[];
 }
 
 export async function analyse(tree: Tree, rulebook: Rulebook): Promise<Analysis> {
-  const { config, isExcluded, isOn, severityOf } = rulebook;
+  const { config, families, isExcluded, isOn, severityOf } = rulebook;
   const scan = new RecordingScan(tree, config, isExcluded);
   for (const path of tree.submodules) scan.skip(path, "is a submodule, whose content is not read");
   const collector = new FactCollector(scan);
 
   let violations: RuleViolation[] = [];
   let subjects: FamilySubject[] = [];
+  const idleRules: RuleRemark[] = [];
+  const mistakes: RuleRemark[] = [];
   for (const family of families) {
     const rules = family.rules.filter(isOn);
     if (rules.length === 0) continue;
@@ -39,6 +43,9 @@ export async function analyse(tree: Tree, rulebook: Rulebook): Promise<Analysis>
     violations = violations.concat(reported);
     const accounted = [...family.account(facts, config, reported)];
     subjects = subjects.concat(accounted.map((subject) => ({ ...subject, family: family.name })));
+    const { idle, mistake } = family.remark?.(facts) ?? {};
+    if (idle) idleRules.push(idle);
+    if (mistake) mistakes.push(mistake);
   }
 
   const included = violations.filter(({ at }) => !isExcluded(at.path));
@@ -47,5 +54,7 @@ export async function analyse(tree: Tree, rulebook: Rulebook): Promise<Analysis>
     candidates: toCandidates(included, tree),
     subjects: subjects.filter(({ path }) => !isExcluded(path)),
     skipped: scan.skipped,
+    idleRules,
+    mistakes,
   };
 }

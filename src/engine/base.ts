@@ -21,10 +21,10 @@ export async function analyseBase(tree: Tree, head: Analysis, rulebook: Rulebook
   return base;
 }
 
-function store(key: string, { candidates, subjects, skipped }: Analysis): void {
+function store(key: string, { candidates, subjects, skipped, idleRules, mistakes }: Analysis): void {
   // A base is never fixed, and `proposeFix` would keep its whole scan alive.
   const withoutFixes = candidates.map((candidate) => ({ ...candidate, proposeFix: undefined }));
-  cache.set(key, { candidates: withoutFixes, subjects, skipped });
+  cache.set(key, { candidates: withoutFixes, subjects, skipped, idleRules, mistakes });
 }
 
 function cacheKey({ files, otherPaths, submodules }: Tree, rulebook: Rulebook): string {

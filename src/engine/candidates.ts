@@ -46,6 +46,7 @@ export function toCandidates(violations: readonly RuleViolation[], tree: Tree): 
       identity,
       fingerprint: hash(identity, at.path, String(ordinal)),
       ...(cause !== undefined && { cause }),
+      ...(violation.url !== undefined && { url: violation.url }),
       related: related.map(({ at: { path, line }, note }) => ({ path, line, note })),
     };
     return {
@@ -64,7 +65,8 @@ export function toCandidates(violations: readonly RuleViolation[], tree: Tree): 
 function withoutDuplicates(violations: readonly RuleViolation[]): RuleViolation[] {
   const mostSevere = new Map<string, RuleViolation>();
   for (const violation of violations) {
-    const key = [violation.rule, violation.key, violation.at.path, violation.at.line].join("\0");
+    const subject = violation.isPerSubject ? violation.subject : "";
+    const key = [violation.rule, violation.key, subject, violation.at.path, violation.at.line].join("\0");
     const earlier = mostSevere.get(key);
     if (!earlier || rank(violation.severity) > rank(earlier.severity)) mostSevere.set(key, violation);
   }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { CONFIG_PATHS, DEFAULT_CONFIG, type Config, type Report, type SourceFile } from "../model/index.js";
 import { analyse, type Analysis } from "./analyse.js";
-import { lineOfSetting, loadValidConfig } from "./config.js";
+import { lineOfSetting, loadValidConfig, refuseMistakes } from "./config.js";
 import { findLoosenedSettings } from "./loosenings.js";
 import { findNew } from "./match-findings.js";
 import type { Rulebook } from "./rulebook.js";
@@ -28,7 +28,8 @@ export async function reviewConfigEdit(files: ConfigFiles, head: Analysis, ruleb
 
   const shownUnder = async (config: Config) => {
     const isJudging = isDeepStrictEqual(config, rulebook.config);
-    const { tree, candidates } = isJudging ? head : await analyse(head.tree, await rulebook.with(config));
+    const { tree, candidates, mistakes } = isJudging ? head : await analyse(head.tree, await rulebook.with(config));
+    if (config === after) refuseMistakes(mistakes);
     return { tree, candidates: candidates.filter(({ finding, waiver }) => !waiver && finding.severity !== "note") };
   };
   const hidden = findNew(await shownUnder(before), await shownUnder(after));

@@ -3,6 +3,7 @@ import { keyLine, parseYamlFile, toPlain, type Plain } from "../lang/yaml/index.
 import { DEFAULT_CONFIG } from "../model/index.js";
 import type { Config, SourceFile } from "../model/index.js";
 import { configSchema } from "./config-schema.js";
+import { withSources } from "./house-config.js";
 import { didYouMean } from "./spelling.js";
 
 /** The App reads configs outside its isolated workers, so they get far less room than other files. */
@@ -34,7 +35,7 @@ export function parseConfig(file: SourceFile): { config: Config } | { problems: 
   if (!root) return { config: DEFAULT_CONFIG };
 
   const parsed = configSchema.safeParse(withoutEmptySections(toPlain(root), DEFAULT_CONFIG), { reportInput: true });
-  if (parsed.success) return { config: parsed.data };
+  if (parsed.success) return { config: { ...parsed.data, house: withSources(parsed.data.house, root, file.path) } };
   const mistakes = parsed.error.issues.flatMap((issue) => describe(issue, issue.path)).slice(0, MAX_PROBLEMS);
   return { problems: mistakes.map(({ route, text }) => at(keyLine(root, route), text)) };
 }

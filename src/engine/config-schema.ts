@@ -1,12 +1,22 @@
 import { z } from "zod";
 import { families, rules } from "../../rules/index.js";
 import { DEFAULT_CONFIG as DEFAULTS, DEFAULT_LABELS, SEVERITIES } from "../model/index.js";
+import { HOUSE_RULE_KEY, houseSchema } from "./house-config.js";
 
 const text = z.string().min(1);
 const field = z.string().regex(/^\w+(\.[\w-]+)+$/, "must be a field path, such as spec.prune");
 const label = text.max(50);
 const level = z.enum(["off", ...SEVERITIES]);
-const ruleNames = [...families.map(({ name }) => `${name}/*`), ...rules.map(({ id }) => id)];
+const ruleNames = [...families.map(({ name }) => `${name}/*`), "house/*", ...rules.map(({ id }) => id)];
+
+const levels = z
+  .object(Object.fromEntries(ruleNames.map((name) => [name, level.optional()])))
+  .catchall(level)
+  .check(({ value, issues }) => {
+    const keys = Object.keys(value).filter((key) => !ruleNames.includes(key) && !HOUSE_RULE_KEY.test(key));
+    if (keys.length > 0) issues.push({ code: "unrecognized_keys", keys, input: value });
+  })
+  .meta({ patternProperties: { [HOUSE_RULE_KEY.source]: { enum: level.options } }, additionalProperties: false });
 
 const labels = z
   .strictObject({
@@ -63,8 +73,7 @@ export const configSchema = z
       .enum(["enforce", "advisory"])
       .default(DEFAULTS.mode)
       .describe("In advisory mode the App's check concludes neutral where it would fail."),
-    rules: z
-      .strictObject(Object.fromEntries(ruleNames.map((name) => [name, level.optional()])))
+    rules: levels
       .default({})
       .describe("A severity for a rule or a whole family. A rule's own wins, and notes are never raised."),
     exclude: z.array(text).default([]).describe("Globs of paths that get no findings."),
@@ -81,5 +90,6 @@ export const configSchema = z
     certs: certs.prefault({}),
     prune: prune.prefault({}),
     approval: approval.prefault({}),
+    house: houseSchema,
   })
   .meta({ title: "ctrlvet config", description: "The settings in .github/ctrlvet.yml." });

@@ -1,8 +1,14 @@
 import { DEFAULT_CONFIG, findConfigFile } from "../model/index.js";
-import type { Config, SourceFile, Tree } from "../model/index.js";
+import type { Config, RuleRemark, SourceFile, Tree } from "../model/index.js";
 
 /** Its message names the file, the line and the cause, one problem to a line. */
 export class ConfigError extends Error {}
+
+/** Some mistakes in a house rule show only when it runs. */
+export function refuseMistakes(mistakes: readonly RuleRemark[]): void {
+  const problems = mistakes.map(({ path, line, rule, why }) => `${path}:${line}: ${rule}: ${why}.`);
+  if (problems.length > 0) throw new ConfigError(problems.join("\n"));
+}
 
 export function findConfig(tree: Tree): SourceFile | undefined {
   return findConfigFile((path) => tree.files.get(path));
@@ -13,6 +19,9 @@ export async function loadConfig(file: SourceFile | undefined): Promise<Config> 
   const { parseConfig } = await import("./config-parser.js");
   const parsed = parseConfig(file);
   if ("problems" in parsed) throw new ConfigError(parsed.problems.join("\n"));
+  const { houseProblems } = await import("./house-config.js");
+  const problems = await houseProblems(parsed.config.house);
+  if (problems.length > 0) throw new ConfigError(problems.join("\n"));
   return parsed.config;
 }
 

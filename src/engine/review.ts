@@ -13,7 +13,7 @@ import { analyseBase } from "./base.js";
 import { byLocation, mostSevereFirst, type Candidate } from "./candidates.js";
 import { Comparison } from "./compare.js";
 import { NO_CONFIG_EDIT, reviewConfigEdit, type ConfigFiles } from "./config-edit.js";
-import { findConfig } from "./config.js";
+import { findConfig, refuseMistakes } from "./config.js";
 import { newToBoth } from "./merge.js";
 import { rulebookOf } from "./rulebook.js";
 import { proveFixes } from "./prove-fixes.js";
@@ -62,6 +62,8 @@ async function reviewAgainstBase(change: Change): Promise<Report> {
   const preexisting = unwaived.filter((candidate) => !introduced.has(candidate) && isDebt(candidate));
 
   const configFiles = change.configFiles ?? { head: findConfig(change.head), base: base && findConfig(base) };
+  // A change that edits the config may be the repair, so only what it makes of the config must be sound.
+  if (configFiles.base?.text === configFiles.head?.text || !base) refuseMistakes(alone.mistakes);
   const { loosened, hiddenByConfig } = base ? await reviewConfigEdit(configFiles, alone, rulebook) : NO_CONFIG_EDIT;
 
   const unusedWaivers = findUnusedWaivers(head, rulebook, head.tree.files.keys());
@@ -92,6 +94,7 @@ async function reviewAgainstBase(change: Change): Promise<Report> {
     loosened,
     hiddenByConfig: mostSevereFirst(hiddenByConfig),
     skipped: head.skipped.map((skip) => (base ? { ...skip, touched: isTouched(skip.path) } : skip)).sort(byLocation),
+    ...(head.idleRules.length > 0 && { idleRules: head.idleRules }),
   };
 }
 
@@ -114,6 +117,6 @@ function isDebt({ finding }: Candidate): boolean {
   return !rules.some((rule) => rule.id === finding.rule && rule.needsBase);
 }
 
-function toChecked({ kind, subject, path, line, state, why }: CheckedSubject): Checked {
-  return { kind, subject, path, line, state, why };
+function toChecked({ kind, rule, subject, path, line, state, why }: CheckedSubject): Checked {
+  return { kind, ...(rule && { rule }), subject, path, line, state, why };
 }

@@ -1,4 +1,5 @@
-import type { Config, Rule, Severity } from "../model/index.js";
+import type { Config, Family, Rule, Severity } from "../model/index.js";
+import { familiesOf } from "./families.js";
 
 /** A config, ready to answer what the engine asks of it. */
 export interface Rulebook {
@@ -6,6 +7,9 @@ export interface Rulebook {
   /** Equal for rulebooks that judge alike. */
   readonly key: string;
   readonly prefix: string;
+  /** The built-in ones and the house rules, on or off. */
+  readonly families: readonly Family[];
+  readonly rules: readonly Rule[];
   isExcluded(this: void, path: string): boolean;
   isOn(this: void, rule: Rule): boolean;
   severityOf(this: void, rule: Rule, reported: Severity): Severity;
@@ -24,6 +28,7 @@ export async function rulebookOf(
   only?: readonly string[],
 ): Promise<Rulebook> {
   const matches = await globMatcher(config.exclude);
+  const families = await familiesOf(config);
   const isSelected = (rule: Rule) => {
     const isConfigured = levelOf(rule, config) !== "off";
     if (!only) return isConfigured;
@@ -36,6 +41,8 @@ export async function rulebookOf(
     config,
     key: JSON.stringify([config, hasBase, prefix, only]),
     prefix,
+    families,
+    rules: families.flatMap(({ rules }) => rules),
     with: (other) => rulebookOf(other, hasBase, prefix, only),
     isExcluded: (path) => matches(prefix + path),
     isOn: (rule) => isSelected(rule) && (hasBase || !rule.needsBase),

@@ -1,9 +1,8 @@
-import { rules } from "../../rules/index.js";
 import { remember, type RejectedWaiver } from "../model/index.js";
 import type { Analysis } from "./analyse.js";
 import type { Candidate } from "./candidates.js";
 import type { Rulebook } from "./rulebook.js";
-import { mistakeIn, waiverCommentsIn, type WaiverComment } from "./waiver-comments.js";
+import { mistakeIn, unknownRuleIn, waiverCommentsIn, type WaiverComment } from "./waiver-comments.js";
 
 export interface UnusedWaiver extends RejectedWaiver {
   readonly reason: string;
@@ -13,7 +12,7 @@ export interface UnusedWaiver extends RejectedWaiver {
 
 /** The waiver comments of a tree that are malformed, misplaced, or left over from a finding that is gone. */
 export function findUnusedWaivers(analysis: Analysis, rulebook: Rulebook, paths: Iterable<string>): UnusedWaiver[] {
-  const running = new Set(rules.filter(rulebook.isOn).map(({ id }): string => id));
+  const running = new Set(rulebook.rules.filter(rulebook.isOn).map(({ id }): string => id));
   const candidatesByPath = new Map<string, Candidate[]>();
   for (const candidate of analysis.candidates)
     remember(candidatesByPath, candidate.finding.path, () => []).push(candidate);
@@ -23,7 +22,7 @@ export function findUnusedWaivers(analysis: Analysis, rulebook: Rulebook, paths:
 
   function judge(path: string, comment: WaiverComment): UnusedWaiver | undefined {
     const { line, reason } = comment;
-    const mistake = mistakeIn(comment);
+    const mistake = mistakeIn(comment) ?? unknownRuleIn(comment, rulebook.rules);
     if (mistake !== undefined) return comment.mayBeProse ? undefined : { path, line, reason, rules: [], why: mistake };
 
     const candidates = candidatesByPath.get(path) ?? [];

@@ -1,5 +1,5 @@
 import { families, rules } from "../../rules/index.js";
-import { perFile, type SourceFile } from "../model/index.js";
+import { perFile, type Rule, type SourceFile } from "../model/index.js";
 import { didYouMean } from "./spelling.js";
 
 /** `ctrlvet:ignore RULE[,RULE]... REASON`, well formed or not. */
@@ -35,12 +35,18 @@ export function waiverCommentsIn(file: SourceFile | undefined): ReadonlyMap<numb
 export function mistakeIn(comment: WaiverComment, suggestedRule = "RULE"): string | undefined {
   if (comment.rules.length === 0) return `it names no rule. Write: ${MARKER} ${suggestedRule} REASON`;
 
-  const ids = rules.map(({ id }): string => id);
-  const unknown = comment.rules.find((name) => !ids.includes(name));
-  if (unknown !== undefined) return `${unknown} is not a rule.${didYouMean(unknown, ids)}`;
+  // Which house rules there are depends on the config.
+  const unknown = unknownRuleIn({ rules: comment.rules.filter((name) => !name.startsWith("house/")) }, rules);
+  if (unknown !== undefined) return unknown;
 
   const hasReason = /[\p{L}\p{N}]/u.test(comment.reason);
   return hasReason ? undefined : `it gives no reason. Write: ${MARKER} ${comment.rules.join(",")} REASON`;
+}
+
+export function unknownRuleIn(comment: Pick<WaiverComment, "rules">, known: readonly Rule[]): string | undefined {
+  const ids = known.map(({ id }): string => id);
+  const unknown = comment.rules.find((name) => !ids.includes(name));
+  return unknown === undefined ? undefined : `${unknown} is not a rule.${didYouMean(unknown, ids)}`;
 }
 
 function parseComment(text: string, line: number): WaiverComment | undefined {
@@ -67,5 +73,5 @@ function parseComment(text: string, line: number): WaiverComment | undefined {
 
 /** A comma and a space may lead to another rule, but also to a reason such as `hack/deploy.sh is for tests`. */
 function continuesList(previous = "", word = ""): boolean {
-  return previous.endsWith(",") && families.some(({ name }) => word.startsWith(`${name}/`));
+  return previous.endsWith(",") && [...families, { name: "house" }].some(({ name }) => word.startsWith(`${name}/`));
 }

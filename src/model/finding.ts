@@ -51,6 +51,8 @@ export interface Finding {
   readonly fingerprint: string;
   /** Findings with the same one share a review comment. */
   readonly cause?: string;
+  /** Where a house rule says to read more. It is any text: link only what `webAddressOf` gives for it. */
+  readonly url?: string;
   readonly related: readonly Related[];
   /** Present only when analysing the fixed tree showed the finding gone and no new error or warning. */
   readonly fix?: Fix;

@@ -9,6 +9,7 @@ export * from "./finding.js";
 export * from "./flow.js";
 export * from "./found.js";
 export * from "./grant.js";
+export * from "./house-rule.js";
 export * from "./install.js";
 export * from "./kind.js";
 export * from "./lines.js";

@@ -1,11 +1,14 @@
 import type { Finding } from "./finding.js";
+import type { RuleRemark } from "./house-rule.js";
 
-export type CheckedKind = "reconciler" | "unit" | "prune-site" | "cert-patch";
+export type CheckedKind = "reconciler" | "unit" | "prune-site" | "cert-patch" | "house";
 type CheckedState = "conforms" | "violates" | "exempt" | "unknown";
 
 /** Something that was looked at, so that seeing nothing can't pass for finding nothing. */
 export interface Checked {
   readonly kind: CheckedKind;
+  /** A subject of house rules has one entry for each. */
+  readonly rule?: string;
   readonly subject: string;
   readonly path: string;
   readonly line: number;
@@ -68,6 +71,8 @@ export interface Report {
   /** The head's errors and warnings, new or old, that the edited config would drop or lower. */
   readonly hiddenByConfig: readonly Finding[];
   readonly skipped: readonly Skipped[];
+  /** The house rules that were unknown or unmatched everywhere, if there are any. */
+  readonly idleRules?: readonly RuleRemark[];
 }
 
 export function hasErrors(report: Report): boolean {

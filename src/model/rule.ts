@@ -2,6 +2,7 @@ import type { OwnResource } from "./api-resource.js";
 import type { CertPatch } from "./cert-patch.js";
 import type { Controller } from "./controller.js";
 import type { Fix, Location, Severity } from "./finding.js";
+import type { HouseRule, RuleRemark } from "./house-rule.js";
 import type { Install } from "./install.js";
 import type { Program } from "./manager.js";
 import type { PruneSite } from "./prune-site.js";
@@ -44,6 +45,8 @@ export interface Violation {
   /** The key of a wider form of the fault. A change that only narrows that one introduces nothing. */
   readonly widerKey?: string;
   readonly subject: string;
+  /** Two subjects that share the key and the line, as two callers of a helper do, get a finding each. */
+  readonly isPerSubject?: boolean;
   /** The line that the author would edit. */
   readonly at: Location;
   readonly severity: Severity;
@@ -54,6 +57,7 @@ export interface Violation {
    * across rules. It is no part of the identity.
    */
   readonly cause?: string;
+  readonly url?: string;
   /** The evidence, in the order to read it. Of a long list, such as a path of calls, the first and last two show. */
   readonly related?: readonly { readonly at: Location; readonly note: string }[];
   /** Replaces the severity and the message if the change itself took a safeguard from this subject. */
@@ -81,6 +85,8 @@ export interface Rule {
   readonly needs?: readonly FactName[];
   /** The rule runs only where the config gives it a severity by its own id. */
   readonly offByDefault?: boolean;
+  /** For a rule that a config defines. It has no page. */
+  readonly house?: HouseRule;
   check(facts: Facts, settings: Settings): Iterable<Violation>;
 }
 
@@ -104,6 +110,8 @@ export interface Family {
   readonly rules: readonly Rule[];
   /** One entry for everything that the family looked at, given what its rules reported. */
   account(facts: Facts, settings: Settings, violations: readonly Violation[]): Iterable<CheckedSubject>;
+  /** Whether running a house rule showed it to decide nothing, or to be a fault of the config. */
+  remark?(facts: Facts): { readonly idle?: RuleRemark; readonly mistake?: RuleRemark };
 }
 
 export function defineFamily(family: Family): Family {

@@ -1,4 +1,5 @@
 import type { Severity } from "./finding.js";
+import type { HouseRule } from "./house-rule.js";
 
 interface PruneResource {
   readonly group: string;
@@ -31,6 +32,7 @@ export interface Config extends Settings {
   readonly waivers: "any" | "base";
   readonly labels: false | { readonly approved: string; readonly changesNeeded: string };
   readonly approval: { readonly enabled: boolean; readonly releaseNotes: boolean };
+  readonly house: readonly HouseRule[];
 }
 
 export const CONFIG_PATHS = [".github/ctrlvet.yml", ".github/ctrlvet.yaml"] as const;
@@ -57,4 +59,5 @@ export const DEFAULT_CONFIG: Config = {
   certs: { exclusive: false },
   prune: { resources: [] },
   approval: { enabled: false, releaseNotes: false },
+  house: [],
 };

@@ -6,6 +6,7 @@ const NOUNS: Readonly<Record<CheckedKind, readonly [string, string]>> = {
   unit: ["set of manifests", "sets of manifests"],
   "prune-site": ["use of prune", "uses of prune"],
   "cert-patch": ["certificate converter", "certificate converters"],
+  house: ["subject of a house rule", "subjects of house rules"],
 };
 
 export function count(amount: number, one: string, many = `${one}s`): string {

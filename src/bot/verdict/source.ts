@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import PQueue from "p-queue";
-import { ConfigError, configForChange, loadConfig, rulebookOf, rules } from "../../engine/index.js";
+import { ConfigError, configForChange, loadConfig, rulebookOf } from "../../engine/index.js";
 import { isRateLimit, readChange, readConfigFile, TooLarge, wantedBytes } from "../../github/index.js";
 import type { ChangedFile, ChangeRequest, RemoteChange, Repository, Store } from "../../github/index.js";
 import { DEFAULT_CONFIG, type Config } from "../../model/index.js";
@@ -85,7 +85,7 @@ export function createVerdictSource(store: Store, analyse: Analyser): VerdictSou
 }
 
 async function scopeOf(config: Config): Promise<CompletedVerdict["isInScope"]> {
-  const { isOn, isExcluded } = await rulebookOf(config, true);
+  const { rules, isOn, isExcluded } = await rulebookOf(config, true);
   return ({ rule, path }) => rules.filter(isOn).some(({ id }) => id === rule) && !isExcluded(path);
 }
 

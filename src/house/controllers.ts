@@ -1,0 +1,129 @@
+// Controllers and their calls, as expressions see them. This view is public: docs/house-rules.md describes it.
+import {
+  once,
+  regularPluralOf,
+  remember,
+  resourceOf,
+  type ApiCall,
+  type Controller,
+  type Facts,
+  type Kind,
+  type Location,
+  type OwnResource,
+  type Unresolved,
+  type Watch,
+} from "../model/index.js";
+import { fieldsOf, Unknown, type Fields, type List, type Value } from "./value.js";
+
+export interface ControllerView {
+  readonly controller: Controller;
+  readonly value: Fields;
+  calls(): readonly (CallView | Unknown)[];
+}
+
+interface CallView {
+  readonly call: ApiCall;
+  readonly value: Fields;
+  /** Its verb and resource, as far as they are known: `update secrets`, `patch widgets/status`. */
+  readonly request: string;
+}
+
+/** A fact is read only when a field that needs it is. */
+export function viewController(controller: Controller, facts: Facts): ControllerView {
+  const { name, at, watches } = controller;
+  const calls = once(() => callsOf(controller, facts.resources));
+  const value = fieldsOf({
+    name,
+    path: at.path,
+    kind: once(() => {
+      const { group, kind } = namesOf(controller.kind, facts.resources, "the kind that it reconciles");
+      return controller.kind ? fieldsOf({ group, name: kind }) : group;
+    }),
+    calls: once(() => calls().map((each) => (each instanceof Unknown ? each : each.value))),
+    watches: once(() => [
+      ...watches.items.map((watch) => viewWatch(watch, facts.resources)),
+      ...restOf(watches.unresolved),
+    ]),
+    finalizers: once(() => finalizersOf(controller)),
+    pausable: once(() => isPausable(controller, facts)),
+    complete: () => controller.apiCalls().unresolved.length === 0,
+  });
+  return { controller, value, calls };
+}
+
+function callsOf(controller: Controller, resources: readonly OwnResource[]): (CallView | Unknown)[] {
+  const { items, unresolved } = controller.apiCalls();
+  // A helper may be reached in several ways. A patch helper writes to the object, its status or both.
+  const distinct = new Map<string, CallView>();
+  for (const item of items) {
+    for (const call of item.isPatchHelper ? [item, { ...item, subresource: "status" }] : [item]) {
+      const { verb, kind, subresource, at } = call;
+      const key = JSON.stringify([verb, kind?.group, kind?.name, subresource, at.path, at.line]);
+      remember(distinct, key, () => viewCall(call, resources));
+    }
+  }
+  return [...distinct.values(), ...restOf(unresolved)];
+}
+
+function viewCall(call: ApiCall, resources: readonly OwnResource[]): CallView {
+  const { verb, at } = call;
+  const ofCall = `of its ${verb} at ${show(at)}`;
+  const names = namesOf(call.kind, resources, `the kind ${ofCall}`);
+  const subresource =
+    call.subresource === "" ? new Unknown(`the subresource ${ofCall} can't be resolved`) : (call.subresource ?? "");
+  const resource = typeof names.resource === "string" ? names.resource : (call.kind?.name ?? "an unknown resource");
+  return {
+    call,
+    value: fieldsOf({ verb, ...names, subresource, path: at.path, line: BigInt(at.line) }),
+    request: `${verb} ${resource}`,
+  };
+}
+
+function viewWatch({ kind, role, at }: Watch, resources: readonly OwnResource[]): Fields {
+  const names = namesOf(kind, resources, `the kind that it watches at ${show(at)}`);
+  return fieldsOf({ group: names.group, kind: names.kind, role });
+}
+
+type Names = Readonly<Record<"group" | "kind" | "resource", string | Unknown>>;
+
+/** @param what Names the kind in a reason. */
+function namesOf(kind: Kind | undefined, resources: readonly OwnResource[], what: string): Names {
+  if (!kind) {
+    const unknown = new Unknown(`${what} can't be resolved`);
+    return { group: unknown, kind: unknown, resource: unknown };
+  }
+  const { group, name } = kind;
+  const known = resourceOf(kind, resources);
+  if (known) return { group, kind: known.kind, resource: known.plural };
+  if (/^[a-z]/.test(name)) return { group, kind: new Unknown(`${what} is known only as ${name}`), resource: name };
+  // Another project's kind. Authors differ on the plural of one such as Redis or DNS, and agree on the others.
+  const resource = /s$/i.test(name) ? new Unknown(`the plural of ${name} is not known`) : regularPluralOf(name);
+  return { group, kind: name, resource };
+}
+
+function finalizersOf(controller: Controller): List {
+  const names = new Set<Value>();
+  for (const { effect, at } of controller.flow().steps) {
+    if (effect.type !== "finalizer" || effect.change !== "add") continue;
+    names.add(effect.name ?? new Unknown(`the name of the finalizer at ${show(at)} can't be resolved`));
+  }
+  return [...names];
+}
+
+function isPausable({ name, at }: Controller, { reconcilers }: Facts): boolean | Unknown {
+  const own = reconcilers.filter((each) => each.name === name && each.at.path === at.path);
+  const [reconciler] = own;
+  if (!reconciler) return new Unknown("whether it honours pause was not followed");
+  if (reconciler.judgedWith) return new Unknown(`its pause is judged together with ${reconciler.judgedWith}`);
+  const stops = own.some(({ guards, wiring }) => wiring?.filter ?? guards.some((guard) => !guard.isOnlyOnDeletion));
+  return stops || (reconciler.doubt !== undefined && new Unknown(reconciler.doubt));
+}
+
+/** One unknown item stands for all that a list may lack. */
+function restOf([first]: readonly Unresolved[]): Unknown[] {
+  return first ? [new Unknown(`${first.reason} (${show(first.at)})`)] : [];
+}
+
+function show({ path, line }: Location): string {
+  return `${path}:${line}`;
+}
