@@ -59,7 +59,14 @@ test("more combinations of switches than are followed give unknown", async () =>
   const adds = times(12, (index) => `if gates.Enabled("gate${index}") {\nadd(all)\n}\n`);
   const { findings, checked } = await reportOn(moduleWith(`${adds}if gates.Enabled(B) {\ndrop(all)\n}`));
   expect(findings).toEqual([]);
-  expect(checked).toMatchObject([{ state: "unknown", why: expect.stringMatching(/too many|more than/) }]);
+  expect(checked).toMatchObject([{ state: "unknown", why: expect.stringContaining("the callers of") }]);
+});
+
+test("a caller with too many conditions can't part halves that one function holds", async () => {
+  const calls = times(12, (index) => `if gates.Enabled("gate${index}") {\nboth(all)\n}\n`);
+  const both = `all["need-a-cert.cattle.io/secret-name"] = "tls"\ndelete(all, "cert-manager.io/inject-ca-from")`;
+  const { checked } = await reportOn(moduleWith(`${calls}}\nfunc both(all map[string]string) {\n${both}`));
+  expect(checked).toMatchObject([{ subject: "both", state: "conforms" }]);
 });
 
 test("a conversion that is too deep to follow is listed, and gates the change that made it so", async () => {

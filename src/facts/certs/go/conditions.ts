@@ -2,6 +2,7 @@
 import { lastName, spell } from "../../../lang/go/index.js";
 import type { Expression, Func, Local, Statement, Syntax } from "../../../lang/go/index.js";
 import type { Frame } from "../../../lang/go/interpret/index.js";
+import { remember } from "../../../model/index.js";
 import { nodesOf, type ModuleCode } from "./module-code.js";
 import { definingNodesOf, localOf } from "./words.js";
 
@@ -84,7 +85,7 @@ export function isAboutObjects(code: ModuleCode, { expression, frame }: BoundExp
     const local = localOf(node);
     if (!local) return isObjectWord(node);
     const argument = argumentFor(local, frame);
-    return holdsObjects(local) || changesInLoop(code, local, frame) || (argument && isAboutObjects(code, argument));
+    return holdsObjects(local) || changesInLoop(local, frame) || (argument && isAboutObjects(code, argument));
   });
 }
 
@@ -108,9 +109,15 @@ export function isLoopVariable(local: Local | undefined): boolean {
   return local?.sources.some(({ range }) => range) ?? false;
 }
 
+const assignedInLoops = new WeakMap<Func, ReadonlySet<Local | undefined>>();
+
 /** Such as a `found` flag, or an index. */
-function changesInLoop(code: ModuleCode, local: Local, { func }: Frame): boolean {
-  if (!func || local.sources.length < (local.type ? 1 : 2)) return false;
-  const assigns = (node: Syntax) => node.kind === "assign" && node.targets.some((target) => localOf(target) === local);
-  return code.find(func, (node, ancestors) => assigns(node) && ancestors.some(({ kind }) => kind === "for")).length > 0;
+function changesInLoop(local: Local, { func }: Frame): boolean {
+  const syntax = func?.syntax;
+  if (!syntax || local.sources.length < (local.type ? 1 : 2)) return false;
+  const assigned = remember(assignedInLoops, syntax, () => {
+    const inLoops = nodesOf(nodesOf(syntax.body).filter(({ kind }) => kind === "for"));
+    return new Set(inLoops.flatMap((node) => (node.kind === "assign" ? node.targets.map(localOf) : [])));
+  });
+  return assigned.has(local);
 }

@@ -89,7 +89,9 @@ function patchOf(code: ModuleCode, module: string, keyNames: readonly string[]):
 }
 
 function possibleRemovers(code: ModuleCode): Set<GoFunction> {
-  const found = new Set(code.functionsMentioning(CERTIFICATE_TYPE, ...withAliases(code, CERT_MANAGER_TEXTS)));
+  // Other packages have a `Certificate` too, such as crypto/tls.
+  const typed = code.functionsMentioning(CERTIFICATE_TYPE).filter(({ file }) => file.source.mentions("cert-manager"));
+  const found = new Set([...typed, ...code.functionsMentioning(...withAliases(code, CERT_MANAGER_TEXTS))]);
   // A filter may leave the test to a predicate, and that to another.
   for (const func of found) {
     if (!func.mentions("bool") || !isPredicate(func.signature)) continue;

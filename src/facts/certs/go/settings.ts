@@ -52,7 +52,8 @@ function definitionsOf(code: ModuleCode, file: GoFile, setting: Expression, name
   const definitions: (Definition & { isConditional?: boolean })[] = [];
   const initialiser = symbolOf(file, setting) && definitionOf(file, setting);
   if (initialiser) definitions.push(initialiser);
-  for (const func of code.functionsMentioning(name)) {
+  const isGiven = new RegExp(String.raw`\b${name}(:|(, *[\w.]+)* +=[^=])`);
+  for (const func of code.functionsMentioning(name).filter((func) => func.mentions(isGiven))) {
     for (const { node, ancestors } of code.find(func, ({ kind }) => kind === "assign" || kind === "composite")) {
       const value = valueGiven(node, name);
       const isConditional = node.kind === "assign" && ancestors.some(({ kind }) => kind === "if" || kind === "switch");

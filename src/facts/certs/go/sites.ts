@@ -5,7 +5,9 @@ import { remember, type SwitchStates, type SwitchTest } from "../../../model/ind
 import { ConversionObserver, type Conversion, type Site, type Arrival } from "./conversion-observer.js";
 
 const SCENARIOS_PER_RUN = 32;
+/** Past either of these, a root's scenarios are split no further, and what depends on them is unknown. */
 const MAX_SCENARIOS = 512;
+const MAX_STEPS = 300_000;
 
 export interface GatedSite extends Site {
   readonly when: SwitchStates[];
@@ -14,6 +16,8 @@ export interface GatedSite extends Site {
 /** The sites that some functions get to, and the tests that decide it. */
 export class Sites {
   readonly #sites = new Map<string, GatedSite>();
+  /** The keys of the sites whose conditions were not followed to the end. */
+  readonly #cut = new Set<string>();
   readonly #tests = new Map<string, SwitchTest>();
 
   get all(): GatedSite[] {
@@ -28,6 +32,8 @@ export class Sites {
   explore(conversion: Conversion, root: GoFunction, doubts: readonly string[] = []): void {
     const pending: SwitchStates[] = [new Map()];
     let scenarioCount = pending.length;
+    const { budget } = conversion.code;
+    const lastStep = budget.spent + MAX_STEPS;
     while (pending.length > 0) {
       const batch = pending.splice(0, SCENARIOS_PER_RUN);
       const { arrivals, decisions, active } = new ConversionObserver(conversion, root, batch).follow();
@@ -37,23 +43,28 @@ export class Sites {
         const scenario = 1 << index;
         if (!(active & scenario)) continue;
         const open = decisions.find(({ scenarios }) => scenarios & scenario)?.read.switch;
-        if (open && scenarioCount < MAX_SCENARIOS) {
+        if (open && scenarioCount < MAX_SCENARIOS && budget.spent < lastStep) {
           pending.push(new Map(states).set(open.id, true), new Map(states).set(open.id, false));
           scenarioCount += 2;
           continue;
         }
         for (const arrival of arrivals.filter(({ scenarios }) => scenarios & scenario)) {
           const cut = open ? [`too many conditions around ${arrival.site.func.name}:${arrival.site.at.line}`] : [];
+          if (open) this.#cut.add(keyOf(arrival.site));
           this.#add(arrival.site, [states], [...doubts, ...arrival.doubts, ...cut]);
         }
       }
     }
   }
 
-  /** Takes over the sites that a run from further up lost sight of, as when a step is sent over a channel. */
+  /**
+   * Takes from runs that started further down the sites that ours cut short or lost sight of, as when a step is
+   * sent over a channel. Halves in one function can then still be compared.
+   */
   addMissing(other: Sites): void {
+    for (const site of other.all) if (this.#cut.has(keyOf(site))) this.#sites.delete(keyOf(site));
     const missing = other.all.filter((site) => !this.#sites.has(keyOf(site)));
-    for (const site of missing) this.#add(site, site.when, [`whether anything calls ${site.func.name}`]);
+    for (const site of missing) this.#add(site, site.when, [`the callers of ${site.func.name}`]);
     if (missing.length > 0) this.#addTests(other.tests);
   }
 

@@ -76,7 +76,7 @@ export class SwitchObserver implements Observer {
   shouldEnter(func: GoFunction): boolean {
     // A call of `Enabled` is itself the switch, whoever implements it.
     if (func.name === "Enabled") return func === this.root;
-    const answersForGate = func.mentions("Enabled(") && func.signature?.results[0] !== undefined;
+    const answersForGate = func.mentions(".Enabled(") && func.signature?.results[0] !== undefined;
     return func === this.root || answersForGate || (func.mentions("bool") && isPredicate(func.signature));
   }
 
