@@ -1,12 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
-import type { Blobs } from "../../github/snapshot.js";
-import type { Report } from "../../model/index.js";
-import { type Analysis, CouldNotRun } from "./analyser.js";
-import type { FromChild, ToChild } from "./protocol.js";
+import { CouldNotRun } from "./analyser.js";
+import type { Lifecycle, Message } from "./protocol.js";
 
 const MB = 1024 * 1024;
-/** A message is copied on both sides, so a large repository crosses in parts. */
-const BATCH_BYTES = 8 * MB;
 const KEPT_STDERR_CHARS = 2000;
 
 export interface Limits {
@@ -14,31 +10,42 @@ export interface Limits {
   readonly memoryMb: number;
 }
 
+export interface Program {
+  /** A script that calls `answerParent`. */
+  readonly path: string;
+  readonly env: NodeJS.ProcessEnv;
+}
+
+/** What a job ends with: the process's last answer. */
+export interface LastAnswer {
+  readonly residentBytes: number;
+}
+
 /** The process ended by itself, which an earlier analysis in it may have caused. */
 export class ProcessDied extends CouldNotRun {}
 
-/** The server's handle on one analysis process. It does one analysis at a time. */
-export class Child {
-  /** The installation that it last worked for, whose files it is likeliest to have. */
+/** The parent's handle on one analysis process. It does one job at a time. */
+export class Child<Request extends Message, Answer extends Message> {
+  /** Whom it last worked for, whose files it is likeliest to have. */
   lastServed?: number;
   readonly #process: ChildProcess;
   readonly #limits: Limits;
   readonly #ready: Promise<unknown>;
-  #awaited?: { resolve(message: FromChild): void; reject(error: Error): void };
+  #awaited?: { resolve(message: Message): void; reject(error: Error): void };
   #end?: Error;
   #stderr = "";
 
-  constructor(program: string, limits: Limits) {
+  constructor({ path, env }: Program, limits: Limits) {
     this.#limits = limits;
-    this.#process = fork(program, [String(limits.memoryMb * MB)], {
-      env: {},
+    this.#process = fork(path, [String(limits.memoryMb * MB)], {
+      env,
       // Below the cap, so that garbage is collected before it counts.
       execArgv: [`--max-old-space-size=${Math.floor(limits.memoryMb * 0.75)}`],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
     this.#process.stderr?.on("data", (chunk) => (this.#stderr = `${this.#stderr}${chunk}`.slice(-KEPT_STDERR_CHARS)));
-    this.#process.on("message", (message: FromChild) => this.#awaited?.resolve(message));
+    this.#process.on("message", (message: Message) => this.#awaited?.resolve(message));
     this.#process.on("error", (error) => this.stop(error));
     this.#process.on("close", (code, signal) => this.stop(this.#explain(code, signal)));
     this.#ready = this.#expect("ready").catch(() => undefined);
@@ -48,19 +55,17 @@ export class Child {
     return !this.#end;
   }
 
-  async analyse({ installationId, head, base, renames, config, blobs }: Analysis): Promise<Report> {
-    this.lastServed = installationId;
+  /** Runs a job, which talks to the process with `ask` and `send`, within the limits. */
+  async run<Result extends LastAnswer>(job: (child: this) => Promise<Result>): Promise<Result> {
     const { deadlineMs, memoryMb } = this.#limits;
     const late = () => this.stop(new CouldNotRun(`the analysis took longer than the limit of ${deadlineMs / 1000} s`));
     const deadline = setTimeout(late, deadlineMs);
     try {
       await this.#ready;
-      const { shas } = await this.#ask({ type: "task", task: { head, base, renames, config } }, "missing");
-      for (const batch of batches(blobs, shas)) await this.#send({ type: "blobs", blobs: batch });
-      const { report, residentBytes } = await this.#ask({ type: "run" }, "report");
+      const result = await job(this);
       // WASM memory never shrinks, and the next analysis needs most of the cap.
-      if (residentBytes > (memoryMb * MB) / 2) this.stop();
-      return report;
+      if (result.residentBytes > (memoryMb * MB) / 2) this.stop();
+      return result;
     } catch (error) {
       // A parser that threw may be left in any state.
       this.stop();
@@ -76,24 +81,24 @@ export class Child {
     this.#process.kill("SIGKILL");
   }
 
-  #ask<Type extends FromChild["type"]>(message: ToChild, type: Type) {
+  ask<Type extends Answer["type"]>(message: Request, type: Type): Promise<Extract<Answer, { type: Type }>> {
     const answer = this.#expect(type);
-    void this.#send(message);
-    return answer;
+    void this.send(message);
+    return answer as Promise<Extract<Answer, { type: Type }>>;
   }
 
   /** Never rejects: a message fails only when the process has ended, and the next answer says how. */
-  #send(message: ToChild): Promise<void> {
+  send(message: Request): Promise<void> {
     return new Promise((resolve) => (this.#end ? resolve() : this.#process.send(message, () => resolve())));
   }
 
-  async #expect<Type extends FromChild["type"]>(type: Type): Promise<Extract<FromChild, { type: Type }>> {
+  async #expect(type: string): Promise<Message> {
     if (this.#end) throw this.#end;
-    const message = await new Promise<FromChild>((resolve, reject) => (this.#awaited = { resolve, reject }));
-    if (message.type === "error")
+    const message = await new Promise<Message>((resolve, reject) => (this.#awaited = { resolve, reject }));
+    if (isCrash(message))
       throw new CouldNotRun(`the analysis crashed: ${message.error.message}`, { cause: message.error });
     if (message.type !== type) throw new Error(`The analysis process sent "${message.type}" instead of "${type}"`);
-    return message as Extract<FromChild, { type: Type }>;
+    return message;
   }
 
   #explain(code: number | null, signal: NodeJS.Signals | null): Error {
@@ -110,18 +115,6 @@ export class Child {
   }
 }
 
-function* batches(blobs: Blobs, shas: readonly string[]): Iterable<Blobs> {
-  let batch = new Map<string, Uint8Array>();
-  let size = 0;
-  for (const sha of shas) {
-    const bytes = blobs.get(sha);
-    if (!bytes) continue;
-    batch.set(sha, bytes);
-    size += bytes.length;
-    if (size < BATCH_BYTES) continue;
-    yield batch;
-    batch = new Map();
-    size = 0;
-  }
-  if (batch.size > 0) yield batch;
+function isCrash(message: Message): message is Extract<Lifecycle, { type: "error" }> {
+  return message.type === "error";
 }

@@ -1,36 +1,33 @@
 import PQueue from "p-queue";
-import { packageFile, type Report } from "../../model/index.js";
+import type { Blobs } from "../../github/snapshot.js";
+import { packageFile } from "../../model/index.js";
 import type { Analyser, Analysis } from "./analyser.js";
-import { Child, ProcessDied, type Limits } from "./child.js";
+import type { Child } from "./child.js";
+import { ProcessPool, type PoolLimits } from "./process-pool.js";
+import type { FromChild, ToChild } from "./protocol.js";
 
-export interface PoolLimits extends Limits {
-  readonly processes: number;
-}
+/** A message is copied on both sides, so a large repository crosses in parts. */
+const BATCH_BYTES = 8 * 1024 * 1024;
 
-/** Analyses in long-lived child processes, which start when they are first needed. */
+/** Analyses the App's changes, in processes that have no secrets. */
 export class Pool {
   readonly #limits: PoolLimits;
-  readonly #program: string;
-  readonly #slots: PQueue;
+  readonly #processes: ProcessPool<ToChild, FromChild>;
   readonly #installations = new Map<number, PQueue>();
-  readonly #busy = new Set<Child>();
-  /** The most recently used is first. */
-  #idle: Child[] = [];
-  #closed = false;
 
   constructor(limits: PoolLimits, program = packageFile("dist/analysis.js")) {
     this.#limits = limits;
-    this.#program = program;
-    this.#slots = new PQueue({ concurrency: limits.processes });
+    this.#processes = new ProcessPool(limits, { path: program, env: {} });
   }
 
-  readonly analyse: Analyser = (analysis) =>
-    this.#queueOf(analysis.installationId).add(() => this.#slots.add(() => this.#analyseNow(analysis)));
+  readonly analyse: Analyser = async (analysis) => {
+    const { installationId } = analysis;
+    const run = () => this.#processes.run((child) => analyseIn(child, analysis), installationId);
+    return (await this.#queueOf(installationId).add(run)).report;
+  };
 
-  /** Analyses that are under way reject, but not with `CouldNotRun`: their changes are not at fault. */
   close(): void {
-    this.#closed = true;
-    for (const child of [...this.#idle, ...this.#busy]) child.stop();
+    this.#processes.close();
   }
 
   /** An installation always leaves one process to the others. */
@@ -43,33 +40,26 @@ export class Pool {
     }
     return queue;
   }
+}
 
-  async #analyseNow(analysis: Analysis): Promise<Report> {
-    const warm = this.#takeIdle(analysis.installationId);
-    try {
-      if (warm) return await this.#analyseIn(warm, analysis);
-    } catch (error) {
-      // A change is blamed for running out of memory only in a process that it had to itself.
-      if (!(error instanceof ProcessDied)) throw error;
-    }
-    if (this.#closed) throw new Error("The server is shutting down");
-    return this.#analyseIn(new Child(this.#program, this.#limits), analysis);
-  }
+async function analyseIn(child: Child<ToChild, FromChild>, { head, base, renames, config, blobs }: Analysis) {
+  const { shas } = await child.ask({ type: "task", task: { head, base, renames, config } }, "missing");
+  for (const batch of batches(blobs, shas)) await child.send({ type: "blobs", blobs: batch });
+  return child.ask({ type: "run" }, "report");
+}
 
-  #takeIdle(installationId: number): Child | undefined {
-    const alive = this.#idle.filter((child) => child.isAlive);
-    const taken = alive.find((child) => child.lastServed === installationId) ?? alive[0];
-    this.#idle = alive.filter((child) => child !== taken);
-    return taken;
+function* batches(blobs: Blobs, shas: readonly string[]): Iterable<Blobs> {
+  let batch = new Map<string, Uint8Array>();
+  let size = 0;
+  for (const sha of shas) {
+    const bytes = blobs.get(sha);
+    if (!bytes) continue;
+    batch.set(sha, bytes);
+    size += bytes.length;
+    if (size < BATCH_BYTES) continue;
+    yield batch;
+    batch = new Map();
+    size = 0;
   }
-
-  async #analyseIn(child: Child, analysis: Analysis): Promise<Report> {
-    this.#busy.add(child);
-    try {
-      return await child.analyse(analysis);
-    } finally {
-      this.#busy.delete(child);
-      this.#idle.unshift(child);
-    }
-  }
+  if (batch.size > 0) yield batch;
 }

@@ -2,6 +2,13 @@ import type { Blobs } from "../../github/snapshot.js";
 import type { Report } from "../../model/index.js";
 import type { Analysis } from "./analyser.js";
 
+export interface Message {
+  readonly type: string;
+}
+
+/** What every analysis process says, whatever its job. */
+export type Lifecycle = { readonly type: "ready" } | { readonly type: "error"; readonly error: Error };
+
 export type Task = Pick<Analysis, "head" | "base" | "renames" | "config">;
 
 /** An analysis is one `task`, which the child answers with `missing`; any number of `blobs`; and `run`. */
@@ -11,7 +18,5 @@ export type ToChild =
   | { readonly type: "run" };
 
 export type FromChild =
-  | { readonly type: "ready" }
   | { readonly type: "missing"; readonly shas: readonly string[] }
-  | { readonly type: "report"; readonly report: Report; readonly residentBytes: number }
-  | { readonly type: "error"; readonly error: Error };
+  | { readonly type: "report"; readonly report: Report; readonly residentBytes: number };

@@ -2,7 +2,7 @@ import { createPrivateKey } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { z } from "zod";
-import type { PoolLimits } from "../isolation/pool.js";
+import type { PoolLimits } from "../isolation/process-pool.js";
 import type { WriteLimits } from "../writes/budget.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
