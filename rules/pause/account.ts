@@ -51,9 +51,9 @@ function verdictOn(reconciler: Reconciler, { pause }: Settings): Verdict {
   if (!firstWrite) return { state: "exempt", why: "no write was found in it" };
   if (obligation === "unknown") return { state: "unknown", why: "the kind that it reconciles can't be resolved" };
   if (obligation === "own" && pause.require !== "all" && !reconciler.unreadSwitch) {
-    return { state: "exempt", why: `it has no guard, but ${name} is the repository's own, outside Cluster API` };
+    return { state: "exempt", why: `no pause check was recognised, but ${name} is outside Cluster API and needs none` };
   }
-  return { state: "violates", why: `it writes at ${show(firstWrite)} with no guard or filter` };
+  return { state: "violates", why: `it writes at ${show(firstWrite)} with no pause check or event filter` };
 }
 
 const SIGNAL_NAMES: Record<PauseSignal, string> = {
@@ -62,11 +62,14 @@ const SIGNAL_NAMES: Record<PauseSignal, string> = {
   private: "its own pause switch",
 };
 
-function describeHandling({ guards, wiring }: Reconciler): string {
+function describeHandling({ guards, wiring, obligation, guardEndsPass }: Reconciler): string {
+  const stops = obligation === "own" && !guardEndsPass ? "holds back some of the work" : "stops";
   const signals = (reads: readonly PauseSignal[]) => reads.map((signal) => SIGNAL_NAMES[signal]).join(" and ");
   return [
-    ...guards.map(({ at, reads }) => `the guard at ${show(at)} stops for ${signals(reads)}`),
-    ...(wiring?.filter ? [`the filter at ${show(wiring.filter.at)} drops ${signals(wiring.filter.reads)}`] : []),
+    ...guards.map(({ at, reads }) => `the check at ${show(at)} ${stops} for ${signals(reads)}`),
+    ...(wiring?.filter
+      ? [`the event filter at ${show(wiring.filter.at)} drops events for ${signals(wiring.filter.reads)}`]
+      : []),
   ].join("; ");
 }
 

@@ -1,5 +1,5 @@
 import { defineRule, isCoreKind, type Reconciler, type Regression } from "../../src/model/index.js";
-import { about, clusterSafeguard, guardReading, guardedClusterReconcilers } from "./reconciler.js";
+import { about, clusterSafeguard, guardReading, guardedClusterReconcilers, teardownOf } from "./reconciler.js";
 
 export default defineRule({
   id: "pause/cluster-ignored",
@@ -9,23 +9,34 @@ export default defineRule({
   *check({ reconcilers }) {
     for (const reconciler of guardedClusterReconcilers(reconcilers)) {
       if (reconciler.doubt || guardReading(reconciler, "cluster") || filtersPausedClusters(reconciler)) continue;
-      const { name, guards, wiring } = reconciler;
-      const relied = guards.length > 0 ? "checks for pause, but never reads" : "has only an event filter, and ignores";
+      const { name, guards, wiring, teardown, signalsRead, clusterFetch } = reconciler;
+      const relied = guards.length > 0 ? "checks for pause, but not for" : "has only an event filter, and ignores";
+      const deletes = teardown ? ", and tears down what the move deletes" : "";
+      const test = signalsRead?.get("cluster");
 
       yield {
         ...about(reconciler),
         severity: "warning",
-        message: `${name} ${relied} the Cluster's spec.paused. That is all that clusterctl move sets, so it keeps acting during a move. Fetch the Cluster and return when it is paused too.`,
+        message: `${name} ${relied} the Cluster's spec.paused. That is all that clusterctl move sets, so it keeps acting during a move${deletes}. ${remedyFor(reconciler)}`,
         regression: regressionOf(reconciler),
         related: [
-          ...guards.map(({ at }) => ({ at, note: "this guard does not read the Cluster" })),
+          ...guards.map(({ at }) => ({ at, note: "this check does not stop for a paused Cluster" })),
           ...(wiring?.filter ? [{ at: wiring.filter.at, note: "this filter sees only the event's own object" }] : []),
+          ...(test ? [{ at: test, note: "reads the Cluster's spec.paused here, but the work goes on" }] : []),
+          ...(clusterFetch && !test ? [{ at: clusterFetch, note: "gets the Cluster here" }] : []),
+          ...teardownOf(reconciler),
         ],
         fix: reconciler.addGuard,
       };
     }
   },
 });
+
+function remedyFor({ signalsRead, clusterFetch }: Reconciler): string {
+  if (signalsRead?.has("cluster")) return "It reads the flag already: return whenever that is set.";
+  if (clusterFetch) return "It has the Cluster already: return when that is paused too.";
+  return "Return when its Cluster is paused too.";
+}
 
 /** Taking this test from a contract kind is the edit that makes a move destroy live machines. */
 function regressionOf(reconciler: Reconciler): Regression | undefined {
@@ -34,7 +45,7 @@ function regressionOf(reconciler: Reconciler): Regression | undefined {
   return {
     lost,
     severity: "error",
-    message: `${reconciler.name} stopped for a paused Cluster before this change, and no longer does. spec.paused is all that clusterctl move sets, so it will keep acting during a move, and may delete what is being moved. Restore the check of the Cluster.`,
+    message: `${reconciler.name} stopped for a paused Cluster before this change, and no longer does. spec.paused is all that clusterctl move sets, so it will keep acting during a move, and ${reconciler.teardown ? "will tear down what the move deletes" : "may delete what is being moved"}. Restore the check of the Cluster.`,
   };
 }
 

@@ -1,12 +1,12 @@
 import { defineRule } from "../../src/model/index.js";
-import { about, guardedClusterReconcilers, kindName, pathTo } from "./reconciler.js";
+import { about, guardedReconcilers, kindName, pathTo } from "./reconciler.js";
 
 export default defineRule({
   id: "pause/late-guard",
   summary: "A reconciler writes to the cluster before it checks for pause.",
 
   *check({ reconcilers }) {
-    for (const reconciler of guardedClusterReconcilers(reconcilers)) {
+    for (const reconciler of guardedReconcilers(reconcilers)) {
       const { name, guards, writeBeforeGuard } = reconciler;
       const guard = guards.find(({ isOnlyOnDeletion }) => !isOnlyOnDeletion) ?? guards[0];
       if (!guard || !writeBeforeGuard) continue;

@@ -1,5 +1,12 @@
 // What the six rules ask of every reconciler.
-import { kindKey, type Location, type PauseSignal, type Reconciler, type Violation } from "../../src/model/index.js";
+import {
+  belongsToCluster,
+  kindKey,
+  type Location,
+  type PauseSignal,
+  type Reconciler,
+  type Violation,
+} from "../../src/model/index.js";
 
 export function handlesPause({ guards, wiring }: Reconciler): boolean {
   return guards.length > 0 || wiring?.filter !== undefined;
@@ -11,11 +18,16 @@ export function handlesPause({ guards, wiring }: Reconciler): boolean {
  */
 export function guardedClusterReconcilers(reconcilers: readonly Reconciler[]): Reconciler[] {
   return reconcilers.filter(
-    (reconciler) =>
-      (reconciler.obligation === "contract" || reconciler.obligation === "bound") &&
-      reconciler.firstWrite &&
-      handlesPause(reconciler),
+    (reconciler) => belongsToCluster(reconciler.obligation) && reconciler.firstWrite && handlesPause(reconciler),
   );
+}
+
+/** With the plain operators that offer pause. Nothing obliges them to, but those that do must get it right. */
+export function guardedReconcilers(reconcilers: readonly Reconciler[]): Reconciler[] {
+  const own = reconcilers.filter(
+    ({ obligation, firstWrite, guardEndsPass }) => obligation === "own" && firstWrite && guardEndsPass,
+  );
+  return [...guardedClusterReconcilers(reconcilers), ...own];
 }
 
 export function guardReading({ guards }: Reconciler, signal: PauseSignal) {
@@ -34,6 +46,12 @@ export function pathTo({ callsTo }: Reconciler, write: Location, note: string): 
     ...calls.map((at, depth) => ({ at, note: depth === 0 ? "calls a helper" : "which calls another" })),
     { at: write, note },
   ];
+}
+
+/** Deletion is the worst of what can go on during a pause, so a finding shows where it does. */
+export function teardownOf(reconciler: Reconciler): NonNullable<Violation["related"]> {
+  const { teardown } = reconciler;
+  return teardown ? [{ at: teardown, note: `tears down a deleted ${kindName(reconciler)} here, paused or not` }] : [];
 }
 
 /** The name of the safeguard that a contract kind has in a guard that reads its Cluster. */

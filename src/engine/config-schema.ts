@@ -25,16 +25,32 @@ const labels = z
   })
   .refine((names) => names.approved.toLowerCase() !== names.changesNeeded.toLowerCase(), "needs two different names");
 
+const helper = z
+  .string()
+  .regex(/^[\w.~-]+(\/[\w.~-]+)+\.\w+$/, "must be a full import path and a name, such as example.com/kit.ShouldSkip");
+
 const pause = z.strictObject({
   deletion: z
     .enum(["block", "allow", "any"])
-    .default(DEFAULTS.pause.deletion)
-    .describe("Whether pause must block deletion, must allow it, or may do either."),
+    .optional()
+    .describe(
+      "Whether pause must block deletion, must allow it, or may do either. If it is not set, pause must block deletion for Cluster API's kinds, and other kinds may do either.",
+    ),
   require: z
     .enum(["contract", "all"])
     .default(DEFAULTS.pause.require)
     .describe("Which reconcilers must honour pause: those of Cluster API's contracts, or of every custom kind."),
   switches: z.array(text).default([]).describe("Your own pause switches: annotation keys, or fields as spec.NAME."),
+  helpers: z
+    .array(helper)
+    .default([])
+    .describe(
+      "What another Go module supplies, as IMPORT/PATH.Name or IMPORT/PATH.Type.Name: a function whose true result means paused, or a constant that holds a switch's annotation key.",
+    ),
+  switchesOnly: z
+    .boolean()
+    .default(DEFAULTS.pause.switchesOnly)
+    .describe("Besides Cluster API's two signals, accept only the listed switches and helpers as pause checks."),
 });
 
 const certs = z.strictObject({

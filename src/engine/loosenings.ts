@@ -76,9 +76,17 @@ function* otherSettings(before: Config, after: Config): Iterable<LoosenedSetting
   if (before.pause.deletion !== "any" && after.pause.deletion === "any") {
     yield { route: ["pause", "deletion"], why: "stops checking what pause does to deletion" };
   }
-  for (const [index, name] of after.pause.switches.entries()) {
-    if (before.pause.switches.includes(name)) continue;
-    yield { route: ["pause", "switches", index], why: `accepts a test of ${name} as a check for pause` };
+  if (before.pause.deletion && before.pause.deletion !== "any" && !after.pause.deletion) {
+    yield { route: ["pause", "deletion"], why: "stops checking what pause does to deletion outside Cluster API" };
+  }
+  for (const list of ["switches", "helpers"] as const) {
+    for (const [index, name] of after.pause[list].entries()) {
+      if (before.pause[list].includes(name)) continue;
+      yield { route: ["pause", list, index], why: `accepts a test of ${name} as a check for pause` };
+    }
+  }
+  if (before.pause.switchesOnly && !after.pause.switchesOnly) {
+    yield { route: ["pause", "switchesOnly"], why: "accepts any switch that is named like pause or suspend" };
   }
   if (before.certs.exclusive && !after.certs.exclusive) {
     yield { route: ["certs", "exclusive"], why: "allows cert-manager and wrangler in one install" };

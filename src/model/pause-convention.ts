@@ -1,11 +1,16 @@
 // What Cluster API and its neighbours mean by pause, for the front ends of every language.
 import { CORE_GROUP, isBuiltInGroup, isClusterApiGroup, isCoreKind, type Kind } from "./kind.js";
+import type { Settings } from "./settings.js";
 
 /** Its presence pauses one object, whatever its value. */
 export const PAUSED_ANNOTATION = "cluster.x-k8s.io/paused";
 
 /** The `annotation` above; the `cluster`'s `spec.paused`; or a `private` switch of the project's own. */
 export type PauseSignal = "annotation" | "cluster" | "private";
+
+/** The parts of an object that can hold a switch, and whose changes make no new generation. */
+export const METADATA_PARTS = ["annotations", "labels"] as const;
+export type MetadataPart = (typeof METADATA_PARTS)[number];
 
 /**
  * How far the convention binds a kind.
@@ -49,8 +54,17 @@ export function isNamedLikePause(name: string): boolean {
   return /pause|suspend/i.test(name);
 }
 
-/** The signal that an annotation carries, if any. `switches` is the setting `pause.switches`. */
-export function signalOfAnnotation(key: string, switches: readonly string[]): PauseSignal | undefined {
+/** The signal that an annotation carries, if any. */
+export function signalOfAnnotation(
+  key: string,
+  { switches, switchesOnly }: Settings["pause"],
+): PauseSignal | undefined {
   if (key === PAUSED_ANNOTATION) return "annotation";
-  return switches.includes(key) || isNamedLikePause(key.slice(key.lastIndexOf("/") + 1)) ? "private" : undefined;
+  const isSwitchByName = !switchesOnly && isNamedLikePause(key.slice(key.lastIndexOf("/") + 1));
+  return isSwitchByName || switches.includes(key) ? "private" : undefined;
+}
+
+/** Whether Cluster API's two signals apply. */
+export function belongsToCluster(obligation: PauseObligation): boolean {
+  return obligation === "contract" || obligation === "bound";
 }

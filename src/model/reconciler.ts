@@ -1,6 +1,6 @@
 import type { Fix, Location } from "./finding.js";
 import type { Kind } from "./kind.js";
-import type { PauseSignal, PauseObligation } from "./pause-convention.js";
+import type { MetadataPart, PauseSignal, PauseObligation } from "./pause-convention.js";
 
 /**
  * What the pause rules know of one reconciler. Each optional fact is evidence: a front end that
@@ -20,6 +20,14 @@ export interface Reconciler {
 
   /** In the order in which they are reached. */
   readonly guards: readonly Guard[];
+  /** Its first guard stops all that follows, and does not just hold back a part as a Job's `suspend` does. */
+  readonly guardEndsPass?: boolean;
+  /** Guards that end the pass for a private switch there. They are sought only where the watch drops its changes. */
+  readonly metadataGuards?: Partial<Record<MetadataPart, Guard>>;
+  /** Where it first reads each signal, whether or not it then stops. */
+  readonly signalsRead?: ReadonlyMap<PauseSignal, Location>;
+  /** Where it gets its Cluster. */
+  readonly clusterFetch?: Location;
   /** Why it may have a guard or filter that we can't see, as a clause: "it hands the request to lib.Run". */
   readonly doubt?: string;
 
@@ -27,6 +35,8 @@ export interface Reconciler {
   readonly firstWrite?: Location;
   /** Work on a live object that comes before the first guard for one, outside the paused branch. */
   readonly writeBeforeGuard?: Location;
+  /** Work on an object that is being deleted, which a paused Cluster does not stop. */
+  readonly teardown?: Location;
   /** The calls that lead from the reconcile function to one of its writes, outermost first. */
   readonly callsTo?: (write: Location) => readonly Location[];
   /** Where it sets the `Paused` condition. */
@@ -62,8 +72,8 @@ export interface Wiring {
   readonly clusterWatch?: "nothing" | "unpaused" | "changes";
   /** The watch that `clusterWatch` speaks of, or else where the watches are set up. */
   readonly at: Location;
-  /** Passes only changes of generation, so the removal of an annotation goes unseen. */
-  readonly generationFilter?: Location;
+  /** For each part whose changes go unseen, the predicate that asks for a new generation. */
+  readonly generationFilters: Partial<Record<MetadataPart, Location>>;
 }
 
 /** The code that runs for an object that is being deleted. */

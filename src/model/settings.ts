@@ -12,10 +12,15 @@ interface PruneResource {
 /** The part of the config that front ends and rules read. */
 export interface Settings {
   readonly pause: {
-    readonly deletion: "block" | "allow" | "any";
+    /** Absent unless a config sets it. Cluster API's kinds then count as `block`, and all others as `any`. */
+    readonly deletion?: "block" | "allow" | "any";
     readonly require: "contract" | "all";
     /** Annotation keys, or fields as `spec.NAME`. */
     readonly switches: readonly string[];
+    /** Go functions and constants, as `IMPORT/PATH.Name` or `IMPORT/PATH.Type.Name`. */
+    readonly helpers: readonly string[];
+    /** A name like pause or suspend does not make a switch. */
+    readonly switchesOnly: boolean;
   };
   readonly certs: { readonly exclusive: boolean };
   readonly prune: { readonly resources: readonly PruneResource[] };
@@ -55,7 +60,7 @@ export const DEFAULT_CONFIG: Config = {
   comments: "warning",
   waivers: "any",
   labels: DEFAULT_LABELS,
-  pause: { deletion: "block", require: "contract", switches: [] },
+  pause: { require: "contract", switches: [], helpers: [], switchesOnly: false },
   certs: { exclusive: false },
   prune: { resources: [] },
   approval: { enabled: false, releaseNotes: false },

@@ -16,7 +16,7 @@ test.each(["", "# nothing yet\n", "---\n", "{}", "rules:\nexclude:\npause:\n  sw
 
 test("a section keeps the defaults that it does not name", async () => {
   const config = await loadConfig(file("pause: {require: all}\nlabels: {approved: ok}\n"));
-  expect(config.pause).toEqual({ deletion: "block", require: "all", switches: [] });
+  expect(config.pause).toEqual({ require: "all", switches: [], helpers: [], switchesOnly: false });
   expect(config.labels).toEqual({ approved: "ok", changesNeeded: "conventions/changes-needed" });
 });
 
@@ -25,6 +25,7 @@ test.each([
   ["extends: base\n", ":1: unknown key extends in the config. The keys are mode, rules,"],
   ["rules: {style/tabs: off}\n", ":1: unknown key style/tabs in rules. `ctrlvet explain` lists the rules."],
   ["pause:\n  requires: all\n", ":2: unknown key requires in pause. Did you mean require?"],
+  ["pause:\n  helpers:\n    - kit.Skip\n", ":3: pause.helpers[0] must be a full import path and a name"],
   ["mode: advisary\n", ':1: mode must be one of enforce, advisory, not "advisary". Did you mean advisory?'],
   ["rules:\n  prune/no-alowlist: off\n", `:2: unknown key prune/no-alowlist in rules. Did you mean ${RULE}?`],
   [

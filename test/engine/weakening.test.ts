@@ -31,6 +31,8 @@ describe("an edit of the config", () => {
     ["rules: {certs/*: error}", "rules: {certs/*: error, certs/leftover: warning}", "rules.certs/leftover"],
     ["pause: {require: all}", "", "pause.require"],
     ["", "pause: {deletion: any}", "pause.deletion"],
+    ["pause: {deletion: block}", "pause: {require: contract}", "pause.deletion"],
+    ["pause: {switches: [a.io/b], switchesOnly: true}", "pause: {switches: [a.io/b]}", "pause.switchesOnly"],
     ["", "pause: {switches: [spec.name]}", "pause.switches"],
     ["certs: {exclusive: true}", "", "certs.exclusive"],
     ["prune: {resources: [{group: a.io, kind: App}]}", "", "prune.resources"],

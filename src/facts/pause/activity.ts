@@ -27,6 +27,11 @@ export function activityOf({ effect, deferred }: Step): Activity | undefined {
   }
 }
 
+/** Outside Cluster API this is only bookkeeping, as when defaults are filled in. */
+export function writesReconciled({ effect }: Step): boolean {
+  return effect.type === "api" && effect.call.onReconciled;
+}
+
 /** Work, or bookkeeping that is sent. */
 export function isWriteStep({ effect }: Step): boolean {
   return (effect.type === "api" && isWrite(effect.call)) || (effect.type === "external" && effect.writes === true);

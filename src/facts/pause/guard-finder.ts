@@ -19,6 +19,16 @@ const CLUSTER_API_SIGNALS = PAUSED_BY.annotation | PAUSED_BY.cluster;
 /** A place in the code, as far as the finder needs it. */
 type Position = Pick<Step, "scenarios" | "divergences">;
 
+/** What a front end knows beyond its steps. */
+interface Language {
+  readonly spellCall?: CallSpeller;
+  /** Whether the paused side of a test returns, for steps that don't show returns. */
+  readonly returnsAt?: (divergence: Divergence) => boolean;
+}
+
+/** Work that a kind may do while it is paused. */
+type Excuse = (step: Step) => boolean;
+
 /** It may be asked while `steps` still grows, so that a front end can leave out what lies behind the guards. */
 export class GuardFinder {
   readonly #comparisons = new Map<Divergence, Map<Scenarios, Comparison>>();
@@ -33,7 +43,7 @@ export class GuardFinder {
 
   constructor(
     readonly steps: readonly Step[],
-    readonly spellCall?: CallSpeller,
+    readonly language: Language = {},
   ) {}
 
   get firstWrite(): Location | undefined {
@@ -69,15 +79,27 @@ export class GuardFinder {
     return this.#all.find(({ paused, verdict }) => paused & ~stopped && verdict === "unclear")?.divergence.at;
   }
 
+  /** Whether the first guard stops all the work that follows it, by a return or because it encloses all there is. */
+  get guardEndsPass(): boolean {
+    const stops = this.#stops;
+    const first = stops.find(({ paused }) => paused & LIVE) ?? stops[0];
+    if (!first) return false;
+    const { paused, unpaused, divergence, leaves } = first;
+    const shared = this.#plainWork.filter(({ scenarios }) => scenarios & paused && scenarios & unpaused);
+    if (shared.some(({ index }) => index >= divergence.index)) return false;
+    const enclosesAll = shared.length === 0 && (paused & LIVE) !== 0;
+    return leaves || enclosesAll || this.language.returnsAt?.(divergence) === true;
+  }
+
   /** Work on a live object, paused or not, before the first guard for one. */
-  get writeBeforeGuard(): Location | undefined {
+  writeBeforeGuard(isExcused?: Excuse): Location | undefined {
     const stops = this.#stops;
     const first = stops.find(({ paused }) => paused & LIVE);
     const atFirst = first ? stops.filter(({ divergence }) => divergence === first.divergence) : [];
     const regardless = (UNPAUSED | (first ? pausedIn(atFirst) : pausedIn(stops) >> 4)) & LIVE;
     const isEarly = ({ index, scenarios }: Step) =>
       index < (first?.divergence.index ?? Infinity) && (scenarios & regardless) === regardless;
-    return stops.length > 0 ? this.#plainWork.find(isEarly)?.at : undefined;
+    return stops.length > 0 ? this.#plainWork.find((step) => isEarly(step) && !isExcused?.(step))?.at : undefined;
   }
 
   /** Whether a guard that came only now would be a late one. */
@@ -86,11 +108,29 @@ export class GuardFinder {
     return this.#plainWork.some(({ scenarios }) => (scenarios & LIVE) === LIVE);
   }
 
-  get deletion(): DeletionBranch | undefined {
+  /** The index of the first step that works on a live object whatever is paused. */
+  firstWorkIndex(isExcused: Excuse): number {
+    this.#catchUp();
+    return this.#plainWork.find((step) => (step.scenarios & LIVE) === LIVE && !isExcused(step))?.index ?? Infinity;
+  }
+
+  /** Work on an object that is being deleted, which a paused Cluster does not stop. */
+  get teardown(): Location | undefined {
+    this.#catchUp();
+    return this.#teardownIn(PAUSED_BY.cluster)?.step.at;
+  }
+
+  #teardownIn(paused: Scenarios, isExcused?: Excuse) {
+    return this.#deletionSteps.find(
+      ({ step }) => activityOf(step) === "work" && step.scenarios & paused && !isExcused?.(step),
+    );
+  }
+
+  deletion(isExcused?: Excuse): DeletionBranch | undefined {
     const whenLive = this.stopped & LIVE;
     // A private switch that leaves deletion alone is no fault where Cluster API's own signals are read.
     const held = whileDeleting(whenLive & CLUSTER_API_SIGNALS || whenLive);
-    const unguarded = this.#deletionSteps.find(({ step }) => activityOf(step) === "work" && step.scenarios & held);
+    const unguarded = this.#teardownIn(held, isExcused);
     if (unguarded) return { at: unguarded.test, workWhilePaused: unguarded.step.at };
     const blocked = this.#deletionSteps.findLast(({ step }) => held && !(step.scenarios & held));
     return blocked && { at: blocked.test, blockedBy: this.#stops.find(({ paused }) => paused & held)?.divergence.at };
@@ -155,7 +195,7 @@ export class GuardFinder {
       if (!divergence) return [];
       const byScenario = remember(this.#comparisons, divergence, () => new Map<Scenarios, Comparison>());
       return remember(byScenario, on, () => {
-        const comparison = new Comparison(divergence, on, off, this.spellCall);
+        const comparison = new Comparison(divergence, on, off, this.language.spellCall);
         this.#all.push(comparison);
         return comparison;
       });

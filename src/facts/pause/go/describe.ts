@@ -1,10 +1,11 @@
 // Puts what following a reconciler showed into the model.
 import type { GoType } from "../../../lang/go/index.js";
-import { obligationOf, type PauseObligation, type Reconciler } from "../../../model/index.js";
+import { belongsToCluster, obligationOf, type PauseObligation, type Reconciler } from "../../../model/index.js";
 import { kindOf, type GoController } from "../../controllers/go/index.js";
+import { writesReconciled } from "../activity.js";
 import { PAUSED_BY } from "../scenarios.js";
 import { hasContractShape, meetsClusterOrMachine } from "./contract.js";
-import { doubtOfGuards, doubtOfWrites } from "./doubts.js";
+import { doubtOfGuards, doubtOfHelpers, doubtOfWrites } from "./doubts.js";
 import { guardFix } from "./guard-fix.js";
 import type { PauseObserver } from "./pause-observer.js";
 import { unreadSwitchOf } from "./unread-switch.js";
@@ -14,12 +15,14 @@ const STRICTEST_FIRST: readonly PauseObligation[] = ["contract", "bound", "own",
 
 export function describe(controller: GoController, observer: PauseObserver, resolved: ResolvedWiring): Reconciler {
   const { name, at, wraps } = controller;
-  const { finder, setsPausedCondition, guardSite, checksForMove } = observer;
-  const { guards, deletion, firstWrite, writeBeforeGuard } = finder;
+  const { finder, setsPausedCondition, guardSite, checksForMove, signalsRead, cluster } = observer;
+  const { guards, guardEndsPass, firstWrite } = finder;
   const { wiring } = resolved;
   const reconciled = strictestKind(controller, observer);
   const obligation = reconciled?.obligation ?? "unknown";
   const isBare = guards.length === 0 && !wiring?.filter;
+  const isExcused = belongsToCluster(obligation) ? undefined : writesReconciled;
+  const deletion = finder.deletion(isExcused);
   return {
     name,
     at,
@@ -27,9 +30,13 @@ export function describe(controller: GoController, observer: PauseObserver, reso
     obligation,
     judgedWith: wraps && !reconciled ? "the reconciler that it is given" : undefined,
     guards,
+    guardEndsPass,
+    signalsRead,
+    clusterFetch: cluster?.origin.call?.at ?? cluster?.origin.builtAt,
     doubt: doubtOf(observer, obligation, isBare, resolved),
     firstWrite,
-    writeBeforeGuard,
+    writeBeforeGuard: finder.writeBeforeGuard(isExcused),
+    teardown: checksForMove ? undefined : finder.teardown,
     callsTo: (write) => finder.steps.find((step) => step.at === write)?.via ?? [],
     setsPausedCondition,
     unreadSwitch: isBare && reconciled?.obligation === "own" ? unreadSwitchOf(reconciled.type) : undefined,
@@ -58,14 +65,16 @@ function strictestKind(controller: GoController, { cluster, signalsRead, run }: 
 
 /** A doubt counts only while a guard that we can't see would change the verdict. */
 function doubtOf(
-  { doubts, finder, handsObjectTo }: PauseObserver,
+  { doubts, unlistedTests, finder, handsObjectTo }: PauseObserver,
   obligation: PauseObligation,
   isBare: boolean,
   resolved: ResolvedWiring,
 ): string | undefined {
-  const needsClusterGuard = obligation === "contract" || obligation === "bound";
+  const needsClusterGuard = belongsToCluster(obligation);
   if (!isBare)
     return needsClusterGuard && !(finder.stopped & PAUSED_BY.cluster) ? doubtOfGuards(doubts, finder) : undefined;
   const ofWrites = finder.firstWrite ? undefined : doubtOfWrites(handsObjectTo, finder.steps);
-  return doubtOfGuards(doubts, finder) ?? resolved.doubt ?? ofWrites;
+  // A contract kind's error does not depend on `pause.require`, so that setting must not excuse it.
+  const ofHelpers = obligation === "contract" ? undefined : doubtOfHelpers(unlistedTests, finder);
+  return doubtOfGuards(doubts, finder) ?? resolved.doubt ?? ofWrites ?? ofHelpers;
 }

@@ -1,6 +1,6 @@
 // Which of the things that could not be followed may change a reconciler's verdict.
-import { apiCallsIn, type Scenarios, type Step } from "../../../model/index.js";
-import { activityOf } from "../activity.js";
+import { apiCallsIn, LIVE, type Scenarios, type Step } from "../../../model/index.js";
+import { activityOf, writesReconciled } from "../activity.js";
 import type { GuardFinder } from "../guard-finder.js";
 
 /** Why a reconciler may have a guard that we can't see. */
@@ -23,6 +23,14 @@ export function doubtOfGuards(
   );
   if (plausible || !unclearTest) return plausible?.reason;
   return `it can't be told whether the test at ${unclearTest.path}:${unclearTest.line} skips the work or is inverted`;
+}
+
+/** A helper that the config could list is a likely guard only where it is asked before the work. */
+export function doubtOfHelpers(tests: readonly Doubt[], finder: GuardFinder): string | undefined {
+  const firstWork = finder.firstWorkIndex(writesReconciled);
+  const isEarly = ({ scenarios, after = 0 }: Doubt) =>
+    scenarios & LIVE && after < firstWork && precedesWork(finder.steps, after);
+  return finder.firstWrite && tests.find(isEarly)?.reason;
 }
 
 /** Bookkeeping counts as the work of a reconciler that has done no other. */

@@ -11,7 +11,15 @@ import {
   type ExternalCall,
   type Value,
 } from "../../../lang/go/interpret/index.js";
-import { ALL_SCENARIOS, LIVE, type Budget, type Location, type Scenarios } from "../../../model/index.js";
+import {
+  ALL_SCENARIOS,
+  LIVE,
+  METADATA_PARTS,
+  type Budget,
+  type Location,
+  type MetadataPart,
+  type Scenarios,
+} from "../../../model/index.js";
 import { reconciledTypes, type Setup } from "../../controllers/go/index.js";
 import { PAUSED_BY, pausedVariantsOf, UNPAUSED } from "../scenarios.js";
 import { PredicateObserver } from "./predicate-observer.js";
@@ -20,8 +28,8 @@ export interface EventFilter {
   /** The scenarios in which it drops every update of the event's object. */
   readonly drops: Scenarios;
   readonly dropsAt?: Location;
-  /** It is known to drop an update that changes only annotations. */
-  readonly dropsAnnotationChanges?: boolean;
+  /** It is known to drop an update that changes only one of these. */
+  readonly ignores?: readonly MetadataPart[];
   /** Where it asks for a new generation. */
   readonly generationAt?: Location;
   /** It is known to pass a change of status. */
@@ -42,7 +50,7 @@ export function allOf(filters: readonly EventFilter[]): EventFilter {
   return {
     drops: filters.reduce((all, { drops }) => all | drops, 0),
     dropsAt: filters.find(({ drops }) => drops)?.dropsAt,
-    dropsAnnotationChanges: filters.some(({ dropsAnnotationChanges }) => dropsAnnotationChanges),
+    ignores: METADATA_PARTS.filter((part) => filters.some(({ ignores }) => ignores?.includes(part))),
     generationAt: filters.find(({ generationAt }) => generationAt)?.generationAt,
     passesStatus: filters.every(({ passesStatus }) => passesStatus),
     isUnresolved: filters.some(({ isUnresolved }) => isUnresolved),
@@ -51,13 +59,13 @@ export function allOf(filters: readonly EventFilter[]): EventFilter {
 
 function anyOf(filters: readonly EventFilter[]): EventFilter {
   if (filters.length === 0) return NARROW;
-  const dropsAnnotationChanges = filters.every((filter) => filter.dropsAnnotationChanges);
+  const ignores = METADATA_PARTS.filter((part) => filters.every((filter) => filter.ignores?.includes(part)));
   const { generationAt, isUnresolved } = allOf(filters);
   return {
     drops: filters.reduce((all, { drops }) => all & drops, ALL_SCENARIOS),
     dropsAt: filters[0]?.dropsAt,
-    dropsAnnotationChanges,
-    generationAt: dropsAnnotationChanges ? generationAt : undefined,
+    ignores,
+    generationAt: ignores.length > 0 ? generationAt : undefined,
     passesStatus: filters.some(({ passesStatus }) => passesStatus),
     isUnresolved: isUnresolved && filters.every((filter) => filter.isUnresolved || filter.drops),
   };
@@ -96,9 +104,10 @@ export class PredicateReader {
   #ofLibraryType({ typeId = "", origin, fields, lineage }: ObjectValue): EventFilter {
     if (!KNOWN_PACKAGE.test(typeId) || /\.(Typed)?Predicate$/.test(typeId)) return UNRESOLVED;
     if (typeId.endsWith("GenerationChangedPredicate")) {
-      return { drops: 0, dropsAnnotationChanges: true, generationAt: origin.builtAt ?? origin.owner?.origin.builtAt };
+      return { drops: 0, ignores: METADATA_PARTS, generationAt: origin.builtAt ?? origin.owner?.origin.builtAt };
     }
-    if (typeId.endsWith("LabelChangedPredicate")) return { drops: 0, dropsAnnotationChanges: true };
+    if (typeId.endsWith("LabelChangedPredicate")) return { drops: 0, ignores: ["annotations"] };
+    if (typeId.endsWith("AnnotationChangedPredicate")) return { drops: 0, ignores: ["labels"] };
     if (!typeId.endsWith("Funcs")) return typeId.endsWith("ResourceVersionChangedPredicate") ? OPEN : NARROW;
     const updateFunc = fields.get("UpdateFunc");
     if (updateFunc) return this.#handWritten(this.setup.run.read(updateFunc), origin.builtAt);
@@ -125,21 +134,22 @@ export class PredicateReader {
   /** A test that lets some events of a paused object through does not pass for one that drops them all. */
   #handWritten(func: Value, at: Location | undefined): EventFilter {
     if (objectsIn(func).length > 0) return UNRESOLVED;
-    const { yes, no, unresolved } = this.#observer(false).ask(func);
+    const { yes, no, unresolved } = this.#observer().ask(func);
     const drops = pausedVariantsOf(yes & LIVE) & ~yes;
     const mayDrop = no & ~pausedVariantsOf(no) & LIVE & ~UNPAUSED;
     const filter = drops ? { drops, dropsAt: at } : unresolved || mayDrop ? UNRESOLVED : NARROW;
 
-    const observer = this.#observer(true);
-    const dropsAnnotationChanges = !(observer.ask(func).yes & UNPAUSED & LIVE);
-    const generationAt = dropsAnnotationChanges && observer.readsGeneration ? at : undefined;
-    return { ...filter, dropsAnnotationChanges, generationAt };
+    const dropping = METADATA_PARTS.map((part) => this.#observer(part)).filter(
+      (observer) => !(observer.ask(func).yes & UNPAUSED & LIVE),
+    );
+    const generationAt = dropping.some(({ readsGeneration }) => readsGeneration) ? at : undefined;
+    return { ...filter, ignores: dropping.flatMap(({ changed }) => changed ?? []), generationAt };
   }
 
-  #observer(onlyAnnotations: boolean): PredicateObserver {
+  #observer(changed?: MetadataPart): PredicateObserver {
     const { setup, budget } = this;
     const options = { budget, heap: setup.run.heapSnapshot };
-    return new PredicateObserver(setup.home.file, reconciledTypes(setup), options, onlyAnnotations);
+    return new PredicateObserver(setup.home.file, reconciledTypes(setup), options, changed);
   }
 }
 

@@ -11,7 +11,7 @@ export function guardFix(site: GuardSite, wiring: Wiring | undefined): Fix | und
   if (!helpers || !result || !fitsHelpers(site)) return undefined;
 
   // Without an event that ends the pause, only a requeue brings the reconciler back.
-  const requeues = !wiring?.clusterWatch || wiring.clusterWatch === "nothing" || wiring.generationFilter;
+  const requeues = !wiring?.clusterWatch || wiring.clusterWatch === "nothing" || wiring.generationFilters.annotations;
   const { names, edits } = addImports(file, func, requeues ? [helpers.path, "time"] : [helpers.path]);
   const [helper, time] = names;
 

@@ -15,9 +15,9 @@ import {
 } from "../../../lang/go/interpret/index.js";
 import {
   ALL_SCENARIOS,
+  belongsToCluster,
   isNamedLikePause,
   obligationOf,
-  type Budget,
   type Divergence,
   type Location,
   type PauseObligation,
@@ -44,8 +44,9 @@ import {
   dropValuesThatSkipGuard,
   treatPartialGuardAsFull,
 } from "./partial-guards.js";
-import { SignalObserver } from "./signal-observer.js";
-import { isDeleteForMove, isPausedCondition } from "./signals.js";
+import { SignalObserver, type SignalOptions } from "./signal-observer.js";
+import { isDeleteForMove, isPausedCondition, partNamedBy } from "./signals.js";
+import { UnlistedHelpers } from "./unlisted-helpers.js";
 
 /** What must be found even if it lies behind a guard or in a deferred call. */
 interface Interests {
@@ -54,8 +55,11 @@ interface Interests {
 }
 
 export class PauseObserver extends SignalObserver {
-  readonly finder = new GuardFinder(this.run.steps, (step, divergence) => this.#spellCall(step, divergence));
-  readonly doubts: Doubt[] = [];
+  readonly finder = new GuardFinder(this.run.steps, {
+    spellCall: (step, divergence) => this.#spellCall(step, divergence),
+  });
+  /** Tests that another module's helper may make a guard. They are sought only under `pause.require: all`. */
+  readonly unlistedTests: Doubt[] = [];
   setsPausedCondition?: Location;
   /** Where a guard could go. */
   guardSite?: GuardSite;
@@ -65,6 +69,12 @@ export class PauseObserver extends SignalObserver {
   /** Its one Cluster, once it has fetched that. */
   cluster?: ObjectValue;
 
+  readonly #doubts: (Doubt & { readonly test?: UnresolvedTest })[] = [];
+  readonly #unlisted?: UnlistedHelpers;
+  /** The helpers that have fetched the Paused condition, and the doubts that its value raises. */
+  readonly #conditionReads = new Map<UnresolvedTest, Frame>();
+  /** Those of them that went on to set it. They only ask whether it has changed. */
+  readonly #staleReads = new Set<UnresolvedTest | undefined>();
   /** What EnsurePausedCondition found, which is what the condition says from then on. */
   #pausedCondition?: Value;
   /** The tests of pause whose paused branch returns on some path, other than for a failure, and in which scenarios. */
@@ -76,11 +86,17 @@ export class PauseObserver extends SignalObserver {
   constructor(
     { file, types, setup }: GoController,
     readonly interests: Interests,
-    budget: Budget,
+    options: SignalOptions,
   ) {
-    super(file, types, { budget, heap: setup?.run.heapSnapshot });
+    super(file, types, { ...options, heap: setup?.run.heapSnapshot });
     const kind = types.length === 1 ? kindOf(types[0]) : undefined;
     this.#obligationByKind = kind ? obligationOf(kind, { own: false, fetchesCluster: false }) : "unknown";
+    const isRequired = file.package.program.scan.settings.pause.require === "all";
+    if (isRequired) this.#unlisted = new UnlistedHelpers(this.run, this.reconciled);
+  }
+
+  get doubts(): Doubt[] {
+    return this.#doubts.filter(({ test }) => !this.#staleReads.has(test));
   }
 
   refineCondition(truth: Truth, scenarios: Scenarios): Truth {
@@ -103,16 +119,19 @@ export class PauseObserver extends SignalObserver {
     if (this.#obligation === "built-in") return this.#leaveOut();
     if (!finder.firstWrite) return false;
     if (run.isDeferred) return (!interests.condition || this.setsPausedCondition !== undefined) && this.#leaveOut();
-    const isBound = this.#obligation === "contract" || this.#obligation === "bound";
-    if (!isBound || !finder.isBehindGuards(run.path)) return false;
-    return (!interests.deletion || finder.deletion !== undefined) && this.#leaveOut();
+    if (!belongsToCluster(this.#obligation) || !finder.isBehindGuards(run.path)) return false;
+    return !this.#seeksDeletion && this.#leaveOut();
   }
 
-  /** A guarded kind outside the contract is exempt unless it fetches its Cluster, so that is all we look for. */
+  get #seeksDeletion(): boolean {
+    return this.interests.deletion && this.finder.deletion() === undefined;
+  }
+
+  /** A guarded kind outside the contract is bound only if it fetches its Cluster, so behind the guard we look for just that. */
   shouldEnter(func: GoFunction): boolean {
     const { run, finder } = this;
     const isSettled = this.#obligation === "exempt" && finder.firstWrite && finder.isBehindAnyGuard(run.path);
-    return !isSettled || func.name === "Reconcile" || mayFetchCluster(func) || !this.#leaveOut();
+    return !isSettled || this.#seeksDeletion || func.name === "Reconcile" || mayFetchCluster(func) || !this.#leaveOut();
   }
 
   #leaveOut(): true {
@@ -139,13 +158,23 @@ export class PauseObserver extends SignalObserver {
 
     const results = super.call(call);
     if (name === "EnsurePausedCondition") this.#pausedCondition = results?.[0];
-    if (name === "EnsurePausedCondition" || (namesCondition && /^(Mark|Set)/.test(name))) {
-      this.setsPausedCondition ??= at;
+    const passesCondition = () => args.flatMap(objectsIn).some(isBuiltPausedCondition);
+    if (name === "EnsurePausedCondition" || (/^(Mark|Set)/.test(name) && (namesCondition || passesCondition()))) {
+      this.#noteConditionSet(at);
     }
+    const read = namesCondition && !run.frame.isTail ? objectsIn(results?.[0])[0]?.origin.unresolved : undefined;
+    if (read && /^(Get|Find)/.test(name)) this.#conditionReads.set(read, run.frame);
     this.#noteFetch(looksLikeFetch(call) ? args[2] : name.startsWith("Get") ? results?.[0] : undefined);
     if (receiver && run.needsSwitch && addsToReceiver(name)) markContents(run, receiver, run.path.scenarios);
     if (run.needsSwitch && name.includes("DryRun")) this.#doubt(`a pause leads to ${name}`);
     return results;
+  }
+
+  #noteConditionSet(at: Location): void {
+    this.setsPausedCondition ??= at;
+    for (let frame: Frame | undefined = this.run.frame; frame; frame = frame.caller) {
+      for (const [read, reader] of this.#conditionReads) if (reader === frame) this.#staleReads.add(read);
+    }
   }
 
   protected override resultsOf(call: ExternalCall, outcome: Outcome): readonly Value[] | undefined {
@@ -156,7 +185,8 @@ export class PauseObserver extends SignalObserver {
 
     // An unresolved call such as `r.ShouldSkip(obj)` returns a bool and may be a pause check, so the result is unknown.
     const isQuestion = signature?.results.some(({ type }) => type?.kind === "name" && type.name === "bool");
-    if (!isQuestion || !this.#isGivenObject(call)) return super.resultsOf(call, outcome);
+    if (!isQuestion || !this.#isGivenObject(call))
+      return super.resultsOf(call, outcome) ?? this.#unlisted?.resultsOf(call);
     return externalResults(call, { scenarios: ALL_SCENARIOS, reason: `it asks ${name}, which can't be resolved` });
   }
 
@@ -175,13 +205,17 @@ export class PauseObserver extends SignalObserver {
 
   override index(map: Value, key: Value): Value | undefined {
     this.checksForMove ||= isDeleteForMove(key);
-    return super.index(map, key);
+    const isOwnMetadata = (each: ObjectValue) => partNamedBy(each.name) && this.isPartOfReconciled(each);
+    return super.index(map, key) ?? (objectsIn(map).some(isOwnMetadata) ? this.#unlisted?.valueOfKey(key) : undefined);
+  }
+
+  override equal(left: Value, right: Value): Truth | undefined {
+    return super.equal(left, right) ?? this.#unlisted?.equal(left, right);
   }
 
   override built(object: ObjectValue): void {
     super.built(object);
-    const isCondition = isPausedCondition(object.fields.get("Type")?.initial) && object.fields.has("Status");
-    if (isCondition) this.setsPausedCondition ??= object.origin.builtAt;
+    if (isBuiltPausedCondition(object)) this.setsPausedCondition ??= object.origin.builtAt;
   }
 
   beforeStatement(statement: Statement): void {
@@ -233,12 +267,18 @@ export class PauseObserver extends SignalObserver {
   }
 
   #doubt(clause: string): void {
-    this.doubts.push({ reason: `${clause}, which can't be resolved`, scenarios: ALL_SCENARIOS });
+    this.#doubts.push({ reason: `${clause}, which can't be resolved`, scenarios: ALL_SCENARIOS });
   }
 
-  onUnresolved({ reason, scenarios }: UnresolvedTest, path: Path): void {
+  onUnresolved(test: UnresolvedTest, path: Path): void {
     // Where a paused scenario is no longer beside its counterpart, no test can tell the two apart.
     const comparable = this.run.switches.comparable(path.scenarios);
-    this.doubts.push({ reason, scenarios: scenarios & comparable, after: path.last.index });
+    const doubt = { reason: test.reason, scenarios: test.scenarios & comparable, after: path.last.index };
+    if (this.#unlisted?.raised(test)) this.unlistedTests.push(doubt);
+    else this.#doubts.push({ ...doubt, test });
   }
+}
+
+function isBuiltPausedCondition({ fields }: ObjectValue): boolean {
+  return isPausedCondition(fields.get("Type")?.initial) && fields.has("Status");
 }

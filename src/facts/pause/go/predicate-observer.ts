@@ -12,13 +12,15 @@ import {
   type Truth,
   type Value,
 } from "../../../lang/go/interpret/index.js";
+import type { MetadataPart } from "../../../model/index.js";
 import { SignalObserver } from "./signal-observer.js";
 
-/** With `onlyAnnotations`, the event's two objects differ in nothing that the code can see but annotations. */
+/** With `changed`, the event's two objects differ in nothing that the code can see but that part. */
 export class PredicateObserver extends SignalObserver {
   readsGeneration = false;
   readonly #unchanged = new Map([
     ["Generation", only(1)],
+    ["Annotations", only(new ObjectValue())],
     ["Labels", only(new ObjectValue())],
   ]);
 
@@ -26,7 +28,7 @@ export class PredicateObserver extends SignalObserver {
     file: GoFile,
     watched: readonly GoType[],
     options: RunOptions,
-    readonly onlyAnnotations: boolean,
+    readonly changed: MetadataPart | undefined,
   ) {
     super(file, watched, options);
   }
@@ -58,7 +60,7 @@ export class PredicateObserver extends SignalObserver {
   }
 
   #unchangedPart(name: string): Value | undefined {
-    if (!this.onlyAnnotations) return undefined;
+    if (!this.changed || name.toLowerCase() === this.changed) return undefined;
     this.readsGeneration ||= name === "Generation";
     return this.#unchanged.get(name);
   }

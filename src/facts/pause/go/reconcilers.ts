@@ -1,6 +1,12 @@
 // What the pause rules know of each Go controller.
 import { newBudgetPool } from "../../../lang/go/interpret/index.js";
-import type { BudgetPool, Reconciler, Scan } from "../../../model/index.js";
+import {
+  METADATA_PARTS,
+  type BudgetPool,
+  type MetadataPart,
+  type Reconciler,
+  type Scan,
+} from "../../../model/index.js";
 import { attempt, surveyControllers, type GoController, type Survey } from "../../controllers/go/index.js";
 import { describe } from "./describe.js";
 import { PauseObserver } from "./pause-observer.js";
@@ -32,9 +38,23 @@ function follow(scan: Scan, controller: GoController, survey: Survey, pool: Budg
     condition: resolved.wiring?.filter !== undefined || resolved.wiring?.clusterWatch === "unpaused",
     deletion: scan.settings.pause.deletion === "allow",
   };
-  const observer = new PauseObserver(controller, interests, pool.next());
-  observer.follow(reconciler);
-  return describe(controller, observer, resolved);
+  const observe = (onlySwitchesIn?: MetadataPart) => {
+    const observer = new PauseObserver(controller, interests, { budget: pool.next(), onlySwitchesIn });
+    observer.follow(reconciler);
+    return observer;
+  };
+  const observer = observe();
+  const described = describe(controller, observer, resolved);
+
+  // All private switches share one scenario, so it takes another run to tell an annotation's guard from a field's.
+  const metadataGuards: Reconciler["metadataGuards"] = {};
+  for (const part of METADATA_PARTS) {
+    if (described.obligation !== "own" || !observer.partsRead.has(part) || !resolved.wiring?.generationFilters[part])
+      continue;
+    const { guards, guardEndsPass } = observe(part).finder;
+    if (guardEndsPass) metadataGuards[part] = guards.find(({ reads }) => reads.includes("private"));
+  }
+  return { ...described, metadataGuards };
 }
 
 /** A reconciler whose setup we did not find may be behind a filter in one that we could not tie to it. */

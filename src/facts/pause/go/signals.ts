@@ -13,12 +13,16 @@ import {
   isBuiltInGroup,
   isNamedLikePause,
   signalOfAnnotation,
+  type MetadataPart,
   type PauseSignal,
 } from "../../../model/index.js";
 import { CLUSTER_API, isCoreCluster, kindOf } from "../../controllers/go/index.js";
+import { isListedMethod, type Listed } from "./listed.js";
 
 interface PauseTest {
   readonly signals: readonly PauseSignal[];
+  /** Where it looks for a private switch, if that is known. */
+  readonly part?: MetadataPart;
   readonly setsCondition?: boolean;
 }
 
@@ -32,36 +36,59 @@ const PAUSE_TESTS: readonly (PauseTest & { readonly id: RegExp; readonly cluster
     cluster: 2,
     setsCondition: true,
   },
-  { id: /\/crossplane-runtime\/(v\d+\/)?pkg\/meta\.IsPaused$/, signals: ["private"] },
 ];
 
+const CROSSPLANE_TEST = /\/crossplane-runtime\/(v\d+\/)?pkg\/meta\.IsPaused$/;
+const CROSSPLANE_ANNOTATION = "crossplane.io/paused";
+
 /** What a call tests, if its first result is true just when the object is paused. */
-export function pauseTestOf({ id = "", name, args }: ExternalCall, switches: readonly string[]): PauseTest | undefined {
+export function pauseTestOf(call: ExternalCall, listed: Listed): PauseTest | undefined {
+  const { id = "", name, args } = call;
   const known = name.includes("Paused") ? PAUSE_TESTS.find((test) => test.id.test(id)) : undefined;
   if (known) {
     const hasCluster = known.cluster !== undefined && !args[known.cluster]?.every(({ atom }) => atom === ZERO);
     return hasCluster ? { ...known, signals: [...known.signals, "cluster"] } : known;
   }
+  if (name === "IsPaused" && CROSSPLANE_TEST.test(id)) {
+    const counts = signalOfAnnotation(CROSSPLANE_ANNOTATION, listed) !== undefined || listed.helpers.includes(id);
+    return { signals: counts ? ["private"] : [], part: "annotations" };
+  }
   // Such as metav1.HasAnnotation(meta, key).
-  const signal = /^(Has|Contains)/.test(name) && args.map((arg) => signalOfKey(arg, switches)).find(Boolean);
-  return signal ? { signals: [signal] } : undefined;
+  const signal = /^(Has|Contains)/.test(name) && args.map((arg) => signalOfKey(arg, listed)).find(Boolean);
+  return signal ? { signals: [signal], part: partNamedBy(name) } : undefined;
+}
+
+export function callsListedHelper({ id = "", receiver, name }: ExternalCall, listed: Listed): boolean {
+  return receiver ? isListedMethod(receiver, name, listed) : listed.helpers.includes(id);
+}
+
+/** For a field such as `Labels`, or a function such as `GetAnnotations` or `HasAnnotation`. */
+export function partNamedBy(name: string): MetadataPart | undefined {
+  if (/Annotations?$/.test(name)) return "annotations";
+  return /Labels?$/.test(name) ? "labels" : undefined;
 }
 
 /** The signal of an annotation with this key. A bare word is a key only where `isKey` says that it is used as one. */
-export function signalOfKey(key: Value, switches: readonly string[], isKey = false): PauseSignal | undefined {
+export function signalOfKey(key: Value, listed: Listed, isKey = false): PauseSignal | undefined {
   for (const { atom } of key) {
     if (typeof atom === "string" && (isKey || /^[\w.-]*\/[\w.-]+$/.test(atom))) {
-      const signal = signalOfAnnotation(atom, switches);
+      const signal = signalOfAnnotation(atom, listed);
       if (signal) return signal;
     }
     if (!(atom instanceof ObjectValue)) continue;
-    if (isKey && isComputedPauseKey(atom)) return "private";
-    const { symbol } = atom.origin;
-    if (symbol && isNamedLikePause(spellingOf(atom)) && (isKey || /Annotation|Key/.test(spellingOf(atom)))) {
-      return symbol.startsWith(`${CLUSTER_API}/`) && symbol.endsWith(".PausedAnnotation") ? "annotation" : "private";
-    }
+    const { symbol = "" } = atom.origin;
+    if (symbol.startsWith(`${CLUSTER_API}/`) && symbol.endsWith(".PausedAnnotation")) return "annotation";
+    if (listed.helpers.includes(symbol) || (!listed.switchesOnly && isNamedLikePauseKey(atom, isKey))) return "private";
   }
   return undefined;
+}
+
+/** For a key whose text is not known. */
+export function isNamedLikePauseKey(key: ObjectValue, isKey: boolean): boolean {
+  const spelling = spellingOf(key);
+  return (
+    (isKey && isComputedPauseKey(key)) || (isNamedLikePause(spelling) && (isKey || /Annotation|Key/.test(spelling)))
+  );
 }
 
 /** Such as `group + "/paused"`, the same through Sprintf, or a setting called PauseAnnotation. */
@@ -90,7 +117,7 @@ const PAUSE_FIELD = /(paused?|suspend(ed)?)(reconcil\w*|sync|until)?$/i;
 export function signalOfField(
   owner: ObjectValue,
   name: string,
-  switches: readonly string[],
+  { switches, switchesOnly }: Listed,
 ): PauseSignal | "unclear" | undefined {
   if (!PAUSE_FIELD.test(name) && switches.length === 0) return undefined;
   const { lineage } = owner;
@@ -104,10 +131,11 @@ export function signalOfField(
 
   const type = depth === -1 ? owner.type : lineage[depth + 1]?.type;
   const kind = kindOf(type);
-  if (!kind) return spec.type?.kind === "named" && spec.type.declaration ? "private" : "unclear";
+  const byName = switchesOnly ? undefined : "private";
+  if (!kind) return spec.type?.kind === "named" && spec.type.declaration ? byName : "unclear";
   if (isCoreCluster(type) || (kind.group === CORE_GROUP && kind.name === "ClusterSpec")) return "cluster";
   // A MachineDeployment's or a Deployment's `paused` halts a rollout, and a Job's `suspend` is Kubernetes' own.
-  return kind.group === CORE_GROUP || isBuiltInGroup(kind.group) ? undefined : "private";
+  return kind.group === CORE_GROUP || isBuiltInGroup(kind.group) ? undefined : byName;
 }
 
 /** `spec.maintenance.hold`, given the owners from `maintenance` up to `spec`. */

@@ -5,6 +5,7 @@ import {
   type ExternalCall,
   type ObjectValue,
   type Run,
+  type UnresolvedTest,
   type Value,
 } from "../../../lang/go/interpret/index.js";
 import { ALL_SCENARIOS, isClusterApiGroup } from "../../../model/index.js";
@@ -28,14 +29,33 @@ export function mayBeGivenPausable({ receiver, args }: ExternalCall, reconciled:
   return [...(receiver ? [receiver] : []), ...args.flatMap(objectsIn)].some(isPausable);
 }
 
+/** What the name of the variable that takes a call's result says of it. Undefined if none takes it. */
+export function useOfResult(
+  { frame: { statement } }: Run,
+  call: ExternalCall,
+  index: number,
+): "error" | "answer" | undefined {
+  const isAssigned = statement?.kind === "assign" && statement.values[0] === call.syntax;
+  const target = isAssigned ? statement.targets[index] : undefined;
+  if (target?.kind !== "name") return undefined;
+  return isNamedLikeError(target.name) ? "error" : "answer";
+}
+
 /** Results that raise a doubt if they decide anything. The last does not where it is tested as a mere error. */
 export function resultsThatMayTest(run: Run, call: ExternalCall, reason: string): Value[] {
-  const { statement } = run.frame;
-  const target = statement?.kind === "assign" && statement.values[0] === call.syntax ? statement.targets[0] : undefined;
-  const isAnswer = call.resultCount === 1 && target?.kind === "name" && !isNamedLikeError(target.name);
+  const isAnswer = call.resultCount === 1 && useOfResult(run, call, 0) === "answer";
   const count = Math.max(call.resultCount, 1);
   return Array.from({ length: count }, (_, index) => {
     const exceptAsError = index === count - 1 && !isAnswer;
     return unknown({ call, unresolved: { scenarios: ALL_SCENARIOS, reason, exceptAsError } });
   });
+}
+
+/** The doubt that a test of an annotation raises if its key can't be resolved. */
+export function unlistedKey(key: Value): UnresolvedTest {
+  const symbol = objectsIn(key).find(({ origin }) => origin.symbol)?.origin.symbol;
+  const reason = symbol
+    ? `it tests the key ${symbol}, whose text is not in this repository. If that is a pause switch, list it in pause.helpers`
+    : "it tests an annotation whose key can't be resolved. A constant from another module can be listed in pause.helpers";
+  return { scenarios: ALL_SCENARIOS, reason };
 }

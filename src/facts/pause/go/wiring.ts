@@ -1,9 +1,10 @@
 // From a controller's watches and predicates to the events that reach its reconciler.
-import { isCoreKind, type BudgetPool, type Wiring } from "../../../model/index.js";
+import { isCoreKind, METADATA_PARTS, type BudgetPool, type Wiring } from "../../../model/index.js";
 import {
   CLUSTER_API,
   isCoreCluster,
   kindOf,
+  reconciledTypes,
   requiresAtLeast,
   type GoWatch,
   type Setup,
@@ -30,9 +31,19 @@ export function wiringOf(setup: Setup, pool: BudgetPool): ResolvedWiring {
   const isOfCluster = primaries.some(({ types }) => types.some(isCoreCluster));
   const reads = signalsIn(isOfCluster ? own.drops : own.drops & ~PAUSED_BY.cluster);
 
+  // A second watch on the reconciled kind may bring the update that the first one drops.
+  const kinds = new Set(reconciledTypes(setup).map((type) => kindOf(type)?.name));
+  const seconds = watches.filter(
+    ({ role, types }) => role === "watches" && types.some((type) => kinds.has(kindOf(type)?.name)),
+  );
+  const filters = own.generationAt ? [own, ...seconds.map(filterOn)] : [];
+  const unseen = METADATA_PARTS.filter(
+    (part) => own.generationAt && filters.every(({ ignores }) => ignores?.includes(part)),
+  );
+
   const wiring: Wiring = {
     filter: reads.length > 0 ? { at: own.dropsAt ?? setup.at, reads } : undefined,
-    generationFilter: own.generationAt,
+    generationFilters: Object.fromEntries(unseen.map((part) => [part, own.generationAt])),
     ...clusterWatchOf(setup, filterOn),
   };
   if (wiring.filter) return { wiring };

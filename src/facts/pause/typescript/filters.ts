@@ -16,7 +16,7 @@ export interface Filter {
 export function filterIn({ program, kinds }: Survey, registration: Registration, trace: Trace): Filter | undefined {
   if (trace.calls.some(({ writes }) => writes)) return undefined;
   const kind = kinds.resolve(registration.kind);
-  const signals = new Signals(new Objects(trace, kind, kinds), program.scan.settings.pause.switches);
+  const signals = new Signals(new Objects(trace, kind, kinds), program.scan.settings.pause);
   const filters = program.attempt(registration.node, () =>
     [...trace.tests].some((test) => signals.of(test).some(isPause)),
   );

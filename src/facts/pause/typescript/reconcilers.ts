@@ -10,7 +10,14 @@ import {
   type Path,
   ts,
 } from "../../../lang/typescript/index.js";
-import { type Kind, kindKey, type Reconciler, type Scan, type SourceFile } from "../../../model/index.js";
+import {
+  isClusterApiGroup,
+  type Kind,
+  kindKey,
+  type Reconciler,
+  type Scan,
+  type SourceFile,
+} from "../../../model/index.js";
 import { aboutKind } from "./crds.js";
 import { type Filter, filterIn } from "./filters.js";
 import { type PauseHandling, handlingOf } from "./handling.js";
@@ -24,7 +31,7 @@ import { Objects } from "./objects.js";
 import type { Registration } from "../../controllers/typescript/registrations.js";
 import { Signals } from "./signals.js";
 import { handlerIn, survey, type Survey } from "../../controllers/typescript/survey.js";
-import { type Trace, traceOf } from "../../controllers/typescript/trace.js";
+import { type Trace, type TracedCall, traceOf } from "../../controllers/typescript/trace.js";
 import { unseenCodeDoubt } from "./unseen-code.js";
 
 export function findReconcilers(scan: Scan, registering: SourceFile[], homeMadeFiles: SourceFile[]): Reconciler[] {
@@ -127,9 +134,14 @@ function handlingIn(
 ): PauseHandling {
   const { program, kinds } = found;
   const objects = new Objects(trace, kind, kinds);
-  const signals = new Signals(objects, program.scan.settings.pause.switches);
+  const signals = new Signals(objects, program.scan.settings.pause);
+  // Outside Cluster API, a write to the reconciled object itself is only bookkeeping.
+  const isExcused = ({ request }: TracedCall) => {
+    const written = request && kinds.resolve(request.kind);
+    return !!kind && !!written && !isClusterApiGroup(kind.group) && kindKey(written) === kindKey(kind);
+  };
   const handling = trace.isWhole
-    ? program.attempt(node, () => handlingOf(trace.calls, approaches, signals))
+    ? program.attempt(node, () => handlingOf(trace.calls, approaches, signals, isExcused))
     : undefined;
   if (!handling) return { guards: [], doubt: "it is too large to follow" };
   return { ...handling, doubt: handling.doubt ?? unseenCodeDoubt(trace, objects) };

@@ -14,7 +14,13 @@ import {
   ts,
   type Value,
 } from "../../../lang/typescript/index.js";
-import { isNamedLikePause, PAUSED_ANNOTATION, type PauseSignal, signalOfAnnotation } from "../../../model/index.js";
+import {
+  isNamedLikePause,
+  PAUSED_ANNOTATION,
+  type PauseSignal,
+  type Settings,
+  signalOfAnnotation,
+} from "../../../model/index.js";
 import { LIBRARIES } from "../../typescript/libraries.js";
 import { PAUSE_SIGNALS } from "../scenarios.js";
 import type { Objects } from "./objects.js";
@@ -36,10 +42,9 @@ const COMPARISON = /(^|\.)(is|deep)?(equals?)$/i;
 export class Signals {
   readonly #known = new Map<Value, readonly Implication[]>();
 
-  /** @param switches The setting `pause.switches`. */
   constructor(
     private readonly objects: Objects,
-    private readonly switches: readonly string[],
+    private readonly settings: Settings["pause"],
   ) {}
 
   /** Works from the parts up, since a long handler's conditions nest deeper than the stack allows. */
@@ -98,15 +103,16 @@ export class Signals {
     if (name === "deletionTimestamp") return "deleting";
     const route = this.objects.routeTo(owner);
     if (name.includes("/") || /^(annotations|labels)$/.test(route.fields.at(-1) ?? "")) {
-      return signalOfAnnotation(name, this.switches);
+      return signalOfAnnotation(name, this.settings);
     }
     const spec = route.fields.indexOf("spec");
-    const isListed = spec !== -1 && this.switches.includes([...route.fields.slice(spec), name].join("."));
+    const isListed = spec !== -1 && this.settings.switches.includes([...route.fields.slice(spec), name].join("."));
     if (!isListed && !isNamedLikePause(name)) return undefined;
     // A Deployment's `paused` and a Job's `suspend` belong to Kubernetes.
     if (route.object === "built-in") return undefined;
     const mayBeCluster = route.object === "cluster" || (route.object !== "own" && this.objects.isOfClusterApi);
     if (name === "paused" && route.fields.at(-1) === "spec" && mayBeCluster) return "cluster";
+    if (!isListed && this.settings.switchesOnly) return undefined;
     if (spec !== -1 || route.object === "own") return "private";
     return route.root.type === "result" ? `doubt: it tests ${name} of a value that can't be resolved` : undefined;
   }
@@ -121,7 +127,7 @@ export class Signals {
     }
     if (operator === "[]" && second && this.objects.routeTo(first).fields.at(-1) === "annotations") {
       const [key = ""] = spellings(second, () => "");
-      const signal = signalOfAnnotation(key, this.switches);
+      const signal = signalOfAnnotation(key, this.settings);
       if (signal || !/\/./.test(key))
         return raises(signal ?? "doubt: it tests an annotation whose key can't be resolved");
     }
@@ -150,8 +156,9 @@ export class Signals {
   #ofOperand(operand: Value): readonly Implication[] {
     const key = stringOf(operand);
     if (key === undefined) return this.of(operand);
-    const isKey = key === PAUSED_ANNOTATION || this.switches.includes(key) || /^[\w.-]+\.\w+\/[\w.-]+$/.test(key);
-    const signal = isKey ? signalOfAnnotation(key, this.switches) : undefined;
+    const isKey =
+      key === PAUSED_ANNOTATION || this.settings.switches.includes(key) || /^[\w.-]+\.\w+\/[\w.-]+$/.test(key);
+    const signal = isKey ? signalOfAnnotation(key, this.settings) : undefined;
     return signal ? raises(signal) : [];
   }
 

@@ -34,6 +34,9 @@ export class StepBuilder {
   /** Both sides of a test share one. Its index is the time of the test, as is that of a step. */
   readonly #divergences = new Map<Value, Divergence>();
 
+  /** The tests of pause that are written as `if (…) return`. */
+  readonly earlyExits = new Set<Divergence>();
+
   constructor(readonly signals: Signals) {}
 
   /** The evaluator keeps each call's conditions but no graph, so these steps have no `next`. */
@@ -78,6 +81,7 @@ export class StepBuilder {
     if (own.length === 0) return before;
 
     const divergence = remember(this.#divergences, link.test, () => ({ at: locate(link.node), index: link.time }));
+    if (isEarlyExit(link)) this.earlyExits.add(divergence);
     const divergences = new Map(before.divergences);
     for (const { on } of PAUSED_PAIRS) if (on & before.scenarios & pausedIn(own)) divergences.set(on, divergence);
     const fresh = own.filter((a) => !before.implications.some((b) => isAlike(a, b)));
@@ -103,6 +107,12 @@ function pausedIn(implications: readonly Implication[]): Scenarios {
 /** `while (paused) await sleep(…)` holds up the work, although the work is outside it. */
 function isLoopTest({ node }: Path): boolean {
   return !ts.isSourceFile(node) && ts.isWhileStatement(node.parent) && node.parent.expression === node;
+}
+
+function isEarlyExit({ node }: Path): boolean {
+  const statement = ts.isSourceFile(node) || !ts.isIfStatement(node.parent) ? undefined : node.parent.thenStatement;
+  const last = statement && ts.isBlock(statement) ? statement.statements.at(-1) : statement;
+  return last !== undefined && (ts.isReturnStatement(last) || ts.isThrowStatement(last));
 }
 
 /** Only a client that we know vouches for a write. */
