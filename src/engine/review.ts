@@ -9,7 +9,6 @@ import {
   type Tree,
 } from "../model/index.js";
 import { analyse } from "./analyse.js";
-import { analyseBase } from "./base.js";
 import { byLocation, mostSevereFirst, type Candidate } from "./candidates.js";
 import { Comparison } from "./compare.js";
 import { NO_CONFIG_EDIT, reviewConfigEdit, type ConfigFiles } from "./config-edit.js";
@@ -18,6 +17,7 @@ import { newToBoth } from "./merge.js";
 import { rulebookOf } from "./rulebook.js";
 import { proveFixes } from "./prove-fixes.js";
 import type { Renames } from "./renames.js";
+import { analyseChange } from "./reuse.js";
 import { findUnusedExcludes } from "./unused-excludes.js";
 import { findUnusedWaivers } from "./unused-waivers.js";
 
@@ -50,8 +50,9 @@ export async function review(change: Change): Promise<Report> {
 async function reviewAgainstBase(change: Change): Promise<Report> {
   const { base, config } = change;
   const rulebook = await rulebookOf(config, base !== undefined, change.prefix, change.only);
-  const alone = await analyse(change.head, rulebook);
-  const comparison = base && new Comparison(alone, await analyseBase(base, alone, rulebook), change.renames);
+  const both = base && (await analyseChange({ head: change.head, base }, rulebook));
+  const alone = both?.head ?? (await analyse(change.head, rulebook));
+  const comparison = both && new Comparison(alone, both.base, change.renames);
   const head = comparison?.head ?? alone;
 
   const newlyWaived = comparison?.newlyWaived() ?? new Set();

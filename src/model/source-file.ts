@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { holds } from "./byte-search.js";
 import { lineOf, lineStarts } from "./lines.js";
+import { Reading, type Summary } from "./reading.js";
 import { remember } from "./remember.js";
 
 /** Larger files are prefiltered, but never parsed. A front end may set a lower limit of its own. */
@@ -32,10 +34,10 @@ let filesMade = 0;
  * and the head, and in the App from one run to the next, so `perFile` results are shared too.
  */
 export class SourceFile {
+  readonly reading = new Reading();
   #loaded?: Loaded;
   #text?: string;
   #lineStarts?: number[];
-  readonly #markers = new Map<string | RegExp, boolean>();
 
   /**
    * @param load Gives the file's bytes as they were saved, or throws `UnreadableFile`.
@@ -59,15 +61,19 @@ export class SourceFile {
   }
 
   get problem(): Problem | undefined {
-    return this.#content.problem;
+    const { problem } = this.#content;
+    this.reading.problem = problem?.reason ?? null;
+    return problem;
   }
 
   get encoding(): Encoding {
+    this.reading.isWhole = true;
     return this.#content.encoding;
   }
 
   /** The content as UTF-8, with its own line ends. Empty if it can't be read. */
   get bytes(): Buffer {
+    this.reading.isWhole = true;
     return this.#content.utf8;
   }
 
@@ -78,12 +84,29 @@ export class SourceFile {
 
   /** The prefilter. A string is sought in the bytes, without decoding; a pattern must not be global or sticky. */
   mentions(marker: string | RegExp): boolean {
-    let found = this.#markers.get(marker);
+    const { markers } = this.reading;
+    let found = markers.get(marker);
     if (found === undefined) {
-      found = typeof marker === "string" ? holds(this.bytes, marker) : marker.test(this.bytes.toString("latin1"));
-      this.#markers.set(marker, found);
+      const bytes = this.#content.utf8;
+      found = typeof marker === "string" ? holds(bytes, marker) : marker.test(bytes.toString("latin1"));
+      markers.set(marker, found);
     }
     return found;
+  }
+
+  /** Computed once. Unlike `perFile`, it lets an edit that leaves the summary the same count as none. */
+  summary<T>(summarise: Summary<T>): T {
+    return remember(this.reading.summaries, summarise, () => summarise(this.#content.utf8, this.path)) as T;
+  }
+
+  /** Whether all that was learnt of another version is true of this one too. */
+  agreesWith({ isWhole, problem, markers, summaries }: Reading): boolean {
+    return (
+      !isWhole &&
+      (problem === undefined || problem === (this.problem?.reason ?? null)) &&
+      [...markers].every(([marker, found]) => this.mentions(marker) === found) &&
+      [...summaries].every(([summarise, summary]) => isDeepStrictEqual(this.summary(summarise), summary))
+    );
   }
 
   /** The line that holds this offset into `text`. */

@@ -1,5 +1,5 @@
 // Which functions may lead to a wanted one, judged by names before anything is parsed. It errs towards yes.
-import { isTestDouble, perFile, remember, testRoleOf } from "../../model/index.js";
+import { isTestDouble, remember, testRoleOf } from "../../model/index.js";
 import { mentionsIn, type Mention } from "./mentions.js";
 import { isGoSource } from "./paths.js";
 import type { GoFile, GoFunction, GoPackage, GoProgram } from "./program.js";
@@ -86,15 +86,15 @@ function takes(method: GoFunction, argumentCount: number): boolean {
 }
 
 /** The names of a file's functions and methods, without splitting it. */
-const namesIn = perFile(({ bytes }) => {
+function namesIn(bytes: Buffer) {
   const headers = bytes.toString("latin1").matchAll(/\nfunc\s*(\([^)]*\))?\s*(\w+)/g);
   return [...headers].map(({ 1: receiver, 2: name = "" }) => ({ name, isMethod: receiver !== undefined }));
-});
+}
 
 function filesByName(files: readonly GoFile[], { onlyMethods }: { onlyMethods: boolean }): Map<string, Set<GoFile>> {
   const byName = new Map<string, Set<GoFile>>();
   for (const file of files) {
-    for (const { name, isMethod } of namesIn(file.source)) {
+    for (const { name, isMethod } of file.source.summary(namesIn)) {
       if (isMethod || !onlyMethods) remember(byName, name, () => new Set()).add(file);
     }
   }
@@ -122,11 +122,14 @@ function declaredIn(home: GoPackage, name: string): GoFunction[] {
 }
 
 function exportedMethods({ program, folder }: GoPackage, name: string): GoFunction[] {
-  const { files, methods } = remember(programIndexes, program, () => {
-    const shipped = program.allFilesMentioning(["func ("]).filter(({ path }) => !isTestDouble(path));
-    return { files: filesByName(shipped, { onlyMethods: true }), methods: new Map<string, GoFunction[]>() };
-  });
-  const all = remember(methods, name, () => named(files.get(name), name));
   // Shipped code calls nothing in a folder of tests.
-  return testRoleOf(`${folder}/`) ? all : all.filter(({ file }) => !testRoleOf(file.path));
+  const isInTests = testRoleOf(`${folder}/`) !== undefined;
+  const { files, methods } = remember(programIndexes, program, () => {
+    const real = program.allFilesMentioning(["func ("]).filter(({ path }) => !isTestDouble(path));
+    return { files: filesByName(real, { onlyMethods: true }), methods: new Map<string, GoFunction[]>() };
+  });
+  return remember(methods, `${name} ${isInTests}`, () => {
+    const reachable = [...(files.get(name) ?? [])].filter(({ path }) => isInTests || !testRoleOf(path));
+    return named(reachable, name);
+  });
 }

@@ -73,12 +73,12 @@ export const outlineOf = perFile((file): Outline => {
 });
 
 /** Imports come before all other declarations, so these can be had without splitting the rest. */
-export const importPathsOf = perFile(({ bytes }): string[] => {
+export function importPathsIn(bytes: Buffer): string[] {
   const text = bytes.toString("latin1");
   const code = text.slice(Math.max(0, text.search(/^package\s/m)));
   const header = code.slice(0, /\n(func|type|var|const)\b/.exec(code)?.index);
   return [...header.matchAll(COMMENT_OR_IMPORT)].flatMap(({ 2: path }) => path ?? []);
-});
+}
 
 /** The names that a package may have: `v1` or `core` for core/v1, `yaml` for yaml.v3. */
 function likelyNames(importPath: string): string[] {

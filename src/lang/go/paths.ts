@@ -1,4 +1,4 @@
-import { perFile, testRoleOf } from "../../model/index.js";
+import { testRoleOf, type SourceFile } from "../../model/index.js";
 
 const API_BOILERPLATE = /(^|\/)zz_generated\.(deepcopy|conversion|openapi|defaults)\.go$/;
 
@@ -8,8 +8,12 @@ export function isGoSource(path: string): boolean {
 }
 
 /** By Go's convention: a `Code generated … DO NOT EDIT.` comment above the package clause. */
-export const isGenerated = perFile((file) => {
-  if (/(^|\/)zz_generated[^/]*$/.test(file.path)) return true;
-  const header = file.bytes.toString("latin1", 0, Math.max(0, file.bytes.indexOf("\npackage ")));
+export function isGenerated(file: SourceFile): boolean {
+  return file.summary(saysItIsGenerated);
+}
+
+function saysItIsGenerated(bytes: Buffer, path: string): boolean {
+  if (/(^|\/)zz_generated[^/]*$/.test(path)) return true;
+  const header = bytes.toString("latin1", 0, Math.max(0, bytes.indexOf("\npackage ")));
   return /^\/\/ Code generated .* DO NOT EDIT\.?\r?$/m.test(header);
-});
+}

@@ -11,7 +11,7 @@ import {
 } from "../../model/index.js";
 import type { Func, TypeSpec, ValueSpec } from "./ast.js";
 import { Modules, type GoModule } from "./modules.js";
-import { importPathsOf, outlineOf, type Chunk, type Import, type Outline } from "./outline.js";
+import { importPathsIn, outlineOf, type Chunk, type Import, type Outline } from "./outline.js";
 import { isGenerated, isGoSource } from "./paths.js";
 import { plainConstant, syntaxOf, type ChunkSyntax } from "./syntax.js";
 import { loadGrammar } from "./tree-sitter.js";
@@ -143,7 +143,7 @@ export class GoFile {
   }
 
   get importPaths(): readonly string[] {
-    return importPathsOf(this.source);
+    return this.source.summary(importPathsIn);
   }
 
   get functions(): readonly GoFunction[] {
