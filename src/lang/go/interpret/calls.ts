@@ -117,6 +117,7 @@ function methodsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
   if (atom === ZERO) return [];
   if (atom instanceof FunctionValue) return always(atom);
   if (!(atom instanceof ObjectValue)) return always({ receiver: new ObjectValue(), name });
+  if (atom.type && run.observer.isLibraryType?.(atom.type)) return always({ receiver: atom, name });
   const member = memberIn(atom, name);
   if (member && member.kind !== "method" && member.through.length > 0) {
     const holder = holderOf(run, atom, member);

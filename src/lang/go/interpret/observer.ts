@@ -13,6 +13,8 @@ export interface Observer {
 
   /** Whether to treat a function, or the methods of a type, as external even if the repository holds it. */
   isLibrary?(id: string): boolean;
+  /** Whether to treat all methods of one of the repository's types as external, also those of an interface. */
+  isLibraryType?(type: GoType): boolean;
   /** The results of a call that is not followed. The pure parts of the standard library don't get here. */
   call?(call: ExternalCall): readonly Value[] | undefined;
   /** A method that means the same whoever declares it. */
