@@ -1,6 +1,6 @@
 // The repository's controllers, in Kubernetes' terms. Nothing here is particular to one family of rules.
 import type { Location } from "./finding.js";
-import type { Flow, Step } from "./flow.js";
+import type { Flow, Premise, Step } from "./flow.js";
 import type { Found, Unresolved } from "./found.js";
 import type { Kind } from "./kind.js";
 
@@ -11,6 +11,9 @@ export type Verb = "get" | "list" | "watch" | "create" | "update" | "patch" | "d
  * `direct` reaches the same cluster with no cache.
  */
 export type ClientOrigin = "cached" | "direct" | "other-cluster" | "unknown";
+
+/** Whose cluster a config is for: the pod's `own`, or an `other` whose kubeconfig the code is handed. */
+export type ConfigOrigin = "own" | "other" | "unknown";
 
 export interface ApiCall {
   readonly verb: Verb;
@@ -36,6 +39,8 @@ export interface ApiCall {
   readonly at: Location;
   /** The calls that lead here, outermost first. */
   readonly via: readonly Location[];
+  /** What start-up must have left in the fields that are tested on the way. `Manager.mayMake` decides it. */
+  readonly premises?: readonly Premise[];
 }
 
 /** A permission that the code needs without making the request itself. */

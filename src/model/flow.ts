@@ -100,6 +100,9 @@ export interface Provenance {
   readonly entries: readonly { readonly from: Step; readonly given?: readonly Provenance[] }[];
 }
 
+/** The paths of an earlier run, such as start-up, on which a value that it left lets a branch be taken. One must hold. */
+export type Premise = readonly Provenance[];
+
 export interface PathQuery {
   /** By default the start of the flow. */
   readonly from?: Step;

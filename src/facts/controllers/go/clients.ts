@@ -11,7 +11,7 @@ import {
   type Run,
   type Value,
 } from "../../../lang/go/interpret/index.js";
-import type { ApiCall, ClientOrigin, Kind, Location } from "../../../model/index.js";
+import type { ApiCall, ClientOrigin, ConfigOrigin, Kind, Location } from "../../../model/index.js";
 import {
   isClientPackage,
   isClusterApiHelper,
@@ -85,7 +85,9 @@ function sourceOf(run: Run, client: ObjectValue, method: string, hops: number): 
   const { creates, wrapsClient, connects } = libraryFunction(call.id) ?? {};
   if (creates === "other-cluster-client") return { origin: "other-cluster" };
   if (wrapsClient !== undefined) return clientSourceOf(run, call.args[wrapsClient] ?? [], "Get", hops);
-  if (connects === undefined || !isOwnConfig(run, call.args[connects] ?? [])) return UNKNOWN_SOURCE;
+  const cluster = connects === undefined ? "unknown" : clusterOf(run, call.args[connects] ?? []);
+  if (cluster === "other") return { origin: "other-cluster" };
+  if (connects === undefined || cluster === "unknown") return UNKNOWN_SOURCE;
 
   const [options] = objectsIn(call.args[connects + 1]);
   const [cache] = objectsIn(givenField(run, options, "Cache"));
@@ -133,15 +135,20 @@ export function isManager({ origin, typeId }: ObjectValue): boolean {
   return libraryFunction(origin.call?.id)?.creates === "manager" || MANAGER_TYPE.test(typeId ?? "");
 }
 
-function isOwnConfig(run: Run, config: Value, hops = 0): boolean {
-  const isOwn = ({ origin: { call }, fields }: ObjectValue): boolean => {
-    if (!call || hops > MAX_HOPS || IDENTITY_FIELDS.some((name) => fields.has(name))) return false;
-    if (call.receiver) return call.name === "GetConfig" && managerIn(run, receiversOf(call)) !== undefined;
-    if (call.id === "k8s.io/client-go/rest.CopyConfig") return isOwnConfig(run, call.args[0] ?? [], hops + 1);
-    return libraryFunction(call.id)?.creates === "own-config";
+/** Whose cluster a `rest.Config` is for. */
+export function clusterOf(run: Run, config: Value, hops = 0): ConfigOrigin {
+  const clusterOfOne = ({ origin: { call }, fields }: ObjectValue): ConfigOrigin => {
+    if (!call || hops > MAX_HOPS) return "unknown";
+    // `clientcmd.NewDefaultClientConfig(kubeconfig, …).ClientConfig()`
+    const creates = libraryFunction(call.id ?? call.receiver?.origin.call?.id)?.creates;
+    if (creates === "other-config") return "other";
+    if (IDENTITY_FIELDS.some((name) => fields.has(name))) return "unknown";
+    if (call.receiver) return call.name === "GetConfig" && managerIn(run, receiversOf(call)) ? "own" : "unknown";
+    if (call.id === "k8s.io/client-go/rest.CopyConfig") return clusterOf(run, call.args[0] ?? [], hops + 1);
+    return creates === "own-config" ? "own" : "unknown";
   };
-  const configs = objectsIn(config);
-  return configs.length > 0 && configs.every(isOwn);
+  const [first = "unknown", ...others] = new Set(objectsIn(config).map(clusterOfOne));
+  return others.length === 0 ? first : "unknown";
 }
 
 /** Whether code that is given this object can make requests with it. */

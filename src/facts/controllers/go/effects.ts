@@ -23,7 +23,7 @@ import { clientOf, clientSourceOf, isClient, packagesOf } from "./clients.js";
 import { Edits, editsThrough, type Edit } from "./edits.js";
 import { guessWrites, isNamedInert, isWritingHttpRequest, looksRemote, staysInMemory } from "./guesses.js";
 import { eventCallsOf, ownerCallsOf } from "./implied-calls.js";
-import { itemKindOf, kindOf, upstreamTypeOf } from "./kinds.js";
+import { itemKindOf, kindOfObject, upstreamTypeOf } from "./kinds.js";
 import {
   isBuiltInFinalizer,
   isClientPackage,
@@ -155,11 +155,12 @@ export class EffectRecorder {
   #recordRequest(request: ClientCall, { at, name, id }: ExternalCall, isBookkeeping: boolean): void {
     const { run, reconciled } = this;
     const { verb, objects, subresource, isPatchHelper, storesNothing } = request;
-    const kindFor = ({ type }: ObjectValue) => (verb === "list" ? itemKindOf(type) : kindOf(type));
+    const kindFor = (object: ObjectValue) => (verb === "list" ? itemKindOf(object.type) : kindOfObject(object));
     const kinds = request.kind || objects.length === 0 ? [request.kind] : objects.map(kindFor);
     const source = clientSourceOf(run, request.client, id ? "Get" : name);
     const onReconciled = objects.some((object) => reconciled?.is(object));
-    const common = { verb, subresource, onReconciled, isBookkeeping, isPatchHelper, storesNothing };
+    const { premises } = run.path;
+    const common = { verb, subresource, onReconciled, isBookkeeping, isPatchHelper, storesNothing, premises };
 
     for (const kind of new Map(kinds.map((each) => [`${each?.package} ${each?.name}`, each])).values()) {
       const call: ApiCall = { ...common, ...clientOf(source, kind), kind, helper: id && name, at, via: run.frame.via };

@@ -1,6 +1,15 @@
 // What the families' own Go front ends may build on.
 export { Builders, isWebhookBuilder, reconciledTypes, type GoWatch, type Setup } from "./builders.js";
-export { clientOf, clientSourceOf, isClient, isManager, managerIn, ManagerValue, packagesOf } from "./clients.js";
+export {
+  clientOf,
+  clientSourceOf,
+  clusterOf,
+  isClient,
+  isManager,
+  managerIn,
+  ManagerValue,
+  packagesOf,
+} from "./clients.js";
 export { controllerOf } from "./controller.js";
 export { EffectRecorder, type Outcome } from "./effects.js";
 export * from "./guesses.js";

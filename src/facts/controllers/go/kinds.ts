@@ -1,5 +1,6 @@
 // From a Go type to the Kubernetes kind that it stands for.
 import { constantOf, walk, type GoPackage, type GoType, type NamedType } from "../../../lang/go/index.js";
+import { ELEMENT, type ObjectValue } from "../../../lang/go/interpret/index.js";
 import { CORE_GROUP, isBuiltInGroup, isCoreKind, remember, type Kind } from "../../../model/index.js";
 
 export const CLUSTER_API = "sigs.k8s.io/cluster-api";
@@ -38,6 +39,12 @@ export function kindOf(type: GoType | undefined): Kind | undefined {
 export function itemKindOf(type: GoType | undefined): Kind | undefined {
   const list = kindOf(type);
   return list?.name.endsWith("List") ? { ...list, name: list.name.slice(0, -"List".length) } : undefined;
+}
+
+/** Also of `list.Items[i]`, where the list's type is declared outside the repository. */
+export function kindOfObject({ type, origin: { name, owner } }: ObjectValue): Kind | undefined {
+  const isItem = name === ELEMENT && owner?.origin.name === "Items";
+  return kindOf(type) ?? (isItem ? itemKindOf(owner.origin.owner?.type) : undefined);
 }
 
 /** The kind behind `clientset.AppsV1().Deployments(…)`, if it is a built-in one. Its name is the plural. */

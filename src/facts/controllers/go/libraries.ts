@@ -26,7 +26,8 @@ export interface LibraryFunction {
   readonly returns?: Model;
   /** It calls this function at least once, and returns what that returns. */
   readonly runs?: number;
-  readonly creates?: "builder" | "controller" | "manager" | "webhook-builder" | "own-config" | "other-cluster-client";
+  readonly creates?:
+    "builder" | "controller" | "manager" | "webhook-builder" | "own-config" | "other-config" | "other-cluster-client";
   /** It returns a client that connects with this config. */
   readonly connects?: number;
   /** It returns something that sends its requests through this client. */
@@ -102,6 +103,12 @@ const FUNCTIONS: readonly LibraryFunction[] = [
   { package: inRuntime("(/pkg/client/config)?"), name: /^GetConfig(OrDie)?$/, creates: "own-config" },
   { package: /^k8s\.io\/client-go\/rest$/, name: /^InClusterConfig$/, creates: "own-config" },
   { package: inClusterApi("controllers/(remote|clustercache)"), name: /^(New|Setup)/, creates: "other-cluster-client" },
+  { package: inClusterApi("controllers/remote"), name: /^RESTConfig$/, creates: "other-config" },
+  {
+    package: /^k8s\.io\/client-go\/tools\/clientcmd$/,
+    name: /^(RESTConfigFromKubeConfig|NewClientConfigFromBytes|NewDefaultClientConfig|BuildConfigFromKubeconfigGetter)$/,
+    creates: "other-config",
+  },
 
   { package: CLIENT, name: /^New(WithWatch)?$/, connects: 0 },
   { package: /^k8s\.io\/client-go\/(kubernetes|dynamic)|\/clientset\b/, name: /^NewForConfig(OrDie)?$/, connects: 0 },

@@ -86,10 +86,11 @@ function shortCircuit(run: Run, { operator, left, right, line }: Binary): Value 
   run.path = assume(run, open, left, operator === "&&");
   const second = turn(truthOf(open.scenarios ? evaluate(run, right) : []));
   const paths = run.join(origin, [decided, run.path]);
-  const { yesIf, noIf } = run.tracksPaths ? truthOf(run.mergeValues([only(true), valueOf(second)], paths)) : second;
+  const whole = or(first, second);
+  const { yesIf, noIf } = run.tracksPaths ? truthOf(run.mergeValues([only(true), valueOf(second)], paths)) : whole;
   // Whatever branches on the result diverges there, and not here.
   run.path = { ...origin, store: run.path.store, last: run.path.last };
-  return valueOf(run.refine(turn({ ...or(first, second), yesIf, noIf })));
+  return valueOf(run.refine(turn({ ...whole, yesIf, noIf })));
 }
 
 export function equal(run: Run, left: Value, right: Value): Truth {

@@ -1,5 +1,5 @@
 // The state of one way through the code.
-import type { Divergence, Scenarios, Step } from "../../../model/index.js";
+import type { Divergence, Premise, Scenarios, Step } from "../../../model/index.js";
 import type { Store } from "./store.js";
 import type { Switches } from "./switches.js";
 import type { Truth } from "./truth.js";
@@ -25,6 +25,8 @@ export interface Path {
   readonly divergences: ReadonlyMap<Scenarios, Divergence>;
   readonly store: Store;
   readonly assumptions: Assumption | undefined;
+  /** Those of the branches that every way here has taken. */
+  readonly premises?: readonly Premise[];
   readonly last: OpenStep;
 }
 

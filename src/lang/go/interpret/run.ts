@@ -167,7 +167,9 @@ export class Run {
 
   #side(origin: Path, { yes, no, yesIf }: Truth, at: Location): Path {
     const taken = origin.scenarios & yes;
-    const path = { ...origin, scenarios: taken };
+    const isPremise = yesIf?.every(({ join }) => this.steps[join.index] !== join);
+    const premises = yesIf && isPremise ? [...(origin.premises ?? []), yesIf] : origin.premises;
+    const path = { ...origin, scenarios: taken, premises };
     if (!taken || this.onlyLists) return path;
     const effect = { type: "branch", taken, notTaken: origin.scenarios & no } as const;
     const last = this.#addStep(effect, at, path, this.#ifOwn(yesIf));
@@ -188,7 +190,8 @@ export class Run {
     const divergences = divergencesAtJoin(origin, paths, scenarios, this.switches);
     const last = this.onlyLists ? origin.last : this.#addStep(JOIN, this.at, { scenarios, divergences });
     if (!this.onlyLists) for (const step of new Set(paths.map((path) => path.last))) step.next.push(last);
-    this.path = { scenarios, divergences, store: undefined, assumptions: origin.assumptions, last };
+    const premises = paths[0]?.premises?.filter((each) => paths.every((path) => path.premises?.includes(each)));
+    this.path = { scenarios, divergences, store: undefined, assumptions: origin.assumptions, premises, last };
     this.path = { ...this.path, store: this.#mergeStores(paths) };
     return refined;
   }
