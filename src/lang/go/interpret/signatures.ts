@@ -5,7 +5,9 @@ import { FunctionValue, ListValue, ObjectValue, objectsIn, type Atom, type Value
 
 export function signatureOf(run: Run, args: readonly Value[]): string {
   const describeAll = (value: Value) => [...new Set(value.map(({ atom }) => describe(run, atom)))].join("|");
-  return args.map((arg) => valuesIn(arg).map(describeAll).join()).join(";");
+  // A call that a flag may rule out can't stand for one that is always made.
+  const premises = run.path.premises?.length ?? 0;
+  return `${premises} ${args.map((arg) => valuesIn(arg).map(describeAll).join()).join(";")}`;
 }
 
 function describe(run: Run, atom: Atom): string {
