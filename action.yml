@@ -17,6 +17,9 @@ inputs:
   config:
     description: A config file to use instead of the base branch's .github/ctrlvet.yml.
     default: ""
+  policy:
+    description: A policy file. Without it, only a pull request that is read through the API gets its owner's policy.
+    default: ""
   sarif-file:
     description: Also write the report here, as SARIF.
     default: ""
@@ -35,6 +38,7 @@ runs:
         CHECK_PATH: ${{ inputs.path }}
         CHECK_BASE: ${{ inputs.base }}
         CHECK_CONFIG: ${{ inputs.config }}
+        CHECK_POLICY: ${{ inputs.policy }}
         SARIF_FILE: ${{ inputs.sarif-file }}
         FAIL_ON: ${{ inputs.fail-on }}
         HEAD_SHA: ${{ github.event.pull_request.head.sha }}

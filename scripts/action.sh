@@ -21,6 +21,7 @@ require_pull_request_in() {
 
 options=(--format=github)
 [ -z "${CHECK_CONFIG:-}" ] || options+=("--config=$CHECK_CONFIG")
+[ -z "${CHECK_POLICY:-}" ] || options+=("--policy=$CHECK_POLICY")
 [ -z "${SARIF_FILE:-}" ] || options+=("--sarif-file=$SARIF_FILE")
 [ -z "${FAIL_ON:-}" ] || options+=("--fail-on=$FAIL_ON")
 

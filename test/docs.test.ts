@@ -36,7 +36,7 @@ test.each(["README.md", "CONTRIBUTING.md", ...pagesIn("docs"), ...pagesIn("rules
 const firstConfigIn = (page) => loadConfig(SourceFile.of(page, /^```yaml\n([^]*?)^```/m.exec(read(page))[1]));
 
 test("the documented defaults are the real ones", async () => {
-  expect(await firstConfigIn("docs/config.md")).toEqual(DEFAULT_CONFIG);
+  expect({ ...(await firstConfigIn("docs/config.md")), sources: undefined }).toEqual(DEFAULT_CONFIG);
 });
 
 test("the README's strict config is valid", async () => {

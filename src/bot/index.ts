@@ -1,12 +1,19 @@
 import type { Probot } from "probot";
-import { rateLimitDelay, readRepositoryId, Store } from "../github/index.js";
+import { rateLimitDelay, readPolicyFile, readRepositoryId, Store } from "../github/index.js";
 import type { JobContext } from "./context/job-context.js";
 import { SyncedPulls } from "./context/synced-pulls.js";
 import type { Analyser } from "./isolation/analyser.js";
 import { JOB_VERSION, Postponed, RateLimited } from "./queue/index.js";
 import type { Attempt, Job, Queue, Target, Worker } from "./queue/index.js";
 import { reconcileMergeGroup, reconcilePull } from "./reconcile.js";
-import { resync, targetsAtCommit, targetsInto, unsyncedTargets } from "./resync.js";
+import {
+  enqueueUnsynced,
+  mayHaveNewPolicy,
+  resync,
+  resyncInstallation,
+  targetsAtCommit,
+  targetsInto,
+} from "./resync.js";
 import type { ExpiringSets } from "./sets/expiring-sets.js";
 import { readIdentity, type AppIdentity } from "./state/identity.js";
 import { createVerdictSource } from "./verdict/source.js";
@@ -64,6 +71,7 @@ export function createBot(options: BotOptions): Bot {
       for (const target of targets) await queue.add({ ...job, target, rerun });
     };
     const requeue = () => enqueue([target]);
+    let policy: ReturnType<typeof readPolicyFile> | undefined;
     const context: JobContext = {
       ...services,
       job,
@@ -71,6 +79,7 @@ export function createBot(options: BotOptions): Bot {
       repository,
       self: identity,
       tips: new Map(),
+      readPolicy: () => (policy ??= readPolicyFile(repository.api, job.owner)),
       enqueue,
       requeue,
     };
@@ -83,9 +92,10 @@ export function createBot(options: BotOptions): Bot {
       case "commit":
         return enqueue(await targetsAtCommit(context, { repositoryId, headSha: target.sha }), job.rerun);
       case "repository":
-        return enqueue(
-          await (target.branch === undefined ? unsyncedTargets(context) : targetsInto(repository, target.branch)),
-        );
+        if (target.branch === undefined) return enqueueUnsynced(context);
+        if (await mayHaveNewPolicy(context, repositoryId, target.branch))
+          await resyncInstallation(probot, queue, job.installationId);
+        return enqueue(await targetsInto(repository, target.branch));
     }
   }
 

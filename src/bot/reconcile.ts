@@ -15,7 +15,7 @@ import { observe, type Observed } from "./state/observe.js";
 import { plan, type Verdicts } from "./review/plan.js";
 import { CHECK_NAME, planCheck, recordOf } from "./review/plan-check.js";
 import { keyOf, Postponed, pullKey, TerminalError } from "./queue/index.js";
-import { tipOf, type JobContext } from "./context/job-context.js";
+import { policyVersionOf, tipOf, type JobContext } from "./context/job-context.js";
 import type { Verdict } from "./verdict/verdict.js";
 
 /** A short outage is retried without a word. From this attempt on, the check says that it could not run. */
@@ -43,7 +43,7 @@ async function reconcileOpenPull(context: JobContext, pull: Pull): Promise<void>
   try {
     seen = await observe(context, pull);
     await convergeIfFresh(context, seen);
-    synced.add(pull, seen.siblings);
+    synced.add(pull, seen.siblings, await policyVersionOf(context));
   } catch (error) {
     if (error instanceof Postponed || isThrottled(error)) throw error;
     // The checks come first, so the re-run is over. A retry of this job would make them all once more.
@@ -53,7 +53,7 @@ async function reconcileOpenPull(context: JobContext, pull: Pull): Promise<void>
     await failIfUnchecked(context, pull, error).catch((failure: unknown) => failures.push(failure));
     if (!seen || !failures.every(isRefusedWrite)) return throwAny(failures.toReversed());
     // All that GitHub allows is done, and every resync would spend the installation's quota on the same answer.
-    synced.add(pull, seen.siblings);
+    synced.add(pull, seen.siblings, await policyVersionOf(context));
     throw new TerminalError("GitHub keeps refusing a write", { cause: error });
   }
 }
@@ -145,11 +145,11 @@ async function converge(context: JobContext, seen: Observed): Promise<void> {
 
 function verdictOf(
   context: JobContext,
-  subject: Omit<VerdictRequest, "installationId" | "repository" | "readTip">,
+  subject: Omit<VerdictRequest, "installationId" | "repository" | "readTip" | "readPolicy">,
 ): Promise<Verdict> {
-  const { job, repository } = context;
+  const { job, repository, readPolicy } = context;
   const readTip = () => tipOf(context, subject.baseBranch);
-  return context.verdictOf({ ...subject, installationId: job.installationId, repository, readTip });
+  return context.verdictOf({ ...subject, installationId: job.installationId, repository, readTip, readPolicy });
 }
 
 /**

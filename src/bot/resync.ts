@@ -1,15 +1,19 @@
 import type { Probot } from "probot";
 import {
+  holdsPolicy,
   list,
   listAll,
   listCheckRuns,
   listMergeGroups,
   listOpenPulls,
+  readDefaultBranch,
   type Pull,
   type Repository,
 } from "../github/index.js";
 import { remember } from "../model/index.js";
-import type { JobContext } from "./context/job-context.js";
+import { policyVersionOf, tipOf, type JobContext } from "./context/job-context.js";
+import { announcedOf, branchKey } from "./state/announcements.js";
+import { ensureCaughtUp, tipLag } from "./state/lag.js";
 import { findPullsAt, noteHead, type Head } from "./state/shared-head.js";
 import { isInactive } from "./state/observe.js";
 import { JOB_VERSION, type Queue, type Target } from "./queue/index.js";
@@ -25,7 +29,7 @@ export async function resync(probot: Probot, queue: Queue): Promise<void> {
   if (failures.length > 0) throw new AggregateError(failures, `${failures.length} installations could not be listed`);
 }
 
-async function resyncInstallation(probot: Probot, queue: Queue, installationId: number): Promise<void> {
+export async function resyncInstallation(probot: Probot, queue: Queue, installationId: number): Promise<void> {
   const api = await probot.auth(installationId);
   const repositories = await listAll(
     (page) => api.rest.apps.listReposAccessibleToInstallation(page),
@@ -47,21 +51,39 @@ async function resyncInstallation(probot: Probot, queue: Queue, installationId: 
   }
 }
 
-/** What in a repository may need attention. */
-export async function unsyncedTargets({ job, repository, sets, synced }: JobContext): Promise<Target[]> {
+/** Queues what in a repository may need attention. */
+export async function enqueueUnsynced(context: JobContext): Promise<void> {
+  const { job, repository, sets, synced, enqueue } = context;
   const open = await listOpenPulls(repository);
-  if (open.length === 0) return [];
+  if (open.length === 0) return;
   const byHead = new Map<string, Pull[]>();
   for (const pull of open) remember(byHead, pull.headSha, () => []).push(pull);
 
   const due: Pull[] = [];
+  const judgedUnder = new Map<Pull, string>();
   for (const pull of open) {
     const siblings = byHead.get(pull.headSha)?.filter((other) => other !== pull) ?? [];
     if (siblings.length > 0) await noteHead(sets, pull, pull.number);
-    if (!isInactive(pull.updatedAt) && (job.rerun || !synced.has(pull, siblings))) due.push(pull);
+    if (isInactive(pull.updatedAt)) continue;
+    const policyVersion = job.rerun ? undefined : synced.policyVersionOf(pull, siblings);
+    if (policyVersion === undefined) due.push(pull);
+    else judgedUnder.set(pull, policyVersion);
   }
   const groups = await listMergeGroups(repository);
-  return [...groups.map((group) => ({ kind: "merge-group", ...group }) as const), ...due.map(toTarget)];
+  await enqueue([...groups.map((group) => ({ kind: "merge-group", ...group }) as const), ...due.map(toTarget)]);
+
+  // Last, so that a policy that can't be read keeps no other pull request from its check.
+  if (judgedUnder.size === 0) return;
+  const current = await policyVersionOf(context);
+  await enqueue([...judgedUnder].flatMap(([pull, version]) => (version === current ? [] : [toTarget(pull)])));
+}
+
+/** Whether a push to this branch may have changed the owner's policy. It waits until GitHub's reads show the push. */
+export async function mayHaveNewPolicy(context: JobContext, repositoryId: number, branch: string): Promise<boolean> {
+  const { repository, sets } = context;
+  if (!holdsPolicy(repository.name) || branch !== (await readDefaultBranch(repository))) return false;
+  ensureCaughtUp(tipLag(await tipOf(context, branch), await announcedOf(sets, branchKey(repositoryId, branch))));
+  return true;
 }
 
 /** The active pull requests into a branch. */

@@ -1,5 +1,5 @@
 import type { Probot } from "probot";
-import { CONFIG_PATHS } from "../model/index.js";
+import { CONFIG_PATHS, POLICY_PATH } from "../model/index.js";
 import { hasSlashLine } from "./markdown/command-lines.js";
 import { JOB_VERSION, pullKey, type Queue, type Target } from "./queue/index.js";
 import type { ExpiringSets } from "./sets/expiring-sets.js";
@@ -117,7 +117,7 @@ export function registerWebhooks({ probot, queue, sets, ownUserId }: Services): 
     return enqueue(payload, { kind: "merge-group", headSha, baseSha, headRef, baseRef });
   });
 
-  // A branch's config and OWNERS files apply to every pull request into it.
+  // A branch's config and OWNERS files apply to every pull request into it, and a policy to all of its owner's.
   probot.on("push", async ({ payload }) => {
     const { ref, before, after, repository } = payload;
     if (!ref.startsWith(BRANCH_PREFIX)) return;
@@ -168,7 +168,7 @@ function commentAnnouncement(
 }
 
 function isConfigOrOwners(path: string): boolean {
-  return CONFIG_PATHS.some((config) => config === path) || /(^|\/)OWNERS(_ALIASES)?$/.test(path);
+  return [...CONFIG_PATHS, POLICY_PATH].includes(path) || /(^|\/)OWNERS(_ALIASES)?$/.test(path);
 }
 
 /** Whether a person's comment has, or had before an edit, a line that starts with a slash. */

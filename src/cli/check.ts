@@ -1,13 +1,13 @@
 import { writeFileSync } from "node:fs";
-import { loadConfig, repair, review, rules, type Change } from "../engine/index.js";
+import { repair, review, rules, type Change } from "../engine/index.js";
 import { rank, type Finding, type Report, type Severity, type Tree } from "../model/index.js";
 import { renderJson } from "../report/json.js";
 import { renderSarif } from "../report/sarif.js";
 import { count } from "../report/tally.js";
 import { renderText } from "../report/text.js";
 import { renderWorkflowCommands } from "../report/workflow-commands.js";
-import { causeOf, saveAll, sourceFileAt } from "../source/index.js";
-import { readLocalChange } from "./local-change.js";
+import { causeOf, saveAll } from "../source/index.js";
+import { givenFiles, readLocalChange } from "./local-change.js";
 import { print, tell, wantsColour } from "./output.js";
 import { ruleSelector } from "./rule-names.js";
 import { version } from "./version.js";
@@ -19,6 +19,7 @@ export interface CheckOptions {
   readonly pr?: string;
   readonly head?: string;
   readonly config?: string;
+  readonly policy?: string;
   readonly untracked: boolean;
   readonly format: Format;
   readonly sarifFile?: string;
@@ -40,16 +41,15 @@ interface Outcome {
 export async function check(dir: string | undefined, options: CheckOptions): Promise<number> {
   validate(dir, options);
   const only = options.rule?.map(ruleSelector);
-  const configFile = options.config === undefined ? undefined : sourceFileAt(options.config, options.config);
+  const given = givenFiles(options);
 
   if (options.pr !== undefined) {
-    const config = configFile && (await loadConfig(configFile));
     const { checkPullRequest } = await import("./pull-request.js");
-    return publish(await checkPullRequest(options.pr, config, { headSha: options.head, only }), options);
+    return publish(await checkPullRequest(options.pr, { ...given, headSha: options.head, only }), options);
   }
 
   const folder = dir ?? ".";
-  const local = await readLocalChange(folder, { ref: options.base, configFile, untracked: options.untracked });
+  const local = await readLocalChange(folder, { ...given, ref: options.base, untracked: options.untracked });
   const change = { ...local.change, only };
   if (options.diff) return printPatch(change, options);
   if (!options.fix) return publish({ report: await review(change), head: change.head, prefix: local.prefix }, options);

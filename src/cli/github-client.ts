@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/rest";
-import { isOutage, isRateLimit, rateLimitDelay, retryDelayMs, statusOf, type Api } from "../github/index.js";
+import {
+  isOutage,
+  isRateLimit,
+  rateLimitDelay,
+  retryDelayMs,
+  statusOf,
+  UnreadablePolicy,
+  type Api,
+} from "../github/index.js";
 import { useProxy } from "../github/proxy.js";
 import { version } from "./version.js";
 
@@ -57,7 +65,8 @@ async function withRetries<Result>(read: () => Promise<Result>): Promise<Result>
     try {
       return await read();
     } catch (error) {
-      const delayMs = rateLimitDelay(error) ?? (isOutage(error) ? retryDelayMs(attempt) : undefined);
+      const mayPass = isOutage(error) || error instanceof UnreadablePolicy;
+      const delayMs = rateLimitDelay(error) ?? (mayPass ? retryDelayMs(attempt) : undefined);
       if (delayMs === undefined || delayMs > MAX_RATE_LIMIT_WAIT_MS || attempt === MAX_ATTEMPTS) throw error;
       if (isRateLimit(error))
         process.stderr.write(`ctrlvet: waiting ${Math.ceil(delayMs / 1000)} s for a rate limit\n`);
@@ -67,6 +76,7 @@ async function withRetries<Result>(read: () => Promise<Result>): Promise<Result>
 }
 
 function explain(error: unknown, hasToken: boolean): string | undefined {
+  if (error instanceof UnreadablePolicy) return error.message;
   const status = statusOf(error);
   if (status === undefined || !(error instanceof Error)) return undefined;
   if (isRateLimit(error))

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { posix } from "node:path";
-import { configForChange, findConfig, loadConfig, type Change } from "../engine/index.js";
-import { findConfigFile, SourceFile, type Tree } from "../model/index.js";
+import { configFor, configForChange, findConfig, type Change, type ConfigInputs } from "../engine/index.js";
+import { findConfigFile, POLICY_PATH, POLICY_REPOSITORY, SourceFile, type Tree } from "../model/index.js";
 import {
   findBaseCommits,
   findRepository,
@@ -9,7 +9,9 @@ import {
   readCommittedFile,
   readFolder,
   readWorkTreeFile,
+  repositoryNameOf,
   SourceError,
+  sourceFileAt,
   type BaseCommits,
   type Repository,
 } from "../source/index.js";
@@ -21,36 +23,53 @@ interface LocalChange {
   readonly prefix: string;
 }
 
-interface LocalOptions {
+/** The files that `--config` and `--policy` name. */
+export interface GivenFiles {
+  readonly configFile?: SourceFile;
+  readonly policyFile?: SourceFile;
+}
+
+interface LocalOptions extends GivenFiles {
   /** The git ref to compare with. */
   readonly ref?: string;
-  readonly configFile?: SourceFile;
   /** Whether to read files that git does not track. */
   readonly untracked?: boolean;
 }
 
 type ChosenConfig = Pick<Change, "config" | "prefix" | "configFiles">;
+type PolicyInputs = Omit<ConfigInputs, "config">;
+
+export function givenFiles({ config, policy }: { readonly config?: string; readonly policy?: string }): GivenFiles {
+  const open = (path?: string) => (path === undefined ? undefined : sourceFileAt(path, path));
+  return { configFile: open(config), policyFile: open(policy) };
+}
 
 /** Reads a folder, its base if a ref is given, and the config that judges them. */
 export async function readLocalChange(
   folder: string,
-  { ref, configFile, untracked }: LocalOptions,
+  { ref, configFile, policyFile, untracked }: LocalOptions,
 ): Promise<LocalChange> {
+  const repository = openRepository(folder, ref !== undefined);
+  // Only a policy asks for the name, which takes a run of git.
+  const under = { policy: policyFile, repository: policyFile ? repositoryNameOf(folder, repository) : "" };
   const given = configFile && {
-    config: await loadConfig(configFile),
+    config: await configFor({ ...under, config: configFile }),
     configFiles: { head: configFile, base: configFile },
   };
-  const repository = openRepository(folder, ref !== undefined);
   const head = readFolder(folder, repository, { untracked });
   const prefix = repository?.prefix ?? "";
   const commits = repository && ref !== undefined ? findBaseCommits(repository, ref) : undefined;
   if (!repository || !commits) {
-    return { change: { head, ...(given ?? (await workTreeConfig(head, repository))) }, prefix };
+    return { change: { head, ...(given ?? (await workTreeConfig(head, under, repository))) }, prefix };
   }
 
   const { tree: base, renames } = readBase(repository, commits.mergeBase, head);
+  await validatePolicyEdit(repository, head, base);
   const otherBases = commits.others.map((commit) => readBase(repository, commit, head));
-  return { change: { head, base, renames, otherBases, ...(given ?? (await baseConfig(repository, commits))) }, prefix };
+  return {
+    change: { head, base, renames, otherBases, ...(given ?? (await baseConfig(repository, commits, under))) },
+    prefix,
+  };
 }
 
 export function openRepository(folder: string, isRequired = false): Repository | undefined {
@@ -69,15 +88,27 @@ export function openRepository(folder: string, isRequired = false): Repository |
   return undefined;
 }
 
-/** The folder's own config, or else that of the repository around it. */
-async function workTreeConfig(head: Tree, repository?: Repository): Promise<ChosenConfig> {
-  const own = findConfig(head);
-  if (own || !repository?.prefix) return { config: await loadConfig(own) };
-  const outer = findConfigFile((path) => readWorkTreeFile(repository, path));
-  return { config: await loadConfig(outer), prefix: repository.prefix };
+/** As in the App, a change to an owner's `.github` repository must leave the policy valid. */
+async function validatePolicyEdit(repository: Repository, head: Tree, base: Tree): Promise<void> {
+  const policy = head.files.get(POLICY_PATH);
+  if (!policy || policy === base.files.get(POLICY_PATH) || repository.prefix !== "") return;
+  const name = repositoryNameOf(repository.folder, repository);
+  if (name === POLICY_REPOSITORY) await configFor({ config: findConfig(head), policy, repository: name });
 }
 
-async function baseConfig(repository: Repository, { tip, mergeBase }: BaseCommits): Promise<ChosenConfig> {
+/** The folder's own config, or else that of the repository around it. */
+async function workTreeConfig(head: Tree, under: PolicyInputs, repository?: Repository): Promise<ChosenConfig> {
+  const own = findConfig(head);
+  if (own || !repository?.prefix) return { config: await configFor({ ...under, config: own }) };
+  const outer = findConfigFile((path) => readWorkTreeFile(repository, path));
+  return { config: await configFor({ ...under, config: outer }), prefix: repository.prefix };
+}
+
+async function baseConfig(
+  repository: Repository,
+  { tip, mergeBase }: BaseCommits,
+  under: PolicyInputs,
+): Promise<ChosenConfig> {
   const { prefix } = repository;
   const configAt = (commit: string, folder: string) =>
     findConfigFile((path) => readCommittedFile(repository, commit, folder + path));
@@ -85,7 +116,11 @@ async function baseConfig(repository: Repository, { tip, mergeBase }: BaseCommit
   const configFolder = prefix !== "" && configAt(tip, prefix) ? prefix : "";
   const head = findConfigFile((path) => readWorkTreeFile(repository, configFolder + path));
   const base = configAt(mergeBase, configFolder);
-  const config = await configForChange({ base: configAt(tip, configFolder), head, changed: head?.text !== base?.text });
+  const config = await configForChange(
+    { base: configAt(tip, configFolder), head, changed: head?.text !== base?.text },
+    { base: under.policy, changed: false },
+    under.repository,
+  );
 
   // A report's paths are relative to the checked folder.
   const fromFolder = (file?: SourceFile) =>

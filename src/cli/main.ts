@@ -2,6 +2,7 @@
 import { Command, CommanderError, Option } from "commander";
 import { SEVERITIES } from "../model/finding.js";
 import type { CheckOptions } from "./check.js";
+import type { ConfigOptions } from "./config.js";
 import { print, tell } from "./output.js";
 import type { SetupOptions } from "./setup.js";
 import { tuneForShortRun } from "./v8-flags.js";
@@ -33,6 +34,7 @@ program
   .option("--head <sha>", "with --pr, check this commit of it and not its newest")
   .option("--no-untracked", "leave out files that git does not track")
   .option("--config <file>", "use this config instead of .github/ctrlvet.yml")
+  .option("--policy <file>", "lay the config over this policy; with --pr, in place of the owner's")
   .addOption(
     new Option("--format <format>", "the report's format").choices(["text", "json", "sarif", "github"]).default("text"),
   )
@@ -63,6 +65,17 @@ program
     const { check } = await import("./check.js");
     process.exitCode = await check(dir, options);
   });
+
+program
+  .command("config")
+  .description("print the merged config, with the source of each value")
+  .argument("[dir]", "the folder whose config to print (default: the current one)")
+  .option("--config <file>", "use this config instead of .github/ctrlvet.yml")
+  .option("--policy <file>", "lay the config over this policy")
+  .addOption(new Option("--format <format>", "the output's format").choices(["text", "json"]).default("text"))
+  .action(async (dir: string | undefined, options: ConfigOptions) =>
+    (await import("./config.js")).printConfig(dir, options),
+  );
 
 program
   .command("init")

@@ -1,28 +1,38 @@
 import { configForChange, review } from "../engine/index.js";
-import { readChange, readPull, readTip, sourceFileOf, Store, treesOf, type Repository } from "../github/index.js";
-import type { Config, Report, Tree } from "../model/index.js";
+import { readChange, readPolicyFile, readPull, readTip, sourceFileOf, Store, treesOf } from "../github/index.js";
+import type { Repository } from "../github/index.js";
+import type { Report, Tree } from "../model/index.js";
 import { openGitHub } from "./github-client.js";
+import type { GivenFiles } from "./local-change.js";
 
 const SHORT_FORM = /^(?<owner>[\w-]+)\/(?<repo>[\w.-]+)#(?<number>\d+)$/;
 const URL_PATH = /^\/(?<owner>[\w-]+)\/(?<repo>[\w.-]+)\/pull\/(?<number>\d+)(\/|$)/;
 
+interface PullRequestOptions extends GivenFiles {
+  readonly headSha?: string;
+  readonly only?: readonly string[];
+}
+
 /** The App's verdict on a pull request, read through the API. Nothing is posted. */
 export async function checkPullRequest(
   target: string,
-  config?: Config,
-  { headSha, only }: { headSha?: string; only?: readonly string[] } = {},
+  options: PullRequestOptions = {},
 ): Promise<{ report: Report; head: Tree }> {
   const github = openGitHub();
   const { name, number } = parseTarget(target, github.apiUrl);
   const repository = { api: github.api, name };
 
   const store = new Store();
-  const { change, blobs } = await github.read(`${name.owner}/${name.repo}#${number}`, () =>
-    download(repository, store, number, headSha),
+  const { change, blobs, policy, repo } = await github.read(`${name.owner}/${name.repo}#${number}`, () =>
+    download(repository, store, number, options),
   );
   const { base, head } = treesOf(change, (entry) => sourceFileOf(entry, blobs.get(entry.sha)));
-  const judgedBy = config ?? (await configForChange(change.configFiles));
-  return { report: await review({ head, base, renames: change.renames, config: judgedBy, only }), head };
+  const { configFile, only } = options;
+  const configFiles = configFile ? { base: configFile, changed: false } : change.configFiles;
+  // A policy that the user gave is not the one that the change edits.
+  const policyFiles = { ...change.policyEdit, base: policy, ...(options.policyFile && { changed: false }) };
+  const config = await configForChange(configFiles, policyFiles, repo);
+  return { report: await review({ head, base, renames: change.renames, config, only }), head };
 }
 
 /** The token only ever goes to GITHUB_API_URL. A URL's host is compared with it, never contacted. */
@@ -40,13 +50,21 @@ export function parseTarget(target: string, apiUrl: URL): { name: Repository["na
   return { name: { owner, repo }, number: Number(number) };
 }
 
-async function download(repository: Repository, store: Store, number: number, headSha?: string) {
-  const pull = await readPull(repository, number);
+async function download(
+  asNamed: Repository,
+  store: Store,
+  number: number,
+  { headSha, policyFile }: PullRequestOptions,
+) {
+  const pull = await readPull(asNamed, number);
+  // The policy goes by the repository's present name and owner, as it does in the App.
+  const repository = { ...asNamed, name: pull.repositoryName };
+  const policy = policyFile ?? (await readPolicyFile(repository.api, repository.name.owner));
   // Once it is merged, the tip holds the head, and the change would look empty.
   const tip = pull.isOpen ? await readTip(repository, pull.baseRef) : pull.baseSha;
   const head = headSha ?? pull.headSha;
   // The pull request's own list of files describes only its newest commit.
   const pullNumber = head === pull.headSha ? number : undefined;
   const change = await readChange(repository, store, { tip, head, pullNumber });
-  return { change, blobs: await store.blobs(repository, change.base, change.head) };
+  return { change, blobs: await store.blobs(repository, change.base, change.head), policy, repo: repository.name.repo };
 }

@@ -1,6 +1,6 @@
-import type { CheckedSubject, RuleRemark, Skipped, Tree } from "../model/index.js";
-import { FactCollector } from "./facts.js";
+import type { CheckedSubject, Rule, RuleRemark, Skipped, Tree, Violation } from "../model/index.js";
 import { toCandidates, type Candidate, type RuleViolation } from "./candidates.js";
+import { PathFacts } from "./path-facts.js";
 import type { Rulebook } from "./rulebook.js";
 import { RecordingScan } from "./scan.js";
 
@@ -18,10 +18,10 @@ export interface Analysis {
 }
 
 export async function analyse(tree: Tree, rulebook: Rulebook): Promise<Analysis> {
-  const { config, families, isExcluded, isOn, severityOf } = rulebook;
+  const { config, families, isExcluded, isOn, isOnAt } = rulebook;
   const scan = new RecordingScan(tree, config, isExcluded);
   for (const path of tree.submodules) scan.skip(path, "is a submodule, whose content is not read");
-  const collector = new FactCollector(scan);
+  const pathFacts = new PathFacts(scan, rulebook);
 
   let violations: RuleViolation[] = [];
   let subjects: FamilySubject[] = [];
@@ -31,21 +31,17 @@ export async function analyse(tree: Tree, rulebook: Rulebook): Promise<Analysis>
     const rules = family.rules.filter(isOn);
     if (rules.length === 0) continue;
     const needed = [...family.needs, ...rules.flatMap(({ needs = [] }) => needs)];
-    const facts = await collector.collect(needed, family.installMarkers);
-    const reported = rules.flatMap((rule) =>
-      [...rule.check(facts, config)].map(({ severity, regression, ...violation }) => ({
-        ...violation,
-        rule: rule.id,
-        severity: severityOf(rule, severity),
-        regression: regression && { ...regression, severity: severityOf(rule, regression.severity) },
-      })),
-    );
-    violations = violations.concat(reported);
-    const accounted = [...family.account(facts, config, reported)];
-    subjects = subjects.concat(accounted.map((subject) => ({ ...subject, family: family.name })));
-    const { idle, mistake } = family.remark?.(facts) ?? {};
-    if (idle) idleRules.push(idle);
-    if (mistake) mistakes.push(mistake);
+    for (const { facts, settings } of await pathFacts.inputsOf(family, needed)) {
+      const reported = rules.flatMap((rule) => asConfigured(rule, [...rule.check(facts, settings)], rulebook));
+      const accounted = [...family.account(facts, settings, reported)].filter(({ path }) =>
+        rules.some((rule) => isOnAt(rule, path)),
+      );
+      violations = violations.concat(reported);
+      subjects = subjects.concat(accounted.map((subject) => ({ ...subject, family: family.name })));
+      const { idle, mistake } = family.remark?.(facts) ?? {};
+      if (idle) idleRules.push(idle);
+      if (mistake) mistakes.push(mistake);
+    }
   }
 
   const included = violations.filter(({ at }) => !isExcluded(at.path));
@@ -57,4 +53,16 @@ export async function analyse(tree: Tree, rulebook: Rulebook): Promise<Analysis>
     idleRules,
     mistakes,
   };
+}
+
+/** The violations at paths where the rule is on, with the severity that it has there. */
+function asConfigured(rule: Rule, violations: readonly Violation[], { isOnAt, severityOf }: Rulebook): RuleViolation[] {
+  return violations
+    .filter(({ at }) => isOnAt(rule, at.path))
+    .map(({ severity, regression, ...violation }) => ({
+      ...violation,
+      rule: rule.id,
+      severity: severityOf(rule, severity, violation.at.path),
+      regression: regression && { ...regression, severity: severityOf(rule, regression.severity, violation.at.path) },
+    }));
 }

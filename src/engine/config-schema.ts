@@ -3,6 +3,8 @@ import { families, rules } from "../../rules/index.js";
 import { DEFAULT_CONFIG as DEFAULTS, DEFAULT_LABELS, SEVERITIES } from "../model/index.js";
 import { HOUSE_RULE_KEY, houseSchema } from "./house-config.js";
 
+const MAX_OVERRIDES = 100;
+
 const text = z.string().min(1);
 const field = z.string().regex(/^\w+(\.[\w-]+)+$/, "must be a field path, such as spec.prune");
 const label = text.max(50);
@@ -82,30 +84,78 @@ const approval = z.strictObject({
     .describe("In that workflow, also require a release-note block or /release-note-none."),
 });
 
-/** The one definition of the config file. ctrlvet.schema.json is generated from it. */
-export const configSchema = z
+/** The keys that a config, a policy and a policy's overrides share. */
+const settings = z.strictObject({
+  mode: z
+    .enum(["enforce", "advisory"])
+    .default(DEFAULTS.mode)
+    .describe("In advisory mode the App's check concludes neutral where it would fail."),
+  rules: levels
+    .default({})
+    .describe("A severity for a rule or a whole family. A rule's own wins, and notes are never raised."),
+  exclude: z.array(text).default([]).describe("Globs of paths that get no findings."),
+  comments: z.enum(SEVERITIES).default(DEFAULTS.comments).describe("The least severity that gets a review comment."),
+  waivers: z
+    .enum(["any", "base"])
+    .default(DEFAULTS.waivers)
+    .describe("With base, a waiver that the change itself adds doesn't count."),
+  labels: z
+    .union([z.literal(false), labels])
+    .default(DEFAULT_LABELS)
+    .describe("The names of the two verdict labels, or false for none."),
+  pause: pause.prefault({}),
+  certs: certs.prefault({}),
+  prune: prune.prefault({}),
+  approval: approval.prefault({}),
+  house: houseSchema,
+});
+
+const paths = z.array(text).min(1).describe("Globs of the paths that this override is for.");
+const byPath = settings.pick({ rules: true, pause: true });
+
+/** The App matches these in its server, so nothing is let in that could make a match slow. */
+const repositoryGlob = text
+  .max(100)
+  .regex(/^[\w.*?{},[\]-]+$/, "must be a repository's name without its owner, or a glob of such names")
+  .refine((glob) => glob.replace(/[^*{]/g, "").length <= 4, "may have at most four of * and {");
+
+const policyOverride = z
   .strictObject({
-    mode: z
-      .enum(["enforce", "advisory"])
-      .default(DEFAULTS.mode)
-      .describe("In advisory mode the App's check concludes neutral where it would fail."),
-    rules: levels
-      .default({})
-      .describe("A severity for a rule or a whole family. A rule's own wins, and notes are never raised."),
-    exclude: z.array(text).default([]).describe("Globs of paths that get no findings."),
-    comments: z.enum(SEVERITIES).default(DEFAULTS.comments).describe("The least severity that gets a review comment."),
-    waivers: z
-      .enum(["any", "base"])
-      .default(DEFAULTS.waivers)
-      .describe("With base, a waiver that the change itself adds doesn't count."),
-    labels: z
-      .union([z.literal(false), labels])
-      .default(DEFAULT_LABELS)
-      .describe("The names of the two verdict labels, or false for none."),
-    pause: pause.prefault({}),
-    certs: certs.prefault({}),
-    prune: prune.prefault({}),
-    approval: approval.prefault({}),
-    house: houseSchema,
+    repos: z.array(repositoryGlob).min(1).optional().describe("Globs of the repositories that this override is for."),
+    paths: paths.optional(),
+    // Without their defaults, so that the check below sees what was written.
+    ...Object.fromEntries(Object.entries(settings.shape).map(([key, schema]) => [key, schema.unwrap().optional()])),
+  })
+  .superRefine(({ repos, paths, ...values }, context) => {
+    if (!repos && !paths) context.addIssue("needs repos or paths");
+    for (const key of paths ? Object.keys(values) : []) {
+      if (key in byPath.shape) continue;
+      context.addIssue({ code: "custom", path: [key], message: "can't be set by path: only rules and pause can" });
+    }
+  });
+
+/** The one definition of the config file. ctrlvet.schema.json is generated from it. */
+export const configSchema = settings
+  .extend({
+    overrides: z
+      .array(z.strictObject({ paths, ...byPath.shape }))
+      .max(MAX_OVERRIDES)
+      .default([])
+      .describe("Other rules and pause settings for some paths. A later override wins."),
   })
   .meta({ title: "ctrlvet config", description: "The settings in .github/ctrlvet.yml." });
+
+/** The one definition of the policy. ctrlvet-policy.schema.json is generated from it. */
+export const policySchema = settings
+  .extend({
+    locked: z.array(settings.keyof()).default([]).describe("The keys that a repository may tighten but not loosen."),
+    overrides: z
+      .array(policyOverride)
+      .max(MAX_OVERRIDES)
+      .default([])
+      .describe("Other settings for some repositories, or other rules and pause settings for some paths."),
+  })
+  .meta({
+    title: "ctrlvet policy",
+    description: "The settings in ctrlvet-policy.yml, for all of an owner's repositories.",
+  });

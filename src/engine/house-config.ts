@@ -1,6 +1,6 @@
 // The `house` key of a config.
 import { z } from "zod";
-import { HOUSE_SUBJECTS, keyLine, SEVERITIES, type HouseRule, type YamlNode } from "../model/index.js";
+import { HOUSE_SUBJECTS, SEVERITIES, type HouseRule } from "../model/index.js";
 
 const MAX_RULES = 100;
 const ID = "[a-z0-9]+(-[a-z0-9]+)*";
@@ -30,17 +30,24 @@ export const houseSchema = z
   .default([])
   .describe("Conventions of your own, in CEL.");
 
-/** Gives each rule of a file the lines that state it. */
-export function withSources(rules: z.output<typeof houseSchema>, root: YamlNode, path: string): HouseRule[] {
+/**
+ * Gives each rule of a list the lines that state it.
+ * @param lineIn Takes a route from that list.
+ */
+export function withSources(
+  rules: z.output<typeof houseSchema>,
+  path: string,
+  lineIn: (route: readonly PropertyKey[]) => number,
+): HouseRule[] {
   return rules.map((rule, index) => {
-    const lineOf = (...key: string[]) => keyLine(root, ["house", index, ...key]);
+    const lineOf = (...key: string[]) => lineIn([index, ...key]);
     // A block scalar ends in a line end, and a message is shown as one line.
     const message = rule.message.trim().replace(/\s+/g, " ");
     return { ...rule, message, source: { path, line: lineOf(), when: lineOf("when"), require: lineOf("require") } };
   });
 }
 
-/** The mistakes in the rules of one file, each with its file and line. */
+/** The mistakes in the rules of one list, each with its file and line. */
 export async function houseProblems(rules: readonly HouseRule[]): Promise<string[]> {
   if (rules.length === 0) return [];
   const { mistakeIn } = await import("../house/index.js");

@@ -1,5 +1,7 @@
 export { families, rules } from "../../rules/index.js";
-export { ConfigError, configForChange, findConfig, loadConfig } from "./config.js";
+export { ConfigError, configFor, configForChange, configOfValidFiles, findConfig, loadConfig } from "./config.js";
+export { PolicyError, type ConfigInputs } from "./config.js";
+export { describeConfig } from "./describe-config.js";
 export { applyEdits } from "./edits.js";
 export { rulesOf } from "./families.js";
 export { rulebookOf } from "./rulebook.js";

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { rules } from "../../rules/index.js";
-import { rank, type Config, type Rule, type Severity } from "../model/index.js";
-import { familyKeyOf, globMatcher, levelOf } from "./rulebook.js";
+import { rank, remember, type Config, type Rule } from "../model/index.js";
+import { globMatcher } from "./globs.js";
+import { familyKeyOf, isLowered, levelOf } from "./levels.js";
+import { pathConfigsOf } from "./path-configs.js";
 
 /** A setting that became less strict. */
 export interface LoosenedSetting {
@@ -17,30 +19,43 @@ export async function findLoosenedSettings(
   after: Config,
   paths: readonly string[],
 ): Promise<LoosenedSetting[]> {
-  return [
+  const everywhere = [
     ...loweredRules(before, after),
     ...(await widerExcludes(before, after, paths)),
     ...otherSettings(before, after),
   ];
+  const known = new Set(everywhere.map(({ why }) => why));
+  return [...everywhere, ...(await loosenedAtPaths(before, after, paths, known))];
+}
+
+/** What only some paths lose, through overrides. Each is told once, with the first glob or file that shows it. */
+async function loosenedAtPaths(before: Config, after: Config, paths: readonly string[], known: ReadonlySet<string>) {
+  const former = await pathConfigsOf(before);
+  const current = await pathConfigsOf(after);
+  const compared = new Map([[before, new Set([after])]]);
+  const loosened = new Map<string, LoosenedSetting>();
+  for (const path of [...current.samplePaths, ...former.samplePaths, ...paths]) {
+    const was = former.at(path);
+    const is = current.at(path);
+    const comparedWith = remember(compared, was, () => new Set<Config>());
+    if (comparedWith.has(is)) continue;
+    comparedWith.add(is);
+    for (const { why } of [...loweredRules(was, is), ...otherSettings(was, is)]) {
+      if (!known.has(why)) remember(loosened, why, () => ({ route: ["overrides"], why: `${why} at ${path}` }));
+    }
+  }
+  return [...loosened.values()];
 }
 
 function loweredRules(before: Config, after: Config): LoosenedSetting[] {
   const whyByKey = new Map<string, string>();
-  for (const rule of rules.filter((each) => isLowered(each, before, after))) {
+  for (const rule of rules.filter((each) => isLowered(each, levelOf(each, before), levelOf(each, after)))) {
     const key = decidingKey(rule, before, after);
     const level = levelOf(rule, after);
     if (level === undefined) whyByKey.set(key, `no longer raises ${key}`);
     else whyByKey.set(key, level === "off" ? `turns ${key} off` : `lowers ${key} to ${level}`);
   }
   return [...whyByKey].map(([key, why]) => ({ route: ["rules", key], why }));
-}
-
-function isLowered(rule: Rule, before: Config, after: Config): boolean {
-  const highest = (level: Severity | "off" = rule.gates ? "error" : "warning") => (level === "off" ? -1 : rank(level));
-  const former = levelOf(rule, before);
-  const current = levelOf(rule, after);
-  // A rule that gates has warnings too, which `error` raised.
-  return highest(current) < highest(former) || (former === "error" && current === undefined);
 }
 
 /** The entry under `rules` whose edit changed a rule's level. */

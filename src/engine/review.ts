@@ -1,5 +1,6 @@
 import { rules } from "../../rules/index.js";
 import {
+  POLICY_PATH,
   remember,
   type Checked,
   type CheckedSubject,
@@ -15,6 +16,7 @@ import { NO_CONFIG_EDIT, reviewConfigEdit, type ConfigFiles } from "./config-edi
 import { findConfig, refuseMistakes } from "./config.js";
 import { newToBoth } from "./merge.js";
 import { rulebookOf } from "./rulebook.js";
+import { pathConfigsOf } from "./path-configs.js";
 import { proveFixes } from "./prove-fixes.js";
 import type { Renames } from "./renames.js";
 import { analyseChange } from "./reuse.js";
@@ -63,9 +65,13 @@ async function reviewAgainstBase(change: Change): Promise<Report> {
   const preexisting = unwaived.filter((candidate) => !introduced.has(candidate) && isDebt(candidate));
 
   const configFiles = change.configFiles ?? { head: findConfig(change.head), base: base && findConfig(base) };
-  // A change that edits the config may be the repair, so only what it makes of the config must be sound.
-  if (configFiles.base?.text === configFiles.head?.text || !base) refuseMistakes(alone.mistakes);
-  const { loosened, hiddenByConfig } = base ? await reviewConfigEdit(configFiles, alone, rulebook) : NO_CONFIG_EDIT;
+  const isTouched = (path: string) => change.head.files.get(path) !== base?.files.get(path);
+  // A change that edits the config or the policy may be the repair, so only what it makes of them must be sound.
+  const mayRepair = base && (configFiles.base?.text !== configFiles.head?.text || isTouched(POLICY_PATH));
+  if (!mayRepair) refuseMistakes(alone.mistakes);
+  const edit = base ? await reviewConfigEdit(configFiles, alone, rulebook) : NO_CONFIG_EDIT;
+  const paths = [...change.head.files.keys()].map((path) => rulebook.prefix + path);
+  const ignoredLoosenings = edit.ignoredLoosenings ?? (await pathConfigsOf(config)).ignoredAt(paths);
 
   const unusedWaivers = findUnusedWaivers(head, rulebook, head.tree.files.keys());
   const rejectedWaivers = [
@@ -79,9 +85,11 @@ async function reviewAgainstBase(change: Change): Promise<Report> {
   const fixes = await proveFixes([...introduced], head, rulebook);
   const withFix = (candidate: Candidate) =>
     fixes.has(candidate) ? { ...candidate.finding, fix: fixes.get(candidate) } : candidate.finding;
-  const isTouched = (path: string) => change.head.files.get(path) !== base?.files.get(path);
   return {
     version: 1,
+    config: config.sources?.own?.path ?? null,
+    policy: config.sources?.policy?.path ?? null,
+    ignoredLoosenings,
     findings: mostSevereFirst([...introduced].map(withFix)),
     preexisting: mostSevereFirst(preexisting.map(({ finding }) => finding)),
     waived: head.candidates.flatMap((candidate) => {
@@ -92,8 +100,8 @@ async function reviewAgainstBase(change: Change): Promise<Report> {
     rejectedWaivers: [...firstOnEachLine(rejectedWaivers), ...unusedExcludes].sort(byLocation),
     checked: head.subjects.map(toChecked).sort(byLocation),
     lapsed: comparison?.lapsed().sort(byLocation) ?? [],
-    loosened,
-    hiddenByConfig: mostSevereFirst(hiddenByConfig),
+    loosened: edit.loosened,
+    hiddenByConfig: mostSevereFirst(edit.hiddenByConfig),
     skipped: head.skipped.map((skip) => (base ? { ...skip, touched: isTouched(skip.path) } : skip)).sort(byLocation),
     ...(head.idleRules.length > 0 && { idleRules: head.idleRules }),
   };

@@ -1,5 +1,8 @@
 import type { Config, Family, Rule, Severity } from "../model/index.js";
 import { familiesOf } from "./families.js";
+import { globMatcher } from "./globs.js";
+import { familyKeyOf, levelOf } from "./levels.js";
+import { pathConfigsOf } from "./path-configs.js";
 
 /** A config, ready to answer what the engine asks of it. */
 export interface Rulebook {
@@ -10,9 +13,13 @@ export interface Rulebook {
   /** The built-in ones and the house rules, on or off. */
   readonly families: readonly Family[];
   readonly rules: readonly Rule[];
+  /** The config with the overrides that match a path. */
+  configAt(this: void, path: string): Config;
   isExcluded(this: void, path: string): boolean;
+  /** Whether it is on for any path. */
   isOn(this: void, rule: Rule): boolean;
-  severityOf(this: void, rule: Rule, reported: Severity): Severity;
+  isOnAt(this: void, rule: Rule, path: string): boolean;
+  severityOf(this: void, rule: Rule, reported: Severity, path: string): Severity;
   /** The rulebook for the same run under another config. */
   with(config: Config): Promise<Rulebook>;
 }
@@ -29,8 +36,11 @@ export async function rulebookOf(
 ): Promise<Rulebook> {
   const matches = await globMatcher(config.exclude);
   const families = await familiesOf(config);
-  const isSelected = (rule: Rule) => {
-    const isConfigured = levelOf(rule, config) !== "off";
+  const { at, variants } = await pathConfigsOf(config);
+  const configAt = (path: string) => at(prefix + path);
+  const isOnUnder = (rule: Rule, variant: Config) => {
+    if (rule.needsBase && !hasBase) return false;
+    const isConfigured = levelOf(rule, variant) !== "off";
     if (!only) return isConfigured;
     if (only.includes(rule.id)) return true;
     // ctrlvet's own rules say when the selected ones could not see everything.
@@ -44,32 +54,14 @@ export async function rulebookOf(
     families,
     rules: families.flatMap(({ rules }) => rules),
     with: (other) => rulebookOf(other, hasBase, prefix, only),
+    configAt,
     isExcluded: (path) => matches(prefix + path),
-    isOn: (rule) => isSelected(rule) && (hasBase || !rule.needsBase),
-    severityOf(rule, reported) {
-      const chosen = levelOf(rule, config);
+    isOn: (rule) => variants.some((variant) => isOnUnder(rule, variant)),
+    isOnAt: (rule, path) => isOnUnder(rule, configAt(path)),
+    severityOf(rule, reported, path) {
+      const chosen = levelOf(rule, configAt(path));
       // A note has no proof behind it, so no setting may let it gate.
       return reported === "note" || chosen === undefined || chosen === "off" ? reported : chosen;
     },
   };
-}
-
-/** The level that a config gives a rule. Undefined leaves the severity to the rule. */
-export function levelOf(rule: Rule, config: Config): Severity | "off" | undefined {
-  // `FAMILY/*` turns on no rule that is off by default, or an upgrade would bring rules that nobody chose.
-  return config.rules[rule.id] ?? (rule.offByDefault ? "off" : config.rules[familyKeyOf(rule)]);
-}
-
-/** `FAMILY/*`, which stands for the rule and the others of its family. */
-export function familyKeyOf({ id }: Rule): string {
-  return id.replace(/\/.*/, "/*");
-}
-
-export async function globMatcher(globs: readonly string[]): Promise<(path: string) => boolean> {
-  if (globs.length === 0) return () => false;
-  const { default: picomatch } = await import("picomatch");
-  // `legacy`, `legacy/` and `/legacy` all mean that folder, as people expect from .gitignore.
-  const bare = globs.map((glob) => glob.replace(/^\.?\//, "").replace(/\/$/, "")).filter(Boolean);
-  const isMatch = picomatch([...bare, ...bare.map((glob) => `${glob}/**`)], { dot: true, nonegate: true });
-  return (path) => isMatch(path);
 }

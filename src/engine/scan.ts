@@ -2,8 +2,8 @@ import { remember, type Scan, type Settings, type Skipped, type SourceFile, type
 
 /** The `Scan` that front ends get. It keeps what they skipped, leaving out excluded files. */
 export class RecordingScan implements Scan {
-  readonly #skipped = new Map<string, Skipped>();
-  readonly #pastLimit = new Map<string, Skipped>();
+  #skipped = new Map<string, Skipped>();
+  #pastLimit = new Map<string, Skipped>();
   /** Front ends ask about the same paths again and again. */
   readonly #wanted = new WeakMap<object, readonly SourceFile[]>();
 
@@ -12,6 +12,14 @@ export class RecordingScan implements Scan {
     readonly settings: Settings,
     readonly isExcluded: (path: string) => boolean,
   ) {}
+
+  /** A scan of the same tree under other settings. What it skips is listed here too. */
+  under(settings: Settings): RecordingScan {
+    const scan = new RecordingScan(this.tree, settings, this.isExcluded);
+    scan.#skipped = this.#skipped;
+    scan.#pastLimit = this.#pastLimit;
+    return scan;
+  }
 
   get skipped(): Skipped[] {
     return [...this.#skipped.values()];

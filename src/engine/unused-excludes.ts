@@ -1,7 +1,7 @@
 import { THIRD_PARTY, type RejectedWaiver, type SourceFile, type Tree } from "../model/index.js";
 import type { ConfigFiles } from "./config-edit.js";
 import { lineOfSetting, loadValidConfig } from "./config.js";
-import { globMatcher } from "./rulebook.js";
+import { globMatcher } from "./globs.js";
 
 /** The entries of `exclude` that match no file. With a base, only those for which the change is the cause. */
 export async function findUnusedExcludes(files: ConfigFiles, head: Tree, base?: Tree): Promise<RejectedWaiver[]> {

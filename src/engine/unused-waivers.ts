@@ -12,7 +12,8 @@ export interface UnusedWaiver extends RejectedWaiver {
 
 /** The waiver comments of a tree that are malformed, misplaced, or left over from a finding that is gone. */
 export function findUnusedWaivers(analysis: Analysis, rulebook: Rulebook, paths: Iterable<string>): UnusedWaiver[] {
-  const running = new Set(rulebook.rules.filter(rulebook.isOn).map(({ id }): string => id));
+  const isRunning = (id: string, path: string) =>
+    rulebook.rules.some((rule) => rule.id === id && rulebook.isOnAt(rule, path));
   const candidatesByPath = new Map<string, Candidate[]>();
   for (const candidate of analysis.candidates)
     remember(candidatesByPath, candidate.finding.path, () => []).push(candidate);
@@ -28,7 +29,7 @@ export function findUnusedWaivers(analysis: Analysis, rulebook: Rulebook, paths:
     const candidates = candidatesByPath.get(path) ?? [];
     const isUsed = (rule: string) =>
       candidates.some(({ finding, waiver }) => finding.rule === rule && waiver?.line === line);
-    const unused = comment.rules.filter((rule) => running.has(rule) && !isUsed(rule));
+    const unused = comment.rules.filter((rule) => isRunning(rule, path) && !isUsed(rule));
     if (unused.length === 0) return undefined;
 
     const missed = candidates.filter(({ finding, waiver }) => !waiver && unused.includes(finding.rule));

@@ -14,6 +14,10 @@ export async function readRepositoryId({ api, name }: Repository): Promise<numbe
   return parsedJson((await api.rest.repos.get({ ...name })).data).id;
 }
 
+export async function readDefaultBranch({ api, name }: Repository): Promise<string> {
+  return parsedJson((await api.rest.repos.get({ ...name })).data).default_branch;
+}
+
 /** A change that is past one of our limits. Unlike a failed request, trying again would not help. */
 export class TooLarge extends Error {}
 

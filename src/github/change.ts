@@ -1,6 +1,7 @@
-import { findConfigFile, SourceFile, SYMLINK_REASON } from "../model/index.js";
+import { CONFIG_PATHS, POLICY_PATH, SourceFile, SYMLINK_REASON } from "../model/index.js";
 import { list, statusOf, parsedJson, type Repository } from "./api.js";
 import { findMergeBase } from "./history.js";
+import { holdsPolicy } from "./policy.js";
 import type { Snapshot } from "./snapshot.js";
 import type { Store } from "./store.js";
 
@@ -41,6 +42,8 @@ export interface RemoteChange {
   readonly renames: ReadonlyMap<string, string>;
   /** What `configForChange` takes. */
   readonly configFiles: { base: SourceFile | undefined; head: SourceFile | undefined; changed: boolean };
+  /** What the change does to its owner's policy, which only the `.github` repository holds. */
+  readonly policyEdit: { head: SourceFile | undefined; changed: boolean };
 }
 
 /** A pull request's `base.sha` is neither the merge-base nor reliably the tip, so ask for the branch itself. */
@@ -55,13 +58,12 @@ export async function readChange(repository: Repository, store: Store, request: 
     store.snapshot(repository, mergeBase),
     store.snapshot(repository, request.head),
   ]);
-  const changed = configVersion(base) !== configVersion(head);
   const configFiles = {
     base: await readConfigFile(repository, store, request.tip),
-    head: changed ? await readConfigFile(repository, store, request.head) : undefined,
-    changed,
+    ...(await readEdit(repository, store, [base, head], CONFIG_PATHS)),
   };
-  return { base, head, files, listsAll, renames: renamesOf(base, head, files), configFiles };
+  const policyEdit = await readEdit(repository, store, [base, head], holdsPolicy(repository.name) ? [POLICY_PATH] : []);
+  return { base, head, files, listsAll, renames: renamesOf(base, head, files), configFiles, policyEdit };
 }
 
 async function compare(repository: Repository, { tip, base = tip, head, pullNumber }: ChangeRequest) {
@@ -131,14 +133,22 @@ function renamesOf(base: Snapshot, head: Snapshot, files: readonly ChangedFile[]
   return renames;
 }
 
-function findConfig({ files, links }: Snapshot) {
+function findEntry({ files, links }: Snapshot, paths: readonly string[]) {
   const entries = [...files, ...links];
-  return findConfigFile((path) => entries.find((entry) => entry.path === path));
+  return paths.flatMap((path) => entries.find((entry) => entry.path === path) ?? [])[0];
 }
 
-function configVersion(snapshot: Snapshot): string | undefined {
-  const entry = findConfig(snapshot);
-  return entry && `${entry.sha}:${entry.path}`;
+/** The head's version of the first of these files that exists, if the change edits it. */
+async function readEdit(
+  repository: Repository,
+  store: Store,
+  [base, head]: [Snapshot, Snapshot],
+  paths: readonly string[],
+) {
+  const before = findEntry(base, paths);
+  const after = findEntry(head, paths);
+  const changed = before?.sha !== after?.sha || before?.path !== after?.path;
+  return { changed, head: changed ? await readFirst(repository, store, head, paths) : undefined };
 }
 
 export async function readConfigFile(
@@ -146,8 +156,11 @@ export async function readConfigFile(
   store: Store,
   commit: string,
 ): Promise<SourceFile | undefined> {
-  const snapshot = await store.snapshot(repository, commit);
-  const entry = findConfig(snapshot);
+  return readFirst(repository, store, await store.snapshot(repository, commit), CONFIG_PATHS);
+}
+
+async function readFirst(repository: Repository, store: Store, snapshot: Snapshot, paths: readonly string[]) {
+  const entry = findEntry(snapshot, paths);
   if (!entry) return undefined;
   if (snapshot.links.includes(entry)) return SourceFile.unreadable(entry.path, SYMLINK_REASON);
   if (entry.size > MAX_CONFIG_BYTES) return SourceFile.unreadable(entry.path, "is too large to be a config");

@@ -6,6 +6,7 @@ export * from "./edits.js";
 export * from "./labels.js";
 export * from "./merge-groups.js";
 export * from "./patch.js";
+export * from "./policy.js";
 export * from "./pulls.js";
 export * from "./reactions.js";
 export * from "./retry.js";

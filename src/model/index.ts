@@ -12,6 +12,7 @@ export * from "./grant.js";
 export * from "./house-rule.js";
 export * from "./install.js";
 export * from "./kind.js";
+export * from "./layer.js";
 export * from "./lines.js";
 export * from "./manager.js";
 export * from "./package-file.js";

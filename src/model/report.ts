@@ -56,9 +56,19 @@ export interface Loosening {
   readonly why: string;
 }
 
+/** A value in a repository's config that has no effect, since it would loosen a key that the policy locks. */
+export interface IgnoredLoosening extends Omit<Loosening, "why"> {
+  /** A whole sentence. It may quote the repository. */
+  readonly why: string;
+}
+
 /** Plain data: this is the JSON that `--format json` prints. */
 export interface Report {
   readonly version: 1;
+  /** The config file and the policy that it was judged by. */
+  readonly config: string | null;
+  readonly policy: string | null;
+  readonly ignoredLoosenings: readonly IgnoredLoosening[];
   /** With a base, only those that the change introduces. Errors come first. */
   readonly findings: readonly Finding[];
   readonly preexisting: readonly Finding[];

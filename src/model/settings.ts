@@ -1,5 +1,6 @@
 import type { Severity } from "./finding.js";
 import type { HouseRule } from "./house-rule.js";
+import type { ConfigSources } from "./layer.js";
 
 interface PruneResource {
   readonly group: string;
@@ -26,7 +27,10 @@ export interface Settings {
   readonly prune: { readonly resources: readonly PruneResource[] };
 }
 
-/** `.github/ctrlvet.yml` with every default filled in. Plain data, so it can cross to a child process. */
+/**
+ * The defaults, the policy and `.github/ctrlvet.yml` merged, for the paths that no override names.
+ * Plain data, so it can cross to a child process.
+ */
 export interface Config extends Settings {
   readonly mode: "enforce" | "advisory";
   /** Keyed by rule id or `FAMILY/*`. */
@@ -38,6 +42,8 @@ export interface Config extends Settings {
   readonly labels: false | { readonly approved: string; readonly changesNeeded: string };
   readonly approval: { readonly enabled: boolean; readonly releaseNotes: boolean };
   readonly house: readonly HouseRule[];
+  /** Absent if it is the defaults alone. */
+  readonly sources?: ConfigSources;
 }
 
 export const CONFIG_PATHS = [".github/ctrlvet.yml", ".github/ctrlvet.yaml"] as const;

@@ -48,14 +48,25 @@ export function renderSarif(report: Report, { rules, version, tree, prefix }: Sa
     message: message(`Skipped: this file ${reason}`),
     locations: [location(path)],
   }));
+  const ignored = report.ignoredLoosenings.map(({ path, line, why }): Sarif.Notification => ({
+    level: "warning",
+    message: message(`${path}:${line} is ignored. ${why}`),
+  }));
   return renderJson({
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
     runs: [
       {
         tool: { driver: { name: "ctrlvet", version, rules: rules.map(describeRule) } },
-        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
+        invocations: [
+          {
+            executionSuccessful: true,
+            toolExecutionNotifications: notifications,
+            ...(ignored.length > 0 && { toolConfigurationNotifications: ignored }),
+          },
+        ],
         results: report.findings.map(result),
+        properties: { config: report.config, policy: report.policy },
       },
     ],
   } satisfies Sarif.Log);

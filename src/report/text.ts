@@ -10,6 +10,7 @@ import {
 } from "../model/index.js";
 import { splitEvidence } from "./evidence.js";
 import { printable, withoutWorkflowCommands } from "./printable.js";
+import { describeSources } from "./sources.js";
 import { count, describeLapse, tallyChecked, tallyFindings } from "./tally.js";
 import { describeWeakening, explainLapse } from "./weakening.js";
 
@@ -45,6 +46,7 @@ export function renderText(
   const findings = report.findings.filter(({ severity }) => notes || severity !== "note");
   const waived = report.waived.filter(({ added }) => verbose || added);
   const skipped = report.skipped.filter(({ touched }) => verbose || touched !== false);
+  const sources = (report.config ?? report.policy) ? [paint("dim", describeSources(report, printable))] : [];
   const blocks = [
     fixed.map((finding) => row(finding, "fixed", `${finding.rule}: ${finding.fix?.description}`, "green")),
     ...findings.map((finding) => renderFinding(finding, tree, paint, verbose)),
@@ -53,6 +55,7 @@ export function renderText(
       ...waived.map((finding) => row(finding, "waived", `${finding.rule}: ${finding.reason}`, "cyan")),
       ...report.lapsed.map((entry) => row(entry, describeLapse(entry), explainLapse(entry))),
       ...report.loosened.map((loosening) => row(loosening, "config loosened", loosening.why)),
+      ...report.ignoredLoosenings.map((ignored) => row(ignored, "ignored", ignored.why)),
       ...report.hiddenByConfig.map((finding) =>
         row(finding, "dropped or lowered once merged", `${finding.severity} ${finding.rule}: ${finding.subject}`),
       ),
@@ -60,7 +63,10 @@ export function renderText(
     skippedRows(skipped, verbose, row),
     verbose ? report.preexisting.map((old) => row(old, `old ${old.severity}`, `${old.rule}: ${old.message}`)) : [],
     verbose ? report.checked.map((entry) => row(entry, entry.state, `${entry.subject}: ${entry.why}`, "cyan")) : [],
-    summary(report, { fixed: fixed.length, foldedNotes: report.findings.length - findings.length }, paint),
+    [
+      ...sources,
+      ...summary(report, { fixed: fixed.length, foldedNotes: report.findings.length - findings.length }, paint),
+    ],
   ];
   const shown = blocks.filter((block) => block.length > 0);
   return withoutWorkflowCommands(`${shown.map((block) => block.join("\n")).join("\n\n")}\n`);

@@ -36,6 +36,7 @@ export function renderWorkflowCommands(report: Report, prefix: string): string {
     ...report.loosened.map((loosening) =>
       annotate("warning", "Config loosened", loosening, [`This change ${loosening.why}.`]),
     ),
+    ...report.ignoredLoosenings.map((ignored) => annotate("warning", "Setting ignored", ignored, [ignored.why])),
     ...report.skipped
       .filter(({ touched }) => touched)
       .map((skip) => annotate("notice", "Not fully checked", skip, [`This file ${skip.reason}`])),

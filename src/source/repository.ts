@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { decodeNames } from "./file-names.js";
-import { tryGit } from "./git.js";
+import { gitAnswer, tryGit } from "./git.js";
 import { listIndex, type IndexEntry } from "./objects.js";
 import { SourceError } from "./source-error.js";
 
@@ -50,6 +50,13 @@ export function findRepository(folder: string): Repository | NoRepository {
   }
   const mergeHeads = linesOf(isAbsolute(mergeHeadFile) ? mergeHeadFile : `${folder}/${mergeHeadFile}`);
   return { folder, root, prefix, index: listIndex(folder), mergeHeads };
+}
+
+/** The name that a policy knows a folder by: its repository's at the remote `origin`, or else its top folder's. */
+export function repositoryNameOf(folder: string, repository: Repository | undefined): string {
+  const url = repository && gitAnswer(folder, ["config", "--get", "remote.origin.url"]);
+  const name = /([\w.-]+?)(\/?\.git)?\/*$/.exec(url ?? "")?.[1];
+  return name ?? basename(realpathSync.native(repository?.root ?? folder));
 }
 
 /** git's own test. It is made here too, since git may be missing or refuse the folder. */

@@ -10,7 +10,7 @@ const file = (text) => SourceFile.of(PATH, text);
 test.each(["", "# nothing yet\n", "---\n", "{}", "rules:\nexclude:\npause:\n  switches:\n"])(
   "%j means the defaults",
   async (text) => {
-    expect(await loadConfig(file(text))).toEqual(DEFAULT_CONFIG);
+    expect({ ...(await loadConfig(file(text))), sources: undefined }).toEqual(DEFAULT_CONFIG);
   },
 );
 

@@ -48,5 +48,10 @@ export const appRoutes: Routes = {
     expires_at: new Date(Date.now() + 3_600_000).toISOString(),
   }),
   "GET ~": ({ repo }) => repo.json(),
-  "GET /installation/repositories": (request) => page(request, [request.repo.json()], "repositories"),
+  "GET /installation/repositories": (request) =>
+    page(
+      request,
+      request.repo.installation.map((repo) => repo.json()),
+      "repositories",
+    ),
 };

@@ -21,6 +21,14 @@ export const codeRoutes: Routes = {
     return headers.accept.includes("raw") ? new Reply(200, bytes, BINARY) : { sha, content: bytes.toString("base64") };
   },
 
+  "GET ~/contents/*": ({ repo }, path) => {
+    const { sha } = found(repo.git.tree(repo.tip(), true).find((entry) => entry.path === path));
+    const bytes = repo.git.blobs.get(sha);
+    return bytes
+      ? { type: "file", sha, size: bytes.length, encoding: "base64", content: bytes.toString("base64") }
+      : [];
+  },
+
   "GET ~/tarball/*": ({ github, repo }, sha) =>
     new Reply(302, undefined, { location: `${github.url}/archives/${sha}?token=${github.tokenFor(repo)}` }),
 

@@ -153,12 +153,15 @@ export class FakeGitHub {
     const url = new URL(target, this.url);
     const path = decodeURIComponent(url.pathname.replace(/^\/api(\/v3)?/, ""));
     const token = url.searchParams.get("token") ?? headers.authorization?.split(" ")[1] ?? "";
-    const repo = this.repos.find((repo) => this.tokenFor(repo) === token);
+    const installed = this.repos.find((repo) => this.tokenFor(repo) === token);
     const call = `${method} ${path}`;
     this.calls.push(call);
 
-    if (path.startsWith("/app") ? !isSignedByApp(token) : !repo) return new Reply(401, "Bad credentials");
+    if (path.startsWith("/app") ? !isSignedByApp(token) : !installed) return new Reply(401, "Bad credentials");
     const named = /^\/repos\/([^/]+\/[^/]+)/.exec(path)?.[1];
+    const repo =
+      installed?.installation.find(({ fullName, formerNames }) => [fullName, ...formerNames].includes(named)) ??
+      installed;
     if (repo?.formerNames.includes(named)) {
       const location = url.href.replace(named, repo.fullName);
       return new Reply(method === "GET" ? 301 : 307, "Moved Permanently", { location });

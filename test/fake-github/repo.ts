@@ -3,9 +3,11 @@ import { Git, type Changes } from "./git.js";
 import type { FakeGitHub } from "./github.js";
 import { FakePull, type PullOptions } from "./pull.js";
 
-/** A private repository, alone in an installation that has the same id. */
+/** A private repository. It starts an installation that has the same id, unless it is made as a sibling. */
 export class FakeRepo {
   readonly id: number;
+  /** The repositories that share its installation. The first one's id is the installation's. */
+  installation: FakeRepo[] = [this];
   readonly git = new Git();
   readonly pulls: FakePull[] = [];
   readonly formerNames: string[] = [];
@@ -38,6 +40,14 @@ export class FakeRepo {
   ) {
     this.id = github.nextId();
     this.git.refs.set("heads/main", this.git.commit([], files));
+  }
+
+  /** Another repository of the same owner and installation. */
+  createSibling(name: string, files: Changes): FakeRepo {
+    const sibling = new FakeRepo(this.github, this.fullName.replace(/\/.*/, `/${name}`), files);
+    sibling.installation = this.installation;
+    this.installation.push(sibling);
+    return sibling;
   }
 
   tip(branch = "main"): string {
@@ -88,7 +98,7 @@ export class FakeRepo {
   }
 
   announce(event: string, sender: string, fields: object): void {
-    const origin = { repository: this.json(), installation: { id: this.id }, sender: user(sender) };
+    const origin = { repository: this.json(), installation: { id: this.installation[0].id }, sender: user(sender) };
     this.github.announce(event, { ...origin, ...fields });
   }
 
@@ -99,6 +109,7 @@ export class FakeRepo {
       name,
       full_name: this.fullName,
       owner: { login: owner },
+      default_branch: "main",
       html_url: `${this.github.url}/${this.fullName}`,
       open_issues_count: this.pulls.filter(({ state }) => state === "open").length,
     };

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { checkPullRequest, parseTarget } from "../../src/cli/pull-request.js";
-import { DEFAULT_CONFIG } from "../../src/model/index.js";
+import { SourceFile } from "../../src/model/index.js";
 import { CONFIG, FAULTY, FIXED, RULE, RULE_OFF, unavailable } from "../bot/fixtures.js";
 import { serveBehindNock } from "../fake-github/behind-nock.js";
 import { Reply } from "../fake-github/wire.js";
@@ -14,8 +14,8 @@ beforeEach(() => {
 });
 afterEach(() => void vi.unstubAllEnvs());
 
-const rulesFound = async (target = "example/widgets#1", config?) =>
-  (await checkPullRequest(target, config)).report.findings.map(({ rule }) => rule);
+const rulesFound = async (target = "example/widgets#1", configFile?) =>
+  (await checkPullRequest(target, { configFile })).report.findings.map(({ rule }) => rule);
 
 test("a pull request is named by number or by URL", async () => {
   repo.open(FAULTY);
@@ -37,8 +37,7 @@ test("an earlier commit of it can be judged, and under a single rule", async () 
   const pull = repo.open(FAULTY);
   const headSha = pull.head;
   pull.push(FIXED);
-  const findingsWith = async (options) =>
-    (await checkPullRequest("example/widgets#1", undefined, options)).report.findings;
+  const findingsWith = async (options) => (await checkPullRequest("example/widgets#1", options)).report.findings;
   expect(await findingsWith({})).toEqual([]);
   expect(await findingsWith({ headSha })).toMatchObject([{ rule: RULE }]);
   expect(await findingsWith({ headSha, only: ["pause/*"] })).toEqual([]);
@@ -48,7 +47,7 @@ test("the base's config applies, unless another is given", async () => {
   repo.push(RULE_OFF);
   repo.open(FAULTY);
   expect(await rulesFound()).toEqual([]);
-  expect(await rulesFound(undefined, DEFAULT_CONFIG)).toEqual([RULE]);
+  expect(await rulesFound(undefined, SourceFile.of("ctrlvet.yml", "{}"))).toEqual([RULE]);
 });
 
 test("a broken config is an error", async () => {

@@ -1,4 +1,4 @@
-import { ConfigError, loadConfig } from "../../engine/index.js";
+import { ConfigError, configFor, configOfValidFiles, type ConfigInputs } from "../../engine/index.js";
 import { readChange, TooLarge } from "../../github/index.js";
 import type { Pull, RemoteChange } from "../../github/index.js";
 import { SourceFile, type Config } from "../../model/index.js";
@@ -21,8 +21,9 @@ export async function readBaseBranch(context: JobContext, pull: Pull): Promise<B
   const { repository, store } = context;
   const tip = await tipOf(context, pull.baseRef);
   const change = await readChange(repository, store, { tip, head: pull.headSha, pullNumber: pull.number });
+  const policy = await context.readPolicy();
   return {
-    settings: await settingsIn(change.configFiles.base),
+    settings: await settingsIn({ config: change.configFiles.base, policy, repository: repository.name.repo }),
     async readOwnership() {
       const paths = changedPaths(change);
       const wanted = ownersPathsFor(paths);
@@ -40,19 +41,33 @@ export async function readBaseBranch(context: JobContext, pull: Pull): Promise<B
   };
 }
 
-async function settingsIn(config: SourceFile | undefined): Promise<Config["approval"]> {
+async function settingsIn(inputs: ConfigInputs): Promise<Config["approval"]> {
   try {
-    return (await loadConfig(config)).approval;
+    return (await configFor(inputs)).approval;
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
-    // A mistake elsewhere in the file must not silence a required check, or the repair could never be merged.
-    const [section = ""] = /^approval:.*(?:\r?\n(?!\w).*)*/m.exec(config?.text.replace(/#.*/g, "") ?? "") ?? [];
-    return { enabled: /\benabled:\s*true\b/.test(section), releaseNotes: /\breleaseNotes:\s*true\b/.test(section) };
+    // A mistake elsewhere in a file must not silence a required check, or the repair could never be merged.
+    const { approval } = await configOfValidFiles(inputs);
+    const valueOf = (key: keyof Config["approval"]) =>
+      writtenIn(inputs.config, key) ?? writtenIn(inputs.policy, key) ?? approval[key];
+    return { enabled: valueOf("enabled"), releaseNotes: valueOf("releaseNotes") };
   }
 }
 
+/** A key under `approval`, read by its text from a file that may not parse. */
+function writtenIn(file: SourceFile | undefined, key: string): boolean | undefined {
+  const [section = ""] = /^approval:.*(?:\r?\n(?!\w).*)*/m.exec(file?.text.replace(/#.*/g, "") ?? "") ?? [];
+  const [, value] = new RegExp(`\\b${key}:\\s*(true|false)\\b`).exec(section) ?? [];
+  return value === undefined ? undefined : value === "true";
+}
+
 /** With both paths of a rename. Where GitHub's list may be cut short, whatever is not known to be the same counts. */
-export function changedPaths({ files, listsAll, base, head }: Omit<RemoteChange, "renames" | "configFiles">): string[] {
+export function changedPaths({
+  files,
+  listsAll,
+  base,
+  head,
+}: Pick<RemoteChange, "files" | "listsAll" | "base" | "head">): string[] {
   const listed = files.flatMap(({ path, formerPath }) => (formerPath ? [formerPath, path] : [path]));
   if (listsAll) return listed;
 

@@ -1,6 +1,6 @@
 import { isRateLimit, listCheckRuns, listMergeGroups, pullNumberOf, TooLarge } from "../../github/index.js";
 import type { CheckResult, MergeGroup, Pull } from "../../github/index.js";
-import { CONFIG_PATHS } from "../../model/index.js";
+import { CONFIG_PATHS, POLICY_PATH } from "../../model/index.js";
 import { apply } from "../writes/apply.js";
 import { isThrottled, runAll, throwAny } from "../writes/failures.js";
 import { planWithLabels } from "../writes/labels.js";
@@ -83,9 +83,9 @@ export async function reconcileGroupApproval(
   }
 }
 
-/** Spares the requests where the workflow is off. A verdict has the default config if a config file was broken. */
+/** Spares the requests where the workflow is off. A verdict's config leaves out a file that was broken. */
 function mayUseApproval({ config, report, files }: Verdict): boolean {
-  return config.approval.enabled || !report || CONFIG_PATHS.some((path) => files.has(path));
+  return config.approval.enabled || !report || [...CONFIG_PATHS, POLICY_PATH].some((path) => files.has(path));
 }
 
 /** Undefined if the workflow is off, or if there can be no decision and `showFailure` has said so. */

@@ -8,18 +8,23 @@ const SYNCED_FOR_MS = 6 * 60 * 60 * 1000;
 
 /** The pull requests that this process has reconciled, so that a resync can skip them. Losing it costs only requests. */
 export class SyncedPulls {
-  readonly #states = new LRUCache<string, string>({ max: MAX_SYNCED, ttl: SYNCED_FOR_MS });
+  readonly #states = new LRUCache<string, { state: string; policyVersion: string }>({
+    max: MAX_SYNCED,
+    ttl: SYNCED_FOR_MS,
+  });
 
-  add(pull: Pull, siblings: readonly Pull[]): void {
-    this.#states.set(pullKey(pull.repositoryId, pull.number), stateOf(pull, siblings));
+  add(pull: Pull, siblings: readonly Pull[], policyVersion: string): void {
+    this.#states.set(pullKey(pull.repositoryId, pull.number), { state: stateOf(pull, siblings), policyVersion });
   }
 
   delete(repositoryId: number | undefined, number: number): void {
     this.#states.delete(pullKey(repositoryId, number));
   }
 
-  has(pull: Pull, siblings: readonly Pull[]): boolean {
-    return this.#states.get(pullKey(pull.repositoryId, pull.number)) === stateOf(pull, siblings);
+  /** The version of the policy under which it was reconciled, or undefined if it has changed since. */
+  policyVersionOf(pull: Pull, siblings: readonly Pull[]): string | undefined {
+    const synced = this.#states.get(pullKey(pull.repositoryId, pull.number));
+    return synced?.state === stateOf(pull, siblings) ? synced.policyVersion : undefined;
   }
 }
 

@@ -1,5 +1,6 @@
 import { remember, type Checked, type Finding, type Report, type Skipped } from "../../model/index.js";
 import { code } from "../../report/markdown-text.js";
+import { describeSources } from "../../report/sources.js";
 import { count, tallyChecked, tallyFindings } from "../../report/tally.js";
 import type { CompletedVerdict } from "../verdict/verdict.js";
 import { bytes, folded, link, listWithin, name, paragraphs, prose, type Commit } from "../markdown/text.js";
@@ -48,6 +49,11 @@ function reportSections(commit: Commit, verdict: CompletedVerdict): Section[] {
           .map((waiver) => `- ${link(commit, waiver)}: ${prose(waiver.why)}`),
     },
     ...weakeningSections(commit, report),
+    {
+      heading: "Settings that the policy overrules",
+      // They may be in the base branch's config, so a link into the head could miss.
+      items: () => report.ignoredLoosenings.map(({ path, line, why }) => `- ${name(`${path}:${line}`)}: ${prose(why)}`),
+    },
     {
       heading: "Skipped",
       items: () =>
@@ -135,7 +141,7 @@ function checkedSection(commit: Commit, { report, files }: CompletedVerdict): Se
       : "";
   return {
     heading: "Checked",
-    opening: tally + gaps,
+    opening: paragraphs(tally + gaps, describeSources(report, name)),
     items: () => [...listed.map((entry) => checkedItem(commit, entry)), ...untouched],
     isFolded: true,
   };

@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
 import PQueue from "p-queue";
-import { ConfigError, configForChange, loadConfig, rulebookOf } from "../../engine/index.js";
+import { ConfigError, configForChange, configOfValidFiles, PolicyError, rulebookOf } from "../../engine/index.js";
 import { isRateLimit, readChange, readConfigFile, TooLarge, wantedBytes } from "../../github/index.js";
 import type { ChangedFile, ChangeRequest, RemoteChange, Repository, Store } from "../../github/index.js";
-import { DEFAULT_CONFIG, type Config } from "../../model/index.js";
+import { DEFAULT_CONFIG, type Config, type SourceFile } from "../../model/index.js";
 import { CouldNotRun, type Analyser } from "../isolation/analyser.js";
 import { groupByCause } from "./causes.js";
 import { remedyOf } from "./remedy.js";
@@ -19,6 +19,7 @@ export interface VerdictRequest extends Omit<ChangeRequest, "tip"> {
   readonly repository: Repository;
   readonly baseBranch: string;
   readonly readTip: () => Promise<string>;
+  readonly readPolicy: () => Promise<SourceFile | undefined>;
   /** Analyse again even if these commits have a cached verdict. */
   readonly bypassCache: boolean;
 }
@@ -27,7 +28,7 @@ export interface VerdictRequest extends Omit<ChangeRequest, "tip"> {
 export type VerdictSource = (request: VerdictRequest) => Promise<Verdict>;
 
 export function createVerdictSource(store: Store, analyse: Analyser): VerdictSource {
-  // Most events change no code. Commits fix every input, the config too, so an entry can't go stale.
+  // Most events change no code. Commits and the policy's version fix every input, so an entry can't go stale.
   const verdicts = new LRUCache<string, Verdict>({ maxSize: CACHED_CHARACTERS, sizeCalculation: sizeOf });
   // Each branch's config, as last read. A verdict that could not run still needs the mode and the labels' names.
   const configs = new LRUCache<string, Config>({ max: CACHED_CONFIGS });
@@ -56,26 +57,35 @@ export function createVerdictSource(store: Store, analyse: Analyser): VerdictSou
     const branch = `${repository.name.owner}/${repository.name.repo} ${baseBranch}`;
     let key: string | undefined;
     let files = new Map<string, ChangedFile>();
-    let changesConfig = false;
+    let edits = { config: false, policy: false };
     try {
       const tip = await request.readTip();
-      key = [branch, tip, request.base, request.head].join(" ");
+      const noteConfig = async (policy?: SourceFile) => {
+        const config = await readConfigFile(repository, store, tip);
+        configs.set(branch, await configOfValidFiles({ config, policy, repository: repository.name.repo }));
+      };
+      const policy = await request.readPolicy().catch(async (error: unknown) => {
+        if (!isRateLimit(error) && !configs.has(branch)) await noteConfig();
+        throw error;
+      });
+      key = [branch, tip, request.base, request.head, policy?.version].join(" ");
       const cached = request.bypassCache ? undefined : verdicts.get(key);
       if (cached) return cached;
 
-      configs.set(branch, await loadConfig(await readConfigFile(repository, store, tip)).catch(defaultsIfInvalid));
+      await noteConfig(policy);
 
       const change = await readChange(repository, store, { ...request, tip });
       files = new Map(change.files.map((file) => [file.path, file]));
-      changesConfig = change.configFiles.changed;
-      const config = await configForChange(change.configFiles);
+      const { configFiles, policyEdit } = change;
+      edits = { config: configFiles.changed, policy: policyEdit.changed };
+      const config = await configForChange(configFiles, { ...policyEdit, base: policy }, repository.name.repo);
       const run = () => review(request, change, files, config);
       const verdict = { files, ...(await (wantedBytes(change) > HEAVY_BYTES ? heavyChanges.add(run) : run())) };
       verdicts.set(key, verdict);
       return verdict;
     } catch (error) {
       if (isRateLimit(error) || !(error instanceof Error)) throw error;
-      const verdict = { files, config: configs.get(branch) ?? DEFAULT_CONFIG, cause: causeOf(error, changesConfig) };
+      const verdict = { files, config: configs.get(branch) ?? DEFAULT_CONFIG, cause: causeOf(error, edits) };
       const isPermanent = error instanceof ConfigError || error instanceof TooLarge || error instanceof CouldNotRun;
       if (!isPermanent) return { ...verdict, transientError: error };
       if (key) verdicts.set(key, verdict);
@@ -85,22 +95,19 @@ export function createVerdictSource(store: Store, analyse: Analyser): VerdictSou
 }
 
 async function scopeOf(config: Config): Promise<CompletedVerdict["isInScope"]> {
-  const { rules, isOn, isExcluded } = await rulebookOf(config, true);
-  return ({ rule, path }) => rules.filter(isOn).some(({ id }) => id === rule) && !isExcluded(path);
+  const { rules, isOnAt, isExcluded } = await rulebookOf(config, true);
+  return ({ rule, path }) => rules.some((each) => each.id === rule && isOnAt(each, path)) && !isExcluded(path);
 }
 
-/** An author must learn whether a broken config is theirs to fix. */
-function causeOf(error: Error, changesConfig: boolean): string {
+/** An author must learn whether a broken config or policy is theirs to fix. */
+function causeOf(error: Error, edits: { config: boolean; policy: boolean }): string {
   if (!(error instanceof ConfigError)) return error.message;
-  const whose = changesConfig
-    ? "This change makes the config invalid:"
-    : "The base branch's config is invalid. Only a pull request that mends it can pass:";
-  return `${whose}\n${error.message}`;
-}
-
-function defaultsIfInvalid(error: unknown): Config {
-  if (error instanceof ConfigError) return DEFAULT_CONFIG;
-  throw error;
+  const broken = error instanceof PolicyError ? "policy" : "config";
+  const whose = broken === "policy" ? "The owner's policy" : "The base branch's config";
+  const opening = edits[broken]
+    ? `This change makes the ${broken} invalid:`
+    : `${whose} is invalid. Only a pull request that mends it can pass:`;
+  return `${opening}\n${error.message}`;
 }
 
 function sizeOf(verdict: Verdict): number {
