@@ -29,5 +29,8 @@ export interface RuleRemark {
 /** The address, if it is safe to offer as a link. It then holds nothing that could end one in Markdown or HTML. */
 export function webAddressOf(text: string | undefined): string | undefined {
   if (text === undefined || !/^https?:\/\/\S+$/i.test(text) || !URL.canParse(text)) return undefined;
-  return new URL(text).href.replace(/["'()<>\\`{|}]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+  return new URL(text).href.replace(
+    /["'()<>[\\\]^`{|}]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
 }

@@ -1,5 +1,5 @@
 import type * as Sarif from "sarif";
-import type { Edit, Finding, Report, Rule, Tree } from "../model/index.js";
+import { webAddressOf, type Edit, type Finding, type Report, type Rule, type Tree } from "../model/index.js";
 import { renderJson } from "./json.js";
 import { printable } from "./printable.js";
 import { rulePage } from "./rule-page.js";
@@ -14,6 +14,9 @@ interface SarifOptions {
 
 /** SARIF 2.1.0. Its results are the report's findings and no others, so they agree with the exit status. */
 export function renderSarif(report: Report, { rules, version, tree, prefix }: SarifOptions): string {
+  const ofHouse = report.findings.filter(({ rule }) => rule.startsWith("house/"));
+  const oneOfEach = new Map(ofHouse.map((finding) => [finding.rule, finding])).values();
+  const descriptors = [...rules.map(describeRule), ...[...oneOfEach].map(describeHouseRule)];
   const artifact = (path: string): Sarif.ArtifactLocation => ({
     uri: (prefix + path).split("/").map(encodeURIComponent).join("/"),
     uriBaseId: "%SRCROOT%",
@@ -29,7 +32,7 @@ export function renderSarif(report: Report, { rules, version, tree, prefix }: Sa
     });
   const result = ({ rule, severity, path, line, endLine, related, fix, ...finding }: Finding): Sarif.Result => ({
     ruleId: rule,
-    ruleIndex: rules.findIndex(({ id }) => id === rule),
+    ruleIndex: descriptors.findIndex(({ id }) => id === rule),
     level: severity,
     message: message(finding.message),
     locations: [location(path, line, endLine)],
@@ -57,7 +60,7 @@ export function renderSarif(report: Report, { rules, version, tree, prefix }: Sa
     version: "2.1.0",
     runs: [
       {
-        tool: { driver: { name: "ctrlvet", version, rules: rules.map(describeRule) } },
+        tool: { driver: { name: "ctrlvet", version, rules: descriptors } },
         invocations: [
           {
             executionSuccessful: true,
@@ -79,6 +82,18 @@ function describeRule(rule: Rule): Sarif.ReportingDescriptor {
     shortDescription: { text: rule.summary },
     fullDescription: { text: rule.summary },
     help: { text: page, markdown: page },
+  };
+}
+
+/** Its own words are in the results, where they are escaped. */
+function describeHouseRule({ rule, url }: Finding): Sarif.ReportingDescriptor {
+  const text = `The house rule ${rule} is broken.`;
+  return {
+    id: rule,
+    shortDescription: { text },
+    fullDescription: { text },
+    help: { text: `ctrlvet explain ${rule} prints the rule.` },
+    helpUri: webAddressOf(url),
   };
 }
 

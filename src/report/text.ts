@@ -52,6 +52,7 @@ export function renderText(
     ...findings.map((finding) => renderFinding(finding, tree, paint, verbose)),
     [
       ...report.rejectedWaivers.map((waiver) => row(waiver, "has no effect", waiver.why)),
+      ...(report.idleRules ?? []).map((idle) => row(idle, "has no effect", `${idle.rule} ${idle.why}.`)),
       ...waived.map((finding) => row(finding, "waived", `${finding.rule}: ${finding.reason}`, "cyan")),
       ...report.lapsed.map((entry) => row(entry, describeLapse(entry), explainLapse(entry))),
       ...report.loosened.map((loosening) => row(loosening, "config loosened", loosening.why)),
@@ -88,7 +89,7 @@ function skippedRows(skipped: readonly Skipped[], verbose: boolean, row: Row): s
 }
 
 function renderFinding(finding: Finding, tree: Tree, paint: Paint, verbose: boolean): string[] {
-  const { path, line, endLine, severity, rule, subject, message, related, fix } = finding;
+  const { path, line, endLine, severity, rule, subject, message, url, related, fix } = finding;
   const width = String(endLine).length + 2;
   const quote = (file: string, number: number) => clip(tree.files.get(file)?.line(number) ?? "");
   const footnote = (text: string) => `${" ".repeat(width)} ${paint("dim", "=")} ${text}`;
@@ -105,6 +106,7 @@ function renderFinding(finding: Finding, tree: Tree, paint: Paint, verbose: bool
       (number) => `${paint("dim", `${String(number).padStart(width)} |`)} ${quote(path, number)}`,
     ),
     footnote(printable(message)),
+    ...(url === undefined ? [] : [footnote(printable(url))]),
     ...evidenceLines(related, verbose).map(footnote),
     ...(fix ? [footnote(`${paint("green", "--fix")}: ${printable(fix.description)}`), ...fix.edits.flatMap(diff)] : []),
   ];

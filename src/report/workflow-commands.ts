@@ -24,6 +24,7 @@ export function renderWorkflowCommands(report: Report, prefix: string): string {
     ...report.findings.map((finding) =>
       annotate(COMMANDS[finding.severity], finding.rule, finding, [
         finding.message,
+        ...(finding.url === undefined ? [] : [finding.url]),
         ...abridged(finding.related.map(({ path, line, note }) => `${prefix}${path}:${line}: ${note}`)),
         ...(finding.fix ? [`ctrlvet check --fix: ${finding.fix.description}`] : []),
       ]),

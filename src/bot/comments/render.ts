@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { rules } from "../../engine/index.js";
-import type { Finding } from "../../model/index.js";
+import { webAddressOf, type Finding } from "../../model/index.js";
 import { splitEvidence } from "../../report/evidence.js";
 import { code, fenced } from "../../report/markdown-text.js";
 import { count, tallyFindings } from "../../report/tally.js";
@@ -48,6 +48,7 @@ export function renderComment(
   const opening = paragraphs(
     `${marker}\n**${finding.severity}** ${code(finding.rule)} at ${link(commit, finding)}`,
     prose(finding.message),
+    renderUrl(finding),
   );
   const evidence = renderEvidence(commit, finding);
   const fix = renderFix(finding, remedy, suggested);
@@ -106,6 +107,12 @@ function renderResolution(sha: string, resolution: Resolution): string {
     case "hidden":
       return `**Not found in ${sha}**, but it may only be hidden: ${prose(resolution.why)}.`;
   }
+}
+
+function renderUrl({ url }: Finding): string | undefined {
+  if (url === undefined) return undefined;
+  const address = webAddressOf(url);
+  return `See ${address === undefined ? name(url) : `[${name(address)}](${address})`}.`;
 }
 
 function renderEvidence(commit: Commit, { related }: Finding): string {

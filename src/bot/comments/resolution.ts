@@ -1,4 +1,4 @@
-import type { Finding } from "../../model/index.js";
+import type { Checked, Finding, Report } from "../../model/index.js";
 import type { CompletedVerdict } from "../verdict/verdict.js";
 import { matchComments, isOnLinesOf, type PostedComment } from "./match.js";
 
@@ -42,9 +42,21 @@ function resolutionOf(posted: PostedComment, verdict: CompletedVerdict): Resolut
 
   const skipped = report.skipped.find(({ path }) => path === posted.path);
   if (skipped) return { kind: "hidden", why: `this file ${skipped.reason}` };
-  const checked = report.checked.filter(({ path }) => path === posted.path);
-  const unknown = checked.find(({ state }) => state === "unknown");
-  if (unknown && !checked.some(({ state }) => state === "conforms"))
-    return { kind: "hidden", why: `${unknown.subject} could not be judged (${unknown.why})` };
+  const unknown = unknownBehind(posted, report);
+  if (unknown) return { kind: "hidden", why: `${unknown.subject} could not be judged (${unknown.why})` };
   return { kind: "fixed" };
+}
+
+/** A subject that the finding may have been on, and that can't be judged now. */
+function unknownBehind({ rule, path }: PostedComment, { checked, lapsed }: Report): Checked | undefined {
+  const isUnknown = ({ state }: Checked) => state === "unknown";
+  if (rule.startsWith("house/")) {
+    // A call may lie in any file that its controller reaches.
+    const isLapsed = (entry: Checked) =>
+      lapsed.some((each) => each.subject === entry.subject && each.why === entry.why);
+    const mayHoldIt = (entry: Checked) => entry.path === path || entry.why.includes(`${path}:`) || isLapsed(entry);
+    return checked.find((entry) => entry.rule === rule && isUnknown(entry) && mayHoldIt(entry));
+  }
+  const inFile = checked.filter((entry) => entry.path === path && entry.kind !== "house");
+  return inFile.some(({ state }) => state === "conforms") ? undefined : inFile.find(isUnknown);
 }

@@ -131,6 +131,7 @@ function checkedSection(commit: Commit, { report, files }: CompletedVerdict): Se
     commit,
     report.skipped.filter(({ touched }) => !touched),
   );
+  const idle = (report.idleRules ?? []).map(({ rule, why }) => `- ${code(rule)} ${prose(why)}`);
   const isEmpty = report.checked.length === 0 && report.findings.length === 0;
   const tally = isEmpty
     ? "Nothing: no rule that is on found anything in the repository that it applies to."
@@ -142,7 +143,7 @@ function checkedSection(commit: Commit, { report, files }: CompletedVerdict): Se
   return {
     heading: "Checked",
     opening: paragraphs(tally + gaps, describeSources(report, name)),
-    items: () => [...listed.map((entry) => checkedItem(commit, entry)), ...untouched],
+    items: () => [...idle, ...listed.map((entry) => checkedItem(commit, entry)), ...untouched],
     isFolded: true,
   };
 }
