@@ -8,7 +8,7 @@ import { styleText } from "node:util";
 import { packageFile } from "../../src/model/index.js";
 import { standing } from "../bot/fixtures.js";
 import { deliverWebhooks, serveOnLoopback } from "../fake-github/loopback.js";
-import { story } from "./story.js";
+import { sequel, story } from "./story.js";
 
 const PATIENCE_MS = 60_000;
 const WIDTH = Math.min(process.stdout.columns || 100, 100);
@@ -68,6 +68,17 @@ async function play() {
   );
   showGate(pull);
   show(pull.check().output.summary);
+
+  heading("4. A maintainer adds a house rule, and another pull request breaks it");
+  repo.push(sequel.houseRule);
+  for (const [path, text] of Object.entries(sequel.houseRule)) show(`${path}\n\`\`\`yaml\n${text}\`\`\``);
+  const second = repo.open(sequel.pullRequest, { title: "Expose the metrics" });
+  await untilDone("a second review", () => second.reviews.length > 0);
+  showGate(second);
+  showComments(second, (body) => body);
+  assert.equal(second.check().conclusion, "failure");
+  assert.match(second.reviewComments[0].body, /house\/no-node-ports/);
+
   console.log("\nTo check a repository of your own: node dist/ctrlvet.js check PATH");
 }
 

@@ -14,3 +14,6 @@ function filesIn(step: string): Record<string, string> {
 
 /** The demo's repository: its base branch, a pull request with four faults, and the push that mends them. */
 export const story = { main: filesIn("main"), pullRequest: filesIn("pull-request"), fix: filesIn("fix") };
+
+/** A house rule for the base branch, and a second pull request, which breaks it. */
+export const sequel = { houseRule: filesIn("house-rule"), pullRequest: filesIn("node-port") };

@@ -20,7 +20,7 @@ export function caseForEachParser() {
   );
 }
 
-function parseCase(name: string, text: string) {
+export function parseCase(name: string, text: string) {
   const { header, files } = parseTxtar(text);
   const values = (field: string) => [...header.matchAll(new RegExp(`^${field}: +(.*?) *$`, "gm"))].map(([, v]) => v);
   if (values("want").length === 0) throw new Error(`${name} has no want: line`);
