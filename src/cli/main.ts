@@ -78,6 +78,17 @@ program
   );
 
 program
+  .command("facts")
+  .description("print what house rules see, as JSON")
+  .argument("[dir]", "the folder to describe (default: the current one)")
+  .option("--config <file>", "use this config instead of .github/ctrlvet.yml")
+  .option("--policy <file>", "lay the config over this policy")
+  .action(async (dir: string | undefined, files: { config?: string; policy?: string }) => {
+    tuneForShortRun();
+    await (await import("./facts.js")).printFacts(dir, files);
+  });
+
+program
   .command("init")
   .description("write a .github/ctrlvet.yml that suits the repository; never overwrites one")
   .argument("[dir]", "the folder to write it in (default: the top of the current repository)")
@@ -87,7 +98,11 @@ program
   .command("explain")
   .description("print a rule's page, or list the rules")
   .argument("[rule]", "a rule id such as pause/missing, or a family")
-  .action(async (rule?: string) => (await import("./explain.js")).explain(rule));
+  .option("--config <file>", "take house rules from this config instead of .github/ctrlvet.yml")
+  .option("--policy <file>", "take house rules from this policy too")
+  .action(async (rule: string | undefined, files: { config?: string; policy?: string }) =>
+    (await import("./explain.js")).explain(rule, files),
+  );
 
 program
   .command("serve")

@@ -1,5 +1,5 @@
 import { families } from "../../rules/index.js";
-import type { Config, Family, Rule } from "../model/index.js";
+import type { Config, Family } from "../model/index.js";
 
 /** The built-in families and the config's house rules, in the order in which they run. */
 export async function familiesOf({ house }: Config): Promise<readonly Family[]> {
@@ -7,8 +7,4 @@ export async function familiesOf({ house }: Config): Promise<readonly Family[]> 
   const { familyOf } = await import("../house/index.js");
   // The last family reports the limits that the others ran into.
   return families.toSpliced(-1, 0, ...house.map(familyOf));
-}
-
-export async function rulesOf(config: Config): Promise<Rule[]> {
-  return (await familiesOf(config)).flatMap(({ rules }) => rules);
 }

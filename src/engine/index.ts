@@ -3,8 +3,9 @@ export { ConfigError, configFor, configForChange, configOfValidFiles, findConfig
 export { PolicyError, type ConfigInputs } from "./config.js";
 export { describeConfig } from "./describe-config.js";
 export { applyEdits } from "./edits.js";
-export { rulesOf } from "./families.js";
+export { requireHouseRules } from "./house-names.js";
 export { rulebookOf } from "./rulebook.js";
 export { repair } from "./repair.js";
 export { review, type Change } from "./review.js";
+export { factsOf } from "./view-facts.js";
 export { lineToWaiveAbove } from "./waiver-placement.js";

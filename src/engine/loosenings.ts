@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { rules } from "../../rules/index.js";
 import { rank, remember, type Config, type Rule } from "../model/index.js";
 import { globMatcher } from "./globs.js";
+import { loosenedHouseRules } from "./house-loosenings.js";
 import { familyKeyOf, isLowered, levelOf } from "./levels.js";
 import { pathConfigsOf } from "./path-configs.js";
 
@@ -76,6 +77,7 @@ async function widerExcludes(before: Config, after: Config, paths: readonly stri
 }
 
 function* otherSettings(before: Config, after: Config): Iterable<LoosenedSetting> {
+  yield* loosenedHouseRules(before, after);
   if (before.mode === "enforce" && after.mode === "advisory") {
     yield { route: ["mode"], why: "makes the check advisory, so that no error blocks a merge" };
   }

@@ -27,7 +27,7 @@ export class PathFacts {
     this.#collectors.set(JSON.stringify(scan.settings.pause), this.#main);
   }
 
-  async inputsOf(family: Family, needs: readonly FactName[]): Promise<RuleInput[]> {
+  async inputsOf(family: Pick<Family, "installMarkers">, needs: readonly FactName[]): Promise<RuleInput[]> {
     const { settings } = this.#main.scan;
     const facts = await this.#main.collect(needs, family.installMarkers);
     if (!needs.includes("reconcilers")) return [{ facts, settings }];

@@ -14,6 +14,7 @@ import { byLocation, mostSevereFirst, type Candidate } from "./candidates.js";
 import { Comparison } from "./compare.js";
 import { NO_CONFIG_EDIT, reviewConfigEdit, type ConfigFiles } from "./config-edit.js";
 import { findConfig, refuseMistakes } from "./config.js";
+import { requireHouseRules, undefinedHouseRules } from "./house-names.js";
 import { newToBoth } from "./merge.js";
 import { rulebookOf } from "./rulebook.js";
 import { pathConfigsOf } from "./path-configs.js";
@@ -41,6 +42,7 @@ export interface Change {
 
 /** Judges one tree, or what a change introduces. The CLI, the Action and the App all end here. */
 export async function review(change: Change): Promise<Report> {
+  requireHouseRules(change.only ?? [], change.config);
   let report = await reviewAgainstBase(change);
   for (const { tree, renames } of change.otherBases ?? []) {
     const other = await reviewAgainstBase({ ...change, base: tree, renames, configFiles: undefined });
@@ -82,6 +84,8 @@ async function reviewAgainstBase(change: Change): Promise<Report> {
   // From a subfolder, the files that a glob is meant for may be out of sight.
   const unusedExcludes = change.prefix ? [] : await findUnusedExcludes(configFiles, change.head, base);
 
+  const idleRules = [...head.idleRules, ...undefinedHouseRules(config)];
+
   const fixes = await proveFixes([...introduced], head, rulebook);
   const withFix = (candidate: Candidate) =>
     fixes.has(candidate) ? { ...candidate.finding, fix: fixes.get(candidate) } : candidate.finding;
@@ -103,7 +107,7 @@ async function reviewAgainstBase(change: Change): Promise<Report> {
     loosened: edit.loosened,
     hiddenByConfig: mostSevereFirst(edit.hiddenByConfig),
     skipped: head.skipped.map((skip) => (base ? { ...skip, touched: isTouched(skip.path) } : skip)).sort(byLocation),
-    ...(head.idleRules.length > 0 && { idleRules: head.idleRules }),
+    ...(idleRules.length > 0 && { idleRules }),
   };
 }
 

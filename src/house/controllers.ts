@@ -1,5 +1,6 @@
 // Controllers and their calls, as expressions see them. This view is public: docs/house-rules.md describes it.
 import {
+  isDeletionOnly,
   once,
   regularPluralOf,
   remember,
@@ -10,10 +11,11 @@ import {
   type Kind,
   type Location,
   type OwnResource,
+  type Step,
   type Unresolved,
   type Watch,
 } from "../model/index.js";
-import { fieldsOf, Unknown, type Fields, type List, type Value } from "./value.js";
+import { fieldsOf, Unknown, type Fields, type List } from "./value.js";
 
 export interface ControllerView {
   readonly controller: Controller;
@@ -92,9 +94,11 @@ function namesOf(kind: Kind | undefined, resources: readonly OwnResource[], what
     const unknown = new Unknown(`${what} can't be resolved`);
     return { group: unknown, kind: unknown, resource: unknown };
   }
-  const { group, name } = kind;
+  const { name } = kind;
   const known = resourceOf(kind, resources);
-  if (known) return { group, kind: known.kind, resource: known.plural };
+  if (known) return { group: kind.group, kind: known.kind, resource: known.plural };
+  // Where nothing declares the group, the model has the import path in its place.
+  const group = kind.group === kind.package ? new Unknown(`the API group of ${name} is not known`) : kind.group;
   if (/^[a-z]/.test(name)) return { group, kind: new Unknown(`${what} is known only as ${name}`), resource: name };
   // Another project's kind. Authors differ on the plural of one such as Redis or DNS, and agree on the others.
   const resource = /s$/i.test(name) ? new Unknown(`the plural of ${name} is not known`) : regularPluralOf(name);
@@ -102,12 +106,28 @@ function namesOf(kind: Kind | undefined, resources: readonly OwnResource[], what
 }
 
 function finalizersOf(controller: Controller): List {
-  const names = new Set<Value>();
-  for (const { effect, at } of controller.flow().steps) {
-    if (effect.type !== "finalizer" || effect.change !== "add") continue;
-    names.add(effect.name ?? new Unknown(`the name of the finalizer at ${show(at)} can't be resolved`));
+  const found = controller.flow().steps.flatMap((step) => finalizerAddedBy(step) ?? []);
+  const names = new Set(found.filter((name) => typeof name === "string"));
+  const doubt = found.find((name) => name instanceof Unknown);
+  return doubt ? [...names, doubt] : [...names];
+}
+
+function finalizerAddedBy(step: Step): string | Unknown | undefined {
+  const { effect, at } = step;
+  const doubt = (reason: string) => new Unknown(`${reason} (${show(at)})`);
+  if (effect.type === "finalizer" && effect.change === "add") {
+    // Of another module's constant, the model has only its Go name.
+    const isText = effect.name !== undefined && !/^[A-Z]\w*$/.test(effect.name);
+    return isText ? effect.name : doubt("the name of a finalizer can't be resolved");
   }
-  return [...names];
+  // The API server lets an object that is being deleted gain none.
+  if (isDeletionOnly(step)) return undefined;
+  if (effect.type === "finalizer" && effect.name === undefined) return doubt("it replaces its list of finalizers");
+  if (effect.type === "unresolved" && effect.cause.mayHide.includes("call")) return doubt(effect.cause.reason);
+  if (effect.type === "external" && effect.getsReconciled && (effect.getsClient || /Finaliz/.test(effect.name))) {
+    return doubt(`it hands its object to ${effect.name}, which can't be resolved`);
+  }
+  return undefined;
 }
 
 function isPausable({ name, at }: Controller, { reconcilers }: Facts): boolean | Unknown {

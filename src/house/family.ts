@@ -34,17 +34,30 @@ function needsOf({ each }: HouseRule, { when, require }: CompiledRule): FactName
   return ["controllers", "resources", ...(reads("pausable") ? ["reconcilers" as const] : [])];
 }
 
-function* violationsIn({ verdicts }: Judgement, { message, severity, url }: HouseRule): Iterable<Violation> {
-  const reported = new Set<string>();
+function violationsIn({ verdicts }: Judgement, { id, message, severity, url }: HouseRule): Violation[] {
+  const byFault = new Map<string, Violation & { otherKeys: string[] }>();
   for (const [{ entry, finding }, verdict] of verdicts) {
     if (verdict.state !== "violates" || finding instanceof Unknown) continue;
-    const place = [placeOf(entry), finding.key, finding.at.path, finding.at.line].join("\0");
-    if (reported.has(place)) continue;
-    reported.add(place);
+    const { key, at, related, fault } = finding;
     const { subject } = entry;
-    const absence = verdict.absentField === undefined ? "" : ` (${subject} has no ${verdict.absentField})`;
-    yield { ...finding, renamable: true, isPerSubject: true, subject, severity, url, message: message + absence };
+    const absence = verdict.absentField === undefined ? "" : ` (${subject} lacks ${verdict.absentField})`;
+    const violation = remember(byFault, [placeOf(entry), at.path, at.line, fault].join("\0"), () => ({
+      key,
+      otherKeys: [],
+      renamable: true,
+      subject,
+      isPerSubject: true,
+      at,
+      severity,
+      message: message + absence,
+      url,
+      related,
+      // Several controllers may reach one call.
+      cause: fault === undefined ? undefined : `house/${id} at ${at.path}:${at.line}`,
+    }));
+    if (key !== violation.key) violation.otherKeys.push(key);
   }
+  return [...byFault.values()];
 }
 
 /** Of the verdicts on one entry, the last in this list stands. */

@@ -20,11 +20,13 @@ export interface ObjectView {
   readonly doubt?: Unknown;
 }
 
-/** The install's objects. An unknown at the end stands for those of a source that could not be read. */
+/** The install's objects. An unknown at the end stands for those that could not be read or rendered. */
 export function viewObjects({ name, objects }: Install): (ObjectView | Unknown)[] {
+  // The other gaps are about what else is applied with it, and that is judged as an install of its own.
+  const gaps = objects.unresolved.filter(({ isUnread, mayHideKind }) => isUnread || mayHideKind);
   const gapThatHides = (what: "object" | "field") => {
-    const gap = objects.unresolved.find(({ isUnread, mayHide }) => isUnread && mayHide.includes(what));
-    return gap && new Unknown(`the install ${name} ${gap.reason} (${show(gap.at)})`);
+    const gap = gaps.find(({ mayHide }) => mayHide.includes(what));
+    return gap && new Unknown(`the install ${name} ${gap.reason}`);
   };
   const ofFields = gapThatHides("field");
   const ofObjects = gapThatHides("object");

@@ -19,7 +19,12 @@ export interface Subject {
   /** The entry in `checked` that it counts towards. A controller's calls share one, as do an object's renders. */
   readonly entry: { readonly key: string; readonly subject: string; readonly at: Location };
   /** An unknown if it may not exist as it is seen, so that it can prove nothing. */
-  readonly finding: Pick<Violation, "key" | "at" | "related"> | Unknown;
+  readonly finding: Placement | Unknown;
+}
+
+interface Placement extends Pick<Violation, "key" | "at" | "related"> {
+  /** An entry's findings on one line are reported as one, unless this tells them apart. */
+  readonly fault?: string;
 }
 
 export function subjectsOf({ each }: HouseRule, facts: Facts): Subject[] {
@@ -43,11 +48,14 @@ function callsOf(controller: Controller, facts: Facts): Subject[] {
   return view.calls().map((each) => {
     if (each instanceof Unknown) return { variables: { controller: view.value, call: each }, entry, finding: each };
     const { at, via } = each.call;
-    const related = via.map((at, depth) => ({
-      at,
-      note: depth === 0 ? `${controller.name} calls a helper` : "which calls another",
-    }));
-    const finding = { key: `${reconciled} ${each.request}`, at, related };
+    const { request } = each;
+    const related = [
+      { at: controller.at, note: `${controller.name} gets to this request: ${request}` },
+      ...via.map((at, depth) => ({ at, note: depth === 0 ? "it calls a helper" : "which calls another" })),
+    ];
+    // A generic reconciler makes one request on each kind that it is set up for.
+    const fault = each.call.onReconciled ? each.call.verb : request;
+    const finding = { key: `${reconciled} ${request}`, at, related, fault };
     return { variables: { controller: view.value, call: each.value }, entry, finding };
   });
 }

@@ -81,7 +81,7 @@ export interface Report {
   /** The head's errors and warnings, new or old, that the edited config would drop or lower. */
   readonly hiddenByConfig: readonly Finding[];
   readonly skipped: readonly Skipped[];
-  /** The house rules that were unknown or unmatched everywhere, if there are any. */
+  /** The house rules that were unknown or unmatched everywhere, or that are named but not defined. Absent if none. */
   readonly idleRules?: readonly RuleRemark[];
 }
 

@@ -32,7 +32,7 @@ describe("check", () => {
     const shown = expect.stringContaining(`a.sh:2: note ${RULE}`);
     expect(ctrlvet(["check", "--fail-on", "warning"], { cwd })).toMatchObject({
       status: 0,
-      stdout: expect.stringMatching(/^1 note \(--verbose/),
+      stdout: expect.stringMatching(/^1 note \(--verbose/m),
     });
     expect(ctrlvet(["check", "--verbose"], { cwd })).toMatchObject({ status: 0, stdout: shown });
     expect(ctrlvet(["check", "--fail-on", "note"], { cwd })).toMatchObject({ status: 1, stdout: shown });

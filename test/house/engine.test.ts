@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { rulesOf } from "../../src/engine/index.js";
 import { familiesOf } from "../../src/engine/families.js";
 import { packageFile } from "../../src/model/index.js";
 import { parseCase } from "../support/cases.js";
@@ -45,7 +44,7 @@ describe("controllers", () => {
   });
 
   test.each([
-    ["r.Create(ctx, &certmanagerv1.Certificate{})", 'c.resource == "certificates" && c.group == "cert-manager.io"'],
+    ["r.Create(ctx, &certmanagerv1.Certificate{})", 'c.resource == "certificates" && c.kind == "Certificate"'],
     ["r.Patch(ctx, &corev1.Pod{}, client.Apply)", 'c.verb == "patch" && c.group == "" && c.subresource == ""'],
     ["h, _ := patch.NewHelper(loom, r.Client)\nh.Patch(ctx, loom)", 'c.verb == "patch" && c.subresource == "status"'],
     ["r.List(ctx, &appsv1.DeploymentList{})", 'c.verb == "list" && c.kind == "Deployment" && c.line == 27'],
@@ -54,7 +53,16 @@ describe("controllers", () => {
     expect(await statesUnder(rule, operator(body))).toEqual(["LoomReconciler conforms"]);
   });
 
+  test("the group of another project's kind is unknown", async () => {
+    const rule = { each: "call", when: 'call.verb == "create"', require: 'call.group == "cert-manager.io"' };
+    const files = operator("r.Create(ctx, &certmanagerv1.Certificate{})");
+    expect(await statesUnder(rule, files)).toEqual(["LoomReconciler unknown"]);
+  });
+
   test.each([
+    ['controllerutil.AddFinalizer(loom, "example.com/ours")\nr.Update(ctx, loom)', "conforms"],
+    ['controllerutil.AddFinalizer(loom, "example.com/theirs")\nr.Update(ctx, loom)', "violates"],
+    ["loom.SetFinalizers(platform.Ours())\nr.Update(ctx, loom)", "unknown"],
     ["controllerutil.AddFinalizer(loom, platform.Finalizer)\nr.Update(ctx, loom)", "unknown"],
     ["platform.EnsureFinalizer(ctx, r.Client, loom)", "unknown"],
     ["r.Update(ctx, loom)", "violates"],
@@ -80,6 +88,16 @@ describe("controllers", () => {
     expect(houseFindings(report).map(({ subject }) => subject)).toEqual(["LoomReconciler", "TwinReconciler"]);
   });
 
+  test("a reconciler that is set up for several kinds gets one finding for a call", async () => {
+    const files = operator(DELETES_SECRET);
+    const second = `func (r *LoomReconciler) SetupForPods(mgr ctrl.Manager) error {
+return ctrl.NewControllerManagedBy(mgr).For(&corev1.Pod{}).Complete(r)\n}\n`;
+    const report = await reportOn({ ...files, ...house(NO_SECRET_DELETES), [CONTROLLER]: files[CONTROLLER] + second });
+    expect(houseFindings(report)).toMatchObject([
+      { related: [{ note: "LoomReconciler gets to this request: delete secrets" }] },
+    ]);
+  });
+
   test("only the facts that a rule reads are computed", async () => {
     const needs = async (rule) => (await familiesOf((await changeOf(house(rule))).config)).at(-2).needs;
     expect(await needs(onObject("true"))).toEqual(["installs"]);
@@ -93,7 +111,7 @@ describe("objects", () => {
     const files = manifest("Service", { spec: { type: null } });
     expect(await statesUnder({ ...onObject("false"), when: 'object.spec.type != "x"' }, files)).toEqual([]);
     const report = await reportOn({ ...files, ...house(onObject('object.spec.type != "x"')) });
-    expect(houseFindings(report)[0].message).toBe("Keep to our ways. (Service/loom has no object.spec.type)");
+    expect(houseFindings(report)[0].message).toBe("Keep to our ways. (Service/loom lacks object.spec.type)");
   });
 
   const HEAD = "apiVersion: v1\nkind: Service\nmetadata:\n  name: loom\n";
@@ -113,9 +131,12 @@ describe("objects", () => {
     expect(await statesUnder(onObject("has(object.spec.type)"), files)).toEqual(["Service/loom unknown"]);
   });
 
-  test("one that may not exist proves nothing", async () => {
-    const files = chart(`{{- if ${LOOKUP} }}\n${HEAD}{{- end }}\n`);
-    expect(await statesUnder(onObject('object.kind != "Service"'), files)).toEqual(["Service/loom unknown"]);
+  test.each([
+    [`not (${LOOKUP})`, "Service/loom unknown"],
+    [LOOKUP, "chart unknown"],
+  ])("one that exists only if %s proves nothing, and is not passed over", async (condition, state) => {
+    const files = chart(`{{- if ${condition} }}\n${HEAD}{{- end }}\n`);
+    expect(await statesUnder(onObject('object.kind != "Service"'), files)).toEqual([state]);
   });
 
   test("a value of the wrong type is unknown, with the cause", async () => {
@@ -209,6 +230,13 @@ describe("a change to the rules", () => {
   });
 });
 
+test("a severity for a house rule that is not defined is pointed out", async () => {
+  const { idleRules } = await reportOn({ [CONFIG]: "mode: enforce\nrules: {house/own: error}" });
+  expect(idleRules).toEqual([
+    { rule: "house/own", path: CONFIG, line: 2, why: expect.stringContaining("not defined") },
+  ]);
+});
+
 test("a waiver that misspells a house rule waives nothing, and says so", async () => {
   const code = operator(`// ctrlvet:ignore house/onw it has no owner\n${DELETES_SECRET}`);
   const report = await reportOn({ ...code, ...house(NO_SECRET_DELETES) });
@@ -218,5 +246,5 @@ test("a waiver that misspells a house rule waives nothing, and says so", async (
 
 test("a config is plain data, so it can cross to the App's analysis process", async () => {
   const { config } = await changeOf(house(NO_SECRET_DELETES));
-  expect((await rulesOf(structuredClone(config))).map(({ id }) => id)).toContain("house/own");
+  expect((await familiesOf(structuredClone(config))).at(-2).rules).toMatchObject([{ id: "house/own" }]);
 });

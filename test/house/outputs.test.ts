@@ -31,7 +31,8 @@ describe("the command line", () => {
 
   test("SARIF describes the rule of each result", () => {
     const [{ tool, results }] = JSON.parse(ctrlvet(["check", folder(), "--format", "sarif"]).stdout).runs;
-    expect(tool.driver.rules[results[0].ruleIndex]).toMatchObject({
+    const { ruleIndex } = results.find(({ ruleId }) => ruleId === "house/own");
+    expect(tool.driver.rules[ruleIndex]).toMatchObject({
       id: "house/own",
       helpUri: "https://example.com/a%28b%29",
     });
@@ -69,7 +70,7 @@ describe("the command line", () => {
       ],
       installs: [
         {
-          name: "deploy",
+          name: "deploy/loom.yaml",
           objects: [{ apiVersion: "v1", kind: "Pod", metadata: { name: "loom" }, size: 2, tag: unknown }],
         },
       ],
