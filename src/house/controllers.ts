@@ -124,10 +124,11 @@ function finalizerAddedBy(step: Step): string | Unknown | undefined {
   if (isDeletionOnly(step)) return undefined;
   if (effect.type === "finalizer" && effect.name === undefined) return doubt("it replaces its list of finalizers");
   if (effect.type === "unresolved" && effect.cause.mayHide.includes("call")) return doubt(effect.cause.reason);
-  if (effect.type === "external" && effect.getsReconciled && (effect.getsClient || /Finaliz/.test(effect.name))) {
-    return doubt(`it hands its object to ${effect.name}, which can't be resolved`);
+  if (effect.type !== "external" || !effect.getsReconciled || /^(Contains|Has|Get)[A-Z]/.test(effect.name)) {
+    return undefined;
   }
-  return undefined;
+  const mayAdd = effect.getsClient || effect.name.includes("Finaliz");
+  return mayAdd ? doubt(`it hands its object to ${effect.name}, which can't be resolved`) : undefined;
 }
 
 function isPausable({ name, at }: Controller, { reconcilers }: Facts): boolean | Unknown {

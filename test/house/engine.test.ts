@@ -65,7 +65,7 @@ describe("controllers", () => {
     ["loom.SetFinalizers(platform.Ours())\nr.Update(ctx, loom)", "unknown"],
     ["controllerutil.AddFinalizer(loom, platform.Finalizer)\nr.Update(ctx, loom)", "unknown"],
     ["platform.EnsureFinalizer(ctx, r.Client, loom)", "unknown"],
-    ["r.Update(ctx, loom)", "violates"],
+    ['if controllerutil.ContainsFinalizer(loom, "example.com/ours") {\nr.Update(ctx, loom)\n}', "violates"],
   ])("whether %j adds our finalizer: %s", async (body, state) => {
     const rule = onController('"example.com/ours" in controller.finalizers');
     expect(await statesUnder(rule, operator(body))).toEqual([`LoomReconciler ${state}`]);
