@@ -16,9 +16,9 @@ if (!folder) {
   process.exit(2);
 }
 
-// The Action only checks, so the App stays out of it.
+// The Action only checks, so the App and the audit stay out of it.
 await bundle(join(folder, "dist"), {
-  external: ["./src/cli/serve.ts", "./src/cli/setup.ts", "./src/cli/doctor.ts"],
+  external: ["./src/cli/serve.ts", "./src/cli/setup.ts", "./src/cli/doctor.ts", "./src/cli/audit/index.ts"],
   banner: { js: COMMONJS_GLOBALS },
 });
 

@@ -10,6 +10,7 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 await bundle("dist", {
   entryPoints: {
     analysis: "src/bot/isolation/child-main.ts",
+    audit: "src/cli/audit/child-main.ts",
     "analysis-watchdog": "src/bot/isolation/watchdog.ts",
   },
   external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),

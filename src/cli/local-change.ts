@@ -21,6 +21,7 @@ interface LocalChange {
   readonly change: Change;
   /** The way from the top of the repository to the folder. */
   readonly prefix: string;
+  readonly repository: Repository | undefined;
 }
 
 /** The files that `--config` and `--policy` name. */
@@ -34,6 +35,8 @@ interface LocalOptions extends GivenFiles {
   readonly ref?: string;
   /** Whether to read files that git does not track. */
   readonly untracked?: boolean;
+  /** Takes what would be said on standard error. */
+  readonly onWarning?: (text: string) => void;
 }
 
 type ChosenConfig = Pick<Change, "config" | "prefix" | "configFiles">;
@@ -47,9 +50,9 @@ export function givenFiles({ config, policy }: { readonly config?: string; reado
 /** Reads a folder, its base if a ref is given, and the config that judges them. */
 export async function readLocalChange(
   folder: string,
-  { ref, configFile, policyFile, untracked }: LocalOptions,
+  { ref, configFile, policyFile, untracked, onWarning }: LocalOptions,
 ): Promise<LocalChange> {
-  const repository = openRepository(folder, ref !== undefined);
+  const repository = openRepository(folder, ref !== undefined, onWarning);
   // Only a policy asks for the name, which takes a run of git.
   const under = { policy: policyFile, repository: policyFile ? repositoryNameOf(folder, repository) : "" };
   const given = configFile && {
@@ -60,7 +63,7 @@ export async function readLocalChange(
   const prefix = repository?.prefix ?? "";
   const commits = repository && ref !== undefined ? findBaseCommits(repository, ref) : undefined;
   if (!repository || !commits) {
-    return { change: { head, ...(given ?? (await workTreeConfig(head, under, repository))) }, prefix };
+    return { change: { head, ...(given ?? (await workTreeConfig(head, under, repository))) }, prefix, repository };
   }
 
   const { tree: base, renames } = readBase(repository, commits.mergeBase, head);
@@ -69,10 +72,11 @@ export async function readLocalChange(
   return {
     change: { head, base, renames, otherBases, ...(given ?? (await baseConfig(repository, commits, under))) },
     prefix,
+    repository,
   };
 }
 
-export function openRepository(folder: string, isRequired = false): Repository | undefined {
+export function openRepository(folder: string, isRequired = false, onWarning = warn): Repository | undefined {
   const stats = statSync(folder, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) throw new SourceError(`${folder} ${stats ? "is not a folder" : "does not exist"}.`);
 
@@ -84,7 +88,7 @@ export function openRepository(folder: string, isRequired = false): Repository |
     throw new SourceError(`--base needs a git repository, and ${problem}: ${whyNot}`);
   }
   if (isUnreadable)
-    warn(`git can't read the repository at ${folder}, so files that it ignores are checked too: ${whyNot}`);
+    onWarning(`git can't read the repository at ${folder}, so files that it ignores are checked too: ${whyNot}`);
   return undefined;
 }
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-import { Command, CommanderError, Option } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { SEVERITIES } from "../model/finding.js";
+import type { AuditOptions } from "./audit/index.js";
 import type { CheckOptions } from "./check.js";
 import type { ConfigOptions } from "./config.js";
 import { print, tell } from "./output.js";
@@ -39,15 +40,8 @@ program
     new Option("--format <format>", "the report's format").choices(["text", "json", "sarif", "github"]).default("text"),
   )
   .option("--sarif-file <file>", "also write the report to this file, as SARIF")
-  .option("--rule <rule>", "run only this rule or FAMILY/*; can be repeated", (name, names: string[] = []) => [
-    ...names,
-    name,
-  ])
-  .addOption(
-    new Option("--fail-on <level>", "the least severity that exits with 1")
-      .choices([...SEVERITIES].reverse())
-      .default("error"),
-  )
+  .addOption(ruleOption())
+  .addOption(failOnOption())
   .option("--fix", "apply the fixes that are on offer, and report what is left")
   .addOption(new Option("--diff", "with --fix, print a patch and change nothing").conflicts(["format", "sarifFile"]))
   .option("-v, --verbose", "also show notes, and all that was checked, skipped, waived or already in the base")
@@ -57,13 +51,42 @@ program
   )
   .action(async (dir: string | undefined, options: CheckOptions) => {
     tuneForShortRun();
-    // Node's own status for a crash is 1, which here would mean a finding.
-    process.on("uncaughtException", (error) => {
-      tell(describe(error));
-      process.exit(COULD_NOT_RUN);
-    });
+    exitOnCrash();
     const { check } = await import("./check.js");
     process.exitCode = await check(dir, options);
+  });
+
+program
+  .command("audit")
+  .description("check many repositories, and report on them together")
+  .argument("[dirs...]", "the folders to check")
+  .option("--org <owner>", "check the default branches of this organisation or user, through GitHub's API")
+  .option("--policy <file>", "lay each config over this policy; with --org, in place of the owner's")
+  .option("--since <file>", "also report what is new and what was fixed since this audit's JSON")
+  .addOption(
+    new Option("--format <format>", "the report's format")
+      .choices(["text", "json", "markdown", "html"])
+      .default("text"),
+  )
+  .addOption(
+    new Option("--from <file>", "check nothing, and print this audit's JSON in another format").conflicts([
+      "policy",
+      "since",
+      "rule",
+    ]),
+  )
+  .addOption(ruleOption())
+  .addOption(failOnOption())
+  .option("--jobs <number>", "how many repositories to check at once (default: one for each core)", wholeNumber)
+  .option("--timeout <seconds>", "how long one repository may take", wholeNumber, 600)
+  .option("--max-memory <megabytes>", "how much memory one repository may take", wholeNumber, 4096)
+  .addHelpText(
+    "after",
+    "\nExit status: 0 for no finding at the --fail-on level, 1 for one or more, 2 if a repository could not be read.",
+  )
+  .action(async (dirs: string[], options: AuditOptions) => {
+    exitOnCrash();
+    process.exitCode = await (await import("./audit/index.js")).audit(dirs, options);
   });
 
 program
@@ -145,6 +168,31 @@ async function run(): Promise<void> {
     process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
     await print(pendingOutput.join(""));
   }
+}
+
+function ruleOption(): Option {
+  const append = (name: string, names: string[] = []) => [...names, name];
+  return new Option("--rule <rule>", "run only this rule or FAMILY/*; can be repeated").argParser(append);
+}
+
+function failOnOption(): Option {
+  return new Option("--fail-on <level>", "the least severity that exits with 1")
+    .choices([...SEVERITIES].reverse())
+    .default("error");
+}
+
+/** Six digits of seconds are within what a timer can wait. */
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 1 to 999999.");
+  return Number(text);
+}
+
+/** Node's own status for a crash is 1, which here would mean a finding. */
+function exitOnCrash(): void {
+  process.on("uncaughtException", (error) => {
+    tell(describe(error));
+    process.exit(COULD_NOT_RUN);
+  });
 }
 
 function describe(error: unknown): string {

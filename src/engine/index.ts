@@ -9,3 +9,4 @@ export { repair } from "./repair.js";
 export { review, type Change } from "./review.js";
 export { factsOf } from "./view-facts.js";
 export { lineToWaiveAbove } from "./waiver-placement.js";
+export { changesSince, type Baseline } from "./since.js";

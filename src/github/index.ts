@@ -5,6 +5,7 @@ export * from "./discussion.js";
 export * from "./edits.js";
 export * from "./labels.js";
 export * from "./merge-groups.js";
+export * from "./owners.js";
 export * from "./patch.js";
 export * from "./policy.js";
 export * from "./pulls.js";

@@ -1,4 +1,5 @@
 export * from "./api-resource.js";
+export * from "./audit.js";
 export * from "./budget.js";
 export * from "./cert-patch.js";
 export * from "./cert-setup.js";

@@ -4,7 +4,20 @@ const BINARY = { "content-type": "application/octet-stream" };
 
 /** Reading code. */
 export const codeRoutes: Routes = {
-  "GET ~/git/ref/*": ({ repo }, ref) => ({ ref: `refs/${ref}`, object: { sha: found(repo.git.refs.get(ref)) } }),
+  "GET /(?:orgs|users)/([^/]+)/repos": (request, owner) => {
+    const owned = request.repo.installation.filter(({ fullName }) => fullName.startsWith(`${owner}/`));
+    return owned.length === 0
+      ? undefined
+      : page(
+          request,
+          owned.map((repo) => repo.json()),
+        );
+  },
+
+  "GET ~/git/ref/*": ({ repo }, ref) =>
+    repo.git.refs.size === 0
+      ? new Reply(409, "Git Repository is empty.")
+      : { ref: `refs/${ref}`, object: { sha: found(repo.git.refs.get(ref)) } },
 
   "GET ~/git/matching-refs/*": ({ repo }, prefix) =>
     [...repo.git.refs]

@@ -28,6 +28,8 @@ export class FakeRepo {
   readonly customRoles = {};
   /** Anyone else is an outsider. */
   readonly roles = { maintainer: "maintain", admin: "admin", writer: "write", triager: "triage" };
+  /** What a list of repositories says of it. */
+  readonly listing = { default_branch: "main", archived: false, fork: false };
   /** Raising it revokes the installation's token. */
   tokenSerial = 0;
   /** GitHub truncates a recursive tree that has more entries. */
@@ -109,7 +111,7 @@ export class FakeRepo {
       name,
       full_name: this.fullName,
       owner: { login: owner },
-      default_branch: "main",
+      ...this.listing,
       html_url: `${this.github.url}/${this.fullName}`,
       open_issues_count: this.pulls.filter(({ state }) => state === "open").length,
     };

@@ -16,6 +16,7 @@ test("the Action, our workflows and the documented workflows pass actionlint", (
     "action.yml": read("action.yml"),
     ".github/workflows/ci.yml": read(".github/workflows/ci.yml"),
     ".github/workflows/release.yml": read(".github/workflows/release.yml"),
+    ".github/workflows/audit.yml": read("examples/audit-workflow.yml"),
     ...Object.fromEntries(documented),
   });
   expect(spawnSync("actionlint", { cwd, encoding: "utf8" })).toMatchObject({ status: 0, stdout: "" });

@@ -1,0 +1,4 @@
+export * from "./links.js";
+export * from "./repository.js";
+export * from "./tables.js";
+export * from "./totals.js";
