@@ -112,7 +112,7 @@ describe("Go helpers", () => {
     const report = await reportOn(controller("if err := r.f0(x); err != nil { return ctrl.Result{}, err }", helpers));
     expect(report).toMatchObject({
       findings: [],
-      checked: [{ state: "unknown" }],
+      checked: expect.arrayContaining([expect.objectContaining({ kind: "reconciler", state: "unknown" })]),
       skipped: [{ path: "controller.go" }],
     });
   });

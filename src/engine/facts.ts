@@ -1,5 +1,6 @@
 import { certPatchFrontEnds, certSetupFrontEnds } from "../facts/certs/index.js";
 import { findControllers } from "../facts/controllers/index.js";
+import { findFinalizerUses } from "../facts/finalizer/index.js";
 import { findInstalls } from "../facts/installs/index.js";
 import { findPrograms } from "../facts/managers/index.js";
 import { reconcilerFrontEnds } from "../facts/pause/index.js";
@@ -23,6 +24,7 @@ const FRONT_ENDS: { readonly [Name in FactName]: FrontEnds<Name> } = {
   certSetups: certSetupFrontEnds,
   certPatches: certPatchFrontEnds,
   pruneSites: pruneSiteFrontEnds,
+  finalizerUses: [findFinalizerUses],
   pastLimit: [(scan) => scan.pastLimit],
 };
 

@@ -5,6 +5,7 @@ export * from "./cert-patch.js";
 export * from "./cert-setup.js";
 export * from "./controller.js";
 export * from "./file-types.js";
+export * from "./finalizer.js";
 export * from "./find-path.js";
 export * from "./finding.js";
 export * from "./flow.js";

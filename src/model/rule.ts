@@ -1,6 +1,7 @@
 import type { OwnResource } from "./api-resource.js";
 import type { CertPatch } from "./cert-patch.js";
 import type { Controller } from "./controller.js";
+import type { FinalizerUse } from "./finalizer.js";
 import type { Fix, Location, Severity } from "./finding.js";
 import type { HouseRule, RuleRemark } from "./house-rule.js";
 import type { Install } from "./install.js";
@@ -25,6 +26,7 @@ export interface Facts {
   readonly certSetups: readonly CertSetup[];
   readonly certPatches: readonly CertPatch[];
   readonly pruneSites: readonly PruneSite[];
+  readonly finalizerUses: readonly FinalizerUse[];
   /** Files that passed a prefilter but are beyond a limit. */
   readonly pastLimit: readonly Skipped[];
 }

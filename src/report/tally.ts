@@ -7,6 +7,7 @@ const NOUNS: Readonly<Record<CheckedKind, readonly [string, string]>> = {
   "prune-site": ["use of prune", "uses of prune"],
   "cert-patch": ["certificate converter", "certificate converters"],
   house: ["subject of a house rule", "subjects of house rules"],
+  finalizer: ["reconciler's finalizers", "reconcilers' finalizers"],
 };
 
 export function count(amount: number, one: string, many = `${one}s`): string {

@@ -19,5 +19,6 @@ export const RULE_GROUPS = [
     "certs/split-gate",
     "certs/no-rollout",
   ],
+  ["finalizer/late", "finalizer/stuck", "finalizer/added-while-deleting", "finalizer/lost-error"],
   ["prune/no-allowlist", "prune/unscoped", "prune/invalid-allowlist", "prune/risky-kind", "prune/obsolete"],
 ];

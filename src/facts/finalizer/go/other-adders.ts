@@ -1,0 +1,82 @@
+// Finds a webhook, or code that builds an object, that gives it a finalizer before its reconciler does.
+import {
+  constantOf,
+  lastName,
+  resolveType,
+  typeOf,
+  walk,
+  withoutPointer,
+  type Expression,
+  type GoFunction,
+  type GoType,
+  type Syntax,
+} from "../../../lang/go/index.js";
+import type { Location } from "../../../model/index.js";
+import type { GoController } from "../../controllers/go/index.js";
+
+/** @param ownLines Where reconcilers add finalizers to their own objects, and the calls that lead there. */
+export function isAddedElsewhere({ file, types }: GoController, name: string, ownLines: readonly Location[]): boolean {
+  const ids = types.map((type) => (type.kind === "named" ? type.id : ""));
+  return file.package.program.allFunctionsMentioning(["Finalizer"]).some((func) => {
+    const isOwn = ({ line }: Syntax) => ownLines.some((at) => at.path === func.file.path && at.line === line);
+    const isOfKind = (type: GoType | undefined) => type?.kind === "named" && ids.includes(type.id);
+    let isFound = false;
+    walk(func.syntax?.body ?? [], (node, ancestors) => {
+      const objects = isOwn(node) || !givesFinalizer(node) ? [] : objectTypesAt(func, node, ancestors);
+      // A webhook for several kinds takes any object.
+      const fits = objects.some(isOfKind) || (objects.length > 0 && isWebhook(func) && !objects.some(isDeclared));
+      isFound ||= fits && namesFinalizer(func, node, name);
+    });
+    return isFound;
+  });
+}
+
+/** `AddFinalizer(…)`, `x.SetFinalizers(…)`, `x.Finalizers = append(…)` or `Finalizers: …` */
+function givesFinalizer(node: Syntax): boolean {
+  if (node.kind === "composite") return node.elements.some(({ key }) => key && lastName(key) === "Finalizers");
+  if (node.kind === "call") {
+    const name = lastName(node.callee) ?? "";
+    return name === "SetFinalizers" ? isGrown(node.args[0]) : /^(add|ensure|set|with)\w*finalizer/i.test(name);
+  }
+  const [target] = node.kind === "assign" ? node.targets : [];
+  return node.kind === "assign" && target !== undefined && lastName(target) === "Finalizers" && isGrown(node.values[0]);
+}
+
+function isGrown(list: Expression | undefined): boolean {
+  return list?.kind === "composite" || (list?.kind === "call" && lastName(list.callee) === "append");
+}
+
+/** The types of what may be the object that gets the finalizer. */
+function objectTypesAt({ file }: GoFunction, node: Syntax, ancestors: readonly Syntax[]): (GoType | undefined)[] {
+  if (node.kind === "composite") {
+    const parent = ancestors.at(-1);
+    const [target] = parent?.kind === "assign" ? parent.targets : [];
+    if (target) return [typeOf(file, holderOf(target))];
+    return parent?.kind === "composite" ? [parent.type && resolveType(file, parent.type)] : [];
+  }
+  const parts = node.kind === "call" ? [node.callee, ...node.args] : node.kind === "assign" ? node.targets : [];
+  return parts.map((part) => typeOf(file, holderOf(part)));
+}
+
+/** `x` in `x.ObjectMeta.Finalizers` or `x.SetFinalizers`. */
+function holderOf(expression: Expression): Expression {
+  const bare = withoutPointer(expression);
+  return bare.kind === "selector" && /Finalizers$|^ObjectMeta$/.test(bare.name) ? holderOf(bare.operand) : bare;
+}
+
+function isDeclared(type: GoType | undefined): boolean {
+  return type?.kind === "named" && type.declaration?.type.kind === "structType";
+}
+
+function isWebhook({ name, file }: GoFunction): boolean {
+  return /^(Default|Handle)$/.test(name) || /webhook/i.test(file.path);
+}
+
+function namesFinalizer({ file }: GoFunction, node: Syntax, name: string): boolean {
+  let isFound = false;
+  walk([node], (part) => {
+    if (part.kind !== "string" && part.kind !== "name" && part.kind !== "selector") return;
+    isFound ||= (constantOf(file, part) ?? lastName(part)) === name;
+  });
+  return isFound;
+}
