@@ -5,6 +5,7 @@ import { findInstalls } from "../facts/installs/index.js";
 import { findPrograms } from "../facts/managers/index.js";
 import { reconcilerFrontEnds } from "../facts/pause/index.js";
 import { pruneSiteFrontEnds } from "../facts/prune/index.js";
+import { findGeneratedRoles, findManagerInstalls } from "../facts/rbac/index.js";
 import { findResources } from "../facts/resources/index.js";
 import { remember, type FactName, type Facts } from "../model/index.js";
 import type { RecordingScan } from "./scan.js";
@@ -25,6 +26,8 @@ const FRONT_ENDS: { readonly [Name in FactName]: FrontEnds<Name> } = {
   certPatches: certPatchFrontEnds,
   pruneSites: pruneSiteFrontEnds,
   finalizerUses: [findFinalizerUses],
+  managerInstalls: [findManagerInstalls],
+  generatedRoles: [findGeneratedRoles],
   pastLimit: [(scan) => scan.pastLimit],
 };
 

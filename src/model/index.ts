@@ -20,6 +20,7 @@ export * from "./manager.js";
 export * from "./package-file.js";
 export * from "./pause-convention.js";
 export * from "./prune-site.js";
+export * from "./rbac.js";
 export * from "./reading.js";
 export * from "./reconciler.js";
 export * from "./remember.js";

@@ -1,5 +1,5 @@
 // What the repository's programs set up when they start.
-import type { ApiCall, Controller, ImpliedCall } from "./controller.js";
+import type { ApiCall, ConfigOrigin, Controller, ImpliedCall } from "./controller.js";
 import type { Location } from "./finding.js";
 import type { Found } from "./found.js";
 import type { Kind } from "./kind.js";
@@ -13,6 +13,8 @@ export interface Program {
   readonly at: Location;
   /** What start-up could not follow is in `unresolved`, and may hide any part of any of them too. */
   readonly managers: Found<Manager>;
+  /** A limit ended its start-up, so none of its managers is listed. */
+  readonly isCutShort?: boolean;
 }
 
 /** Something that start-up does on at least one of its paths. */
@@ -22,6 +24,8 @@ export interface AtStartUp {
    * boolean flags. Without them, and behind any other condition than an error check, it is not certain.
    */
   isCertain(args?: readonly string[]): boolean;
+  /** False if those arguments switch it off. */
+  isPossible(args: readonly string[]): boolean;
 }
 
 /** What a program sets up around one call of `NewManager`. */
@@ -31,6 +35,9 @@ export interface Manager extends AtStartUp {
   readonly command: readonly string[];
   /** Whether a container's arguments choose that command, and no other. */
   isChosenBy(args: readonly string[]): boolean;
+  readonly cluster: ConfigOrigin;
+  /** False if a call of its later code is behind a field that those arguments switch off. */
+  mayMake(call: ApiCall, args: readonly string[]): boolean;
   /** Its options are resolved, and limit its cache to no namespace. */
   readonly cachesAllNamespaces: boolean;
   /** Each as this program builds it, so that its clients can be traced. */

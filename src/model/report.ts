@@ -1,7 +1,7 @@
 import type { Finding } from "./finding.js";
 import type { RuleRemark } from "./house-rule.js";
 
-export type CheckedKind = "reconciler" | "unit" | "prune-site" | "cert-patch" | "house" | "finalizer";
+export type CheckedKind = "reconciler" | "unit" | "prune-site" | "cert-patch" | "workload" | "generated-role" | "finalizer" | "house";
 type CheckedState = "conforms" | "violates" | "exempt" | "unknown";
 
 /** Something that was looked at, so that seeing nothing can't pass for finding nothing. */

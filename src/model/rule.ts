@@ -7,6 +7,7 @@ import type { HouseRule, RuleRemark } from "./house-rule.js";
 import type { Install } from "./install.js";
 import type { Program } from "./manager.js";
 import type { PruneSite } from "./prune-site.js";
+import type { GeneratedRole, ManagerInstall } from "./rbac.js";
 import type { Reconciler } from "./reconciler.js";
 import type { Checked, Skipped } from "./report.js";
 import type { Settings } from "./settings.js";
@@ -27,6 +28,8 @@ export interface Facts {
   readonly certPatches: readonly CertPatch[];
   readonly pruneSites: readonly PruneSite[];
   readonly finalizerUses: readonly FinalizerUse[];
+  readonly managerInstalls: readonly ManagerInstall[];
+  readonly generatedRoles: readonly GeneratedRole[];
   /** Files that passed a prefilter but are beyond a limit. */
   readonly pastLimit: readonly Skipped[];
 }

@@ -8,6 +8,8 @@ const NOUNS: Readonly<Record<CheckedKind, readonly [string, string]>> = {
   "cert-patch": ["certificate converter", "certificate converters"],
   house: ["subject of a house rule", "subjects of house rules"],
   finalizer: ["reconciler's finalizers", "reconcilers' finalizers"],
+  workload: ["workload", "workloads"],
+  "generated-role": ["generated role", "generated roles"],
 };
 
 export function count(amount: number, one: string, many = `${one}s`): string {

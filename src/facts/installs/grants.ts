@@ -1,6 +1,7 @@
 // From a workload, through its ServiceAccount and the bindings that name it, to its roles.
 import {
   accessTo,
+  allows,
   folderOf,
   isResolved,
   isYamlOrJson,
@@ -12,6 +13,7 @@ import {
 import { remember, textAt, UNKNOWN } from "../../model/index.js";
 import type { GrantGap, Grants, Install, KubeObject, RenderedInstall, Scan, YamlNode } from "../../model/index.js";
 import { BUILT_IN_ROLES, describe, grantGap, grantsOfRole, mergeGrants, onlyGaps, RBAC_GROUP } from "./roles.js";
+import { isShipped } from "./scope.js";
 
 const BINDING_KINDS = ["RoleBinding", "ClusterRoleBinding"];
 const RBAC_KINDS = ["Role", "ClusterRole", ...BINDING_KINDS];
@@ -57,7 +59,10 @@ function grantsOfWorkload(
   }
   const fromAddOns = addOns
     .filter(({ objects }) => !objects.items.some(({ kind, name }) => kind === "ServiceAccount" && name === account))
-    .flatMap((addOn) => [boundGrants(account, addOn, install), onlyGaps(...unrenderedRoles(scan, addOn))]);
+    .flatMap((addOn) => [
+      boundGrants(account, addOn, install),
+      onlyGaps(...grantsUnderOtherNames(addOn, install), ...unrenderedRoles(scan, addOn)),
+    ]);
   return mergeGrants([onlyGaps(...gaps), boundGrants(account, install), ...fromAddOns]);
 }
 
@@ -75,6 +80,23 @@ function boundGrants(account: string, install: RenderedInstall, extended?: Rende
     return onlyGaps(grantGap(binding.at, `has the ${describe(binding)}, whose subjects could not be read`, mayGrant));
   });
   return mergeGrants(grants);
+}
+
+/** Whoever installs an add-on gives it the account's name, so the one that it has by default says little. */
+function grantsUnderOtherNames(addOn: RenderedInstall, install: RenderedInstall): GrantGap[] {
+  if (addOn.source === "plain" || !isShipped(addOn.at.path)) return [];
+  const defined = addOn.objects.items.filter(({ kind }) => kind === "ServiceAccount").map(({ name }) => name);
+  const accounts = objectsOfKind(addOn, BINDING_KINDS)
+    .flatMap(({ node }) => itemsAt(node, "subjects"))
+    .filter((subject) => textAt(subject, "kind") === "ServiceAccount")
+    .map((subject) => textAt(subject, "name") ?? "");
+  return [...new Set(accounts)]
+    .filter((account) => !defined.includes(account))
+    .map((account) => {
+      const { items } = boundGrants(account, addOn, install);
+      const reason = `may get roles from ${addOn.name}, which binds an account that it does not define`;
+      return grantGap(addOn.at, reason, (request) => items.some((grant) => allows(grant, request)));
+    });
 }
 
 function grantsOfBinding(binding: KubeObject, roles: readonly KubeObject[]): Grants {

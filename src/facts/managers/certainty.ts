@@ -1,22 +1,34 @@
 // Which steps of start-up lie on every path to a running manager. It is one pass, as for dominators.
-import { remember, type Provenance, type Step } from "../../model/index.js";
+import { remember, type Premise, type Provenance, type Step } from "../../model/index.js";
 
-/** The steps that every path to some place has passed, a bit each. Undefined if no path gets there. */
+/** The marks that every path to some place has passed, a bit each. Undefined if no path gets there. */
 type Passed = bigint | undefined;
+
+export type Mark = object | string;
 
 export interface Question {
   readonly steps: readonly Step[];
-  /** The steps that are asked about. */
-  readonly marked: readonly Step[];
+  /** What is asked about, each with the steps that do it. Both sides of an `if` may set up the same controller. */
+  readonly marked: ReadonlyMap<Mark, readonly Step[]>;
   /** Where start-up is over. One that leads to another, as a manager for bootstrapping does, is no end. */
   readonly ends: readonly Step[];
   /** For a provenance that stands for an outside choice, whether it can hold. Undefined for any other. */
   readonly canHold: (provenance: Provenance) => boolean | undefined;
 }
 
-/** Empty if no path gets to an end. */
-export function stepsOnEveryPath({ steps, marked, ends, canHold }: Question): Set<Step> {
-  const bits = new Map([...new Set(marked)].map((step, position) => [step, 1n << BigInt(position)]));
+export interface Answer {
+  readonly isOnSomePath: (step: Step) => boolean;
+  readonly holdsOnSomePath: (premise: Premise) => boolean;
+  /** Empty if no path gets to an end. */
+  readonly onEveryPath: ReadonlySet<Mark>;
+}
+
+export function answer({ steps, marked, ends, canHold }: Question): Answer {
+  const marks = [...marked.keys()].map((mark, position) => ({ mark, bit: 1n << BigInt(position) }));
+  const bits = new Map<Step, bigint>();
+  for (const { mark, bit } of marks) {
+    for (const step of marked.get(mark) ?? []) bits.set(step, (bits.get(step) ?? 0n) | bit);
+  }
   const passed = new Map<Step, Passed>(steps.slice(0, 1).map((first) => [first, 0n]));
   const implied = new Map<Provenance, Passed>();
 
@@ -43,7 +55,11 @@ export function stepsOnEveryPath({ steps, marked, ends, canHold }: Question): Se
     lastOf(ends, steps)
       .map((end) => passed.get(end))
       .reduce(either, undefined) ?? 0n;
-  return new Set([...bits].flatMap(([step, bit]) => (always & bit ? [step] : [])));
+  return {
+    isOnSomePath: (step) => passed.get(step) !== undefined,
+    holdsOnSomePath: (premise) => impliedBy(premise) !== undefined,
+    onEveryPath: new Set(marks.flatMap(({ mark, bit }) => (always & bit ? [mark] : []))),
+  };
 }
 
 function either(a: Passed, b: Passed): Passed {

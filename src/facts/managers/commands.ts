@@ -17,7 +17,7 @@ import {
   type Run,
   type Value,
 } from "../../lang/go/interpret/index.js";
-import { remember } from "../../model/index.js";
+import { remember, UNKNOWN } from "../../model/index.js";
 import { mayCreateManager } from "./relevance.js";
 
 export interface Command {
@@ -113,6 +113,8 @@ export function pathOf({ names: [name = ""], parent }: Command): string[] {
 export function isChosenBy(command: Command, args: readonly string[]): boolean {
   let chosen = command;
   while (chosen.parent) chosen = chosen.parent;
+  // A first word that is filled in later may name any.
+  if (args[0] === UNKNOWN && chosen.children.length > 0) return false;
   for (const arg of args) chosen = chosen.children.find(({ names }) => names.includes(arg)) ?? chosen;
   return chosen === command;
 }

@@ -1,6 +1,6 @@
 // Puts each program and its managers into the model.
 import { loadGo } from "../../lang/go/index.js";
-import { newBudgetPool } from "../../lang/go/interpret/index.js";
+import { newBudgetPool, objectsIn } from "../../lang/go/interpret/index.js";
 import {
   apiCallsIn,
   impliedCallsIn,
@@ -9,6 +9,7 @@ import {
   type BudgetPool,
   type Location,
   type Manager,
+  type ManagerCall,
   type Program,
   type Scan,
   type Step,
@@ -35,7 +36,7 @@ function describeProgram(program: Main, pool: BudgetPool): Program {
   if (limit) {
     // Half a start-up would make a manager look as if it lacked the rest.
     file.package.program.scan.skip(at.path, `holds main, and ${limit}`);
-    return { folder: file.package.folder, at, managers: { items: [], unresolved: [gap(limit, at)] } };
+    return { folder: file.package.folder, at, managers: { items: [], unresolved: [gap(limit, at)] }, isCutShort: true };
   }
 
   const schemes = new SchemeSurvey(startUp);
@@ -66,21 +67,29 @@ function describeManager(manager: GoManager, startUp: StartUp, pool: BudgetPool)
     const outermost = outermostOf(setup);
     if (outermost && setup.reconciler) {
       const controller = controllerOf(identify(setup.reconciler, outermost, { setup, heap, budget: pool.next() }));
-      return [{ ...controller, ...conditions.at(setup.step) }];
+      return [{ ...controller, ...conditions.at(setup.step, objectsIn(setup.reconciler)[0]) }];
     }
     unresolved.push(gap("it sets up a controller whose reconciler can't be resolved", setup.at));
     return [];
   });
 
-  const atStartUp = (step: Step) => ({ during: "start-up", ...conditions.at(step) }) as const;
+  const whenOf = (step: Step): ManagerCall => {
+    const loop = startUp.backgroundLoops.around(step);
+    return loop
+      ? { during: "runnable", ...conditions.inLoop(step, loop) }
+      : { during: "start-up", ...conditions.at(step) };
+  };
   const watches = setups
     .flatMap((setup) => watchesOf(setup, manager))
-    .map(({ call, step }) => ({ ...call, ...atStartUp(step) }));
+    .map(({ call, step }) => {
+      const mark = `watch ${call.kind?.group}/${call.kind?.name}`;
+      return { ...call, during: "start-up" as const, ...conditions.at(step, mark) };
+    });
   const handlers = [...manager.handlers, ...setups.flatMap(handlersOf)].map((handler) => ({
     steps: () => stepsOfHandler(handler, startUp.program.main.file, { budget: pool.next(), heap }),
     when: { during: handler.during, ...conditions.at(handler.step) },
   }));
-  const ownSteps = startUp.stepsOf(manager).map((step) => ({ steps: () => [step], when: atStartUp(step) }));
+  const ownSteps = startUp.stepsOf(manager).map((step) => ({ steps: () => [step], when: whenOf(step) }));
   const calls = once(() =>
     [...ownSteps, ...handlers].map(({ steps, when }) => {
       const followed = steps();
@@ -93,6 +102,8 @@ function describeManager(manager: GoManager, startUp: StartUp, pool: BudgetPool)
     ...conditions.at(manager.step),
     command: pathOf(command),
     isChosenBy: (args) => isChosenBy(command, args),
+    cluster: manager.cluster,
+    mayMake: (call, args) => conditions.mayMake(call, args),
     cachesAllNamespaces,
     controllers: { items: controllers, unresolved },
     indexes: manager.indexes.map(({ step, ...index }) => ({ ...index, ...conditions.at(step) })),

@@ -57,7 +57,7 @@ export class Flags {
       isBoolean: type === "Bool",
       fallback: typeof fallback === "object" || typeof fallback === "symbol" ? undefined : fallback?.toString(),
     };
-    const value = flag ? this.#valueOf(flag) : unknown();
+    const value = flag ? this.#valueOf(flag, type) : unknown();
     if (!isBound) return [unknown({ isSet: true, pointee: { initial: value } })];
     this.#bind(call, value);
     return [];
@@ -65,7 +65,7 @@ export class Flags {
 
   /** `mode == "agent"` */
   equal(left: Value, right: Value): Truth | undefined {
-    const variable = soleAtom(left);
+    const variable = soleAtom(left.filter(({ atom }) => atom !== ""));
     const constant = soleAtom(right);
     const isConstant = typeof constant === "string" || typeof constant === "number";
     if (!(variable instanceof FlagValue) || !isConstant) return undefined;
@@ -73,8 +73,16 @@ export class Flags {
     return { yes: ALL_SCENARIOS, no: ALL_SCENARIOS, yesIf: where(true), noIf: where(false) };
   }
 
-  #valueOf(flag: Flag): Value {
-    if (!flag.isBoolean) return only(new FlagValue(flag));
+  #valueOf(flag: Flag, type: string): Value {
+    if (type === "Int") return only(new FlagValue(flag));
+    // An empty string often switches a feature off, also in code that runs later and knows nothing of flags.
+    if (type === "String") {
+      const where = (isEqual: boolean) => this.#where({ flag, value: "", isEqual });
+      return [
+        { atom: new FlagValue(flag), scenarios: ALL_SCENARIOS, isSet: true, provenance: where(false) },
+        { atom: "", scenarios: ALL_SCENARIOS, provenance: where(true) },
+      ];
+    }
     return [true, false].map((atom) => {
       const provenance = this.#where({ flag, value: "true", isEqual: atom });
       return { atom, scenarios: ALL_SCENARIOS, provenance };

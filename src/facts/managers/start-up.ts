@@ -1,5 +1,5 @@
 // Follows a program from its `init` functions to the start of its managers, and notes what each is given.
-import type { Expression, GoFunction, GoSymbol } from "../../lang/go/index.js";
+import type { Expression, GoFunction, GoSymbol, Statement } from "../../lang/go/index.js";
 import {
   callFunction,
   endsProgram,
@@ -17,11 +17,12 @@ import {
   type Truth,
   type Value,
 } from "../../lang/go/interpret/index.js";
-import type { ApiCall, Budget, FieldIndex, Location, Manager, Step } from "../../model/index.js";
+import type { ApiCall, AtStartUp, Budget, FieldIndex, Location, Manager, Step } from "../../model/index.js";
 import {
   Builders,
   clientOf,
   clientSourceOf,
+  clusterOf,
   CONTROLLER_RUNTIME,
   isNamedFatal,
   isNamedInert,
@@ -32,6 +33,7 @@ import {
   ManagerValue,
   requiresAtLeast,
 } from "../controllers/go/index.js";
+import { BackgroundLoops } from "./background-loops.js";
 import { Commands, type Command } from "./commands.js";
 import { EffectObserver } from "./effect-observer.js";
 import { Flags } from "./flags.js";
@@ -47,10 +49,11 @@ export interface GoManager {
   readonly value: ManagerValue;
   readonly command: Command;
   readonly step: Step;
+  readonly cluster: Manager["cluster"];
   readonly cachesAllNamespaces: boolean;
   readonly handlers: Handler[];
-  readonly indexes: (Omit<FieldIndex, "isCertain"> & { readonly step: Step })[];
   readonly webhookKinds: Manager["webhookKinds"][number][];
+  readonly indexes: (Omit<FieldIndex, keyof AtStartUp> & { readonly step: Step })[];
   /** The calls of its `Start`. */
   readonly starts: Step[];
   /** What the program's objects hold when it starts, or else when it was last used. */
@@ -59,10 +62,13 @@ export interface GoManager {
 
 /** These only wrap a function for the manager to call later. */
 const WRAPS_HANDLER = /^sigs\.k8s\.io\/controller-runtime\/pkg\/(handler|predicate|manager|webhook(\/admission)?)\./;
+/** `wait.Until(f, …)` and its kin call a function over and over. */
+const REPEATS = /^k8s\.io\/apimachinery\/pkg\/util\/wait\.(Forever|(Jitter|NonSliding|Backoff)?Until(WithContext)?)$/;
 const LEASE = { group: "coordination.k8s.io", name: "Lease" };
 
 export class StartUp extends EffectObserver {
   readonly flags = new Flags(this.run);
+  readonly backgroundLoops = new BackgroundLoops(this.run);
   readonly builders: Builders;
   readonly schemes = new Schemes();
   readonly managers = new Map<ObjectValue, GoManager>();
@@ -129,6 +135,8 @@ export class StartUp extends EffectObserver {
     const { id, name, receiver, args } = call;
     if (libraryFunction(id)?.creates === "manager") return [only(this.#create(call)), unknown()];
     this.#noteWebhookKind(call);
+    const latest = REPEATS.test(id ?? "") ? [...this.managers.values()].at(-1) : undefined;
+    if (latest?.command === this.#commands.current) return this.#register(latest, "runnable", call);
     if (!receiver) return undefined;
     if (name === "IndexField") return this.#index(call);
 
@@ -169,6 +177,7 @@ export class StartUp extends EffectObserver {
       value,
       command: this.#commands.current,
       step: run.path.last,
+      cluster: clusterOf(run, call.args[0] ?? []),
       cachesAllNamespaces: options.cachesAllNamespaces,
       handlers: [],
       indexes: [],
@@ -230,6 +239,14 @@ export class StartUp extends EffectObserver {
 
   override global(symbol: GoSymbol): Value | undefined {
     return this.schemes.valueOfGlobal(symbol.id) ?? super.global(symbol);
+  }
+
+  beforeStatement(statement: Statement): void {
+    this.backgroundLoops.beforeStatement(statement);
+  }
+
+  recorded(step: Step): void {
+    this.backgroundLoops.recorded(step);
   }
 
   entered(func: GoFunction): void {
