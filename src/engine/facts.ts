@@ -2,11 +2,12 @@ import { certPatchFrontEnds, certSetupFrontEnds } from "../facts/certs/index.js"
 import { findControllers } from "../facts/controllers/index.js";
 import { findFinalizerUses } from "../facts/finalizer/index.js";
 import { findInstalls } from "../facts/installs/index.js";
-import { findPrograms } from "../facts/managers/index.js";
+import { findPrograms, findWebhookRoutes } from "../facts/managers/index.js";
 import { reconcilerFrontEnds } from "../facts/pause/index.js";
 import { pruneSiteFrontEnds } from "../facts/prune/index.js";
 import { findGeneratedRoles, findManagerInstalls } from "../facts/rbac/index.js";
 import { findResources } from "../facts/resources/index.js";
+import { findOwnKinds, findReconciledKinds, findSchemeUses, findWiredInstalls } from "../facts/wiring/index.js";
 import { remember, type FactName, type Facts } from "../model/index.js";
 import type { RecordingScan } from "./scan.js";
 
@@ -28,6 +29,11 @@ const FRONT_ENDS: { readonly [Name in FactName]: FrontEnds<Name> } = {
   finalizerUses: [findFinalizerUses],
   managerInstalls: [findManagerInstalls],
   generatedRoles: [findGeneratedRoles],
+  webhookRoutes: [findWebhookRoutes],
+  wiredInstalls: [findWiredInstalls],
+  ownKinds: [findOwnKinds],
+  reconciledKinds: [findReconciledKinds],
+  schemeUses: [findSchemeUses],
   pastLimit: [(scan) => scan.pastLimit],
 };
 

@@ -34,5 +34,6 @@ export * from "./test-code.js";
 export * from "./tree.js";
 export * from "./unknown-text.js";
 export * from "./webhook-route.js";
+export * from "./wiring.js";
 export * from "./yaml-node.js";
 export * from "./yaml-query.js";

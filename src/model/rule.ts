@@ -12,6 +12,8 @@ import type { Reconciler } from "./reconciler.js";
 import type { Checked, Skipped } from "./report.js";
 import type { Settings } from "./settings.js";
 import type { CertSetup } from "./cert-setup.js";
+import type { WebhookRoute } from "./webhook-route.js";
+import type { OwnKind, ReconciledKinds, SchemeUses, WiredInstall } from "./wiring.js";
 
 /** All that rules know of a repository. No fact says which language it came from. */
 export interface Facts {
@@ -30,6 +32,12 @@ export interface Facts {
   readonly finalizerUses: readonly FinalizerUse[];
   readonly managerInstalls: readonly ManagerInstall[];
   readonly generatedRoles: readonly GeneratedRole[];
+  /** Those of Go code outside tests and tools, whether a program reaches it or not. */
+  readonly webhookRoutes: readonly WebhookRoute[];
+  readonly wiredInstalls: readonly WiredInstall[];
+  readonly ownKinds: readonly OwnKind[];
+  readonly reconciledKinds: readonly ReconciledKinds[];
+  readonly schemeUses: readonly SchemeUses[];
   /** Files that passed a prefilter but are beyond a limit. */
   readonly pastLimit: readonly Skipped[];
 }

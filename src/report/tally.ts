@@ -10,6 +10,9 @@ const NOUNS: Readonly<Record<CheckedKind, readonly [string, string]>> = {
   finalizer: ["reconciler's finalizers", "reconcilers' finalizers"],
   workload: ["workload", "workloads"],
   "generated-role": ["generated role", "generated roles"],
+  "api-package": ["API package", "API packages"],
+  crd: ["CRD", "CRDs"],
+  webhook: ["webhook", "webhooks"],
 };
 
 export function count(amount: number, one: string, many = `${one}s`): string {

@@ -22,4 +22,11 @@ export const RULE_GROUPS = [
   ["finalizer/late", "finalizer/stuck", "finalizer/added-while-deleting", "finalizer/lost-error"],
   ["prune/no-allowlist", "prune/unscoped", "prune/invalid-allowlist", "prune/risky-kind", "prune/obsolete"],
   ["rbac/missing", "rbac/owner-finalizers", "rbac/marker"],
+  [
+    "wiring/scheme",
+    "wiring/crd-not-shipped",
+    "wiring/webhook-target",
+    "wiring/webhook-not-served",
+    "wiring/contract-label",
+  ],
 ];

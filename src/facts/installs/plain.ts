@@ -102,7 +102,7 @@ const listedByKustomizations = perScan((scan) => {
   return { files, scaffolds };
 });
 
-function commentedOut({ path, text }: SourceFile): string[] {
+export function commentedOut({ path, text }: SourceFile): string[] {
   return [...text.matchAll(COMMENTED_ENTRY)].flatMap(([, name = ""]) => resolvePath(folderOf(path), name) ?? []);
 }
 

@@ -166,6 +166,8 @@ class SchemeObserver extends CodeObserver {
   }
 
   override call(call: ExternalCall): readonly Value[] | undefined {
-    return this.schemes.call(this.run, call) ?? super.call(call);
+    const results = this.schemes.call(this.run, call);
+    if (!results) this.schemes.noteHandOver(this.run, call);
+    return results ?? super.call(call);
   }
 }

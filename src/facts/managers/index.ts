@@ -1,4 +1,4 @@
-import { perScan, type Program } from "../../model/index.js";
+import { perScan, type FrontEnd, type Program, type WebhookRoute } from "../../model/index.js";
 import { usesControllerRuntime } from "../controllers/index.js";
 
 export const findPrograms = perScan(async (scan): Promise<Program[]> => {
@@ -6,3 +6,9 @@ export const findPrograms = perScan(async (scan): Promise<Program[]> => {
   const { describePrograms } = await import("./describe.js");
   return describePrograms(scan);
 });
+
+export const findWebhookRoutes: FrontEnd<WebhookRoute> = async (scan) => {
+  if (!usesControllerRuntime(scan)) return [];
+  const { surveyWebhooks } = await import("./webhooks.js");
+  return (await surveyWebhooks(scan)).routes();
+};

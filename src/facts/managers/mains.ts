@@ -10,7 +10,7 @@ export interface Main {
 }
 
 /** The second lacks a letter, to suit any import alias. */
-const MANAGER_MARKERS = ["NewManager", "anager.New("];
+export const MANAGER_MARKERS = ["NewManager", "anager.New("];
 
 export function findMains(program: GoProgram): Main[] {
   const creators = program

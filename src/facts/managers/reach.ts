@@ -1,6 +1,7 @@
 // Whether a program may run some code. It errs towards yes, so that a no is proof that the code is dead.
 import {
   functionOf,
+  outsideCallsOf,
   symbolFor,
   symbolOf,
   typeOf,
@@ -12,8 +13,9 @@ import {
   type Syntax,
   type ValueDeclaration,
 } from "../../lang/go/index.js";
-import { remember } from "../../model/index.js";
-import type { Main } from "./mains.js";
+import { once, remember } from "../../model/index.js";
+import { CONTROLLER_RUNTIME, libraryFunction } from "../controllers/go/index.js";
+import { MANAGER_MARKERS, type Main } from "./mains.js";
 
 /** A declaration that holds code. */
 export type Code = GoFunction | ValueDeclaration;
@@ -44,6 +46,13 @@ export class Reach {
     return this.program.packages.flatMap(({ files }) => files.flatMap((file) => codeIn(file, marker)));
   }
 
+  /** Importing a package that can, or one with a `NewManager` of its own, is not enough. */
+  readonly createsManager = once(() =>
+    MANAGER_MARKERS.flatMap((marker) => this.codeMentioning(marker)).some(
+      (code) => callsNewManager(code) && this.has(code),
+    ),
+  );
+
   #search(start: Code): boolean {
     const seen = new Set([start]);
     for (const code of seen) {
@@ -63,6 +72,11 @@ export class Reach {
     if (code.receiver) return CALLED_BY_LIBRARIES.test(code.name);
     return code.name === "init" || (code.name === "main" && code.file.package === this.program.main.file.package);
   }
+}
+
+function callsNewManager(code: Code): boolean {
+  if (code.kind !== "func") return code.file.source.mentions(CONTROLLER_RUNTIME);
+  return outsideCallsOf(code).some(({ id }) => libraryFunction(id)?.creates === "manager");
 }
 
 export function codeIn(file: GoFile, marker: string): Code[] {

@@ -108,7 +108,6 @@ export class Schemes {
 
     const adder = this.#adderOf(run, call);
     if (adder) this.#apply(run, adder, call, 0);
-    else this.#noteHandOver(run, call);
     return adder && externalResults(call);
   }
 
@@ -180,7 +179,8 @@ export class Schemes {
     }
   }
 
-  #noteHandOver(run: Run, call: ExternalCall): void {
+  /** For any other call, which may fill a scheme that it is given. */
+  noteHandOver(run: Run, call: ExternalCall): void {
     const { id = "", name, receiver, isUnresolved } = call;
     if (isNamedInert(name) && !name.startsWith("With")) return;
     const schemes = objectsGivenTo(run, call).filter((object) => object instanceof SchemeValue);

@@ -124,6 +124,7 @@ export class StartUp extends EffectObserver {
     const { id = "", name, receiver, args } = call;
     if (isNamedFatal(name)) return endsProgram(this.run, call);
     if (WRAPS_HANDLER.test(id)) return externalResults(call);
+    this.schemes.noteHandOver(this.run, call);
     if (!isNamedInert(name)) {
       for (const object of [...args.flatMap(objectsIn), ...(receiver ? [receiver] : [])]) this.#escaped.add(object);
     }

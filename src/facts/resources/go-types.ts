@@ -22,15 +22,27 @@ export async function resourcesOfTypes(scan: Scan, groupFiles: readonly SourceFi
 }
 
 function objectTypesIn({ source, outline: { chunks } }: GoFile): Omit<OwnResource, "group">[] {
-  return chunks.flatMap(({ keyword, names: [kind], start, end }, index) => {
-    const declaration = source.text.slice(start, end);
-    const isObject = EMBEDS_TYPE_META.test(declaration) && EMBEDS_OBJECT_META.test(declaration);
-    if (keyword !== "type" || !kind || !isObject) return [];
+  const { text } = source;
+  const specs = chunks.flatMap((chunk) => specsOf(chunk, text));
+  return specs.flatMap(({ name: kind, start, end }, index) => {
+    const declaration = text.slice(start, end);
+    if (!kind || !EMBEDS_TYPE_META.test(declaration) || !EMBEDS_OBJECT_META.test(declaration)) return [];
 
-    const comments = source.text.slice(chunks[index - 1]?.end, start);
+    const comments = text.slice(specs[index - 1]?.end, start);
     const path = /\+(?:kubebuilder:resource:(?:.*,)?path|resourceName)="?([a-z\d-]+)/.exec(comments)?.[1];
     const plural = path ?? (MAY_BE_IRREGULAR.test(kind) ? "" : regularPluralOf(kind));
     const isNamespaced = !/\+(kubebuilder:resource:(.*,)?scope="?Cluster|genclient:nonNamespaced)/.test(comments);
     return { kind, plural, isNamespaced, crds: [], types: [{ path: source.path, line: source.lineAt(start) }] };
   });
+}
+
+/** A declaration, which has a name if it is a type's, or each struct of a `type ( … )` group. */
+function specsOf({ keyword, names, start, end }: GoFile["outline"]["chunks"][number], text: string) {
+  if (!text.startsWith("type (", start)) return [{ name: keyword === "type" ? names[0] : undefined, start, end }];
+  const structs = text.slice(start, end).matchAll(/^\t(\w+) struct \{\n[^]*?^\t\}/gm);
+  return [...structs].map(({ 0: whole, 1: name, index }) => ({
+    name,
+    start: start + index,
+    end: start + index + whole.length,
+  }));
 }

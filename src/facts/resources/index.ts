@@ -7,7 +7,7 @@ const isManifest = (path: string) => isYamlOrJson(path) && isInstalled(path);
 
 export const findResources = perScan(async (scan): Promise<OwnResource[]> => {
   const manifests = scan.find(isManifest, ["CustomResourceDefinition"]);
-  const groupFiles = scan.find(isGoSource, ["+groupName"]).filter(({ path }) => isInstalled(path));
+  const groupFiles = scan.find(isGoSource, ["+groupName", "GroupVersion{"]).filter(({ path }) => isInstalled(path));
   const crds = manifests.length > 0 ? (await import("./crds.js")).resourcesOfCrds(manifests) : [];
   const types = groupFiles.length > 0 ? await (await import("./go-types.js")).resourcesOfTypes(scan, groupFiles) : [];
 

@@ -231,7 +231,7 @@ export function isBuiltInFinalizer(name: string): boolean {
 }
 
 const CLUSTER_API_HELPER =
-  /^util(\/(.+\/)?(annotations|conditions(\/\w+)?|controller|finalizers|log|patch|paused|predicates)\.|\.(Get|IsPaused|HasPaused|Watch|\w+Map(per|Func)$))/;
+  /^util(\/(.+\/)?(annotations|conditions(\/\w+)?|controller|finalizers|log|patch|paused|predicates)\.|\.(Get(?!CRD)|IsPaused|HasPaused|Watch|\w+Map(per|Func)$))/;
 
 /** Cluster API's public helpers mean the same in its own repository as in a provider's, so they are not entered. */
 export function isClusterApiHelper(id: string): boolean {

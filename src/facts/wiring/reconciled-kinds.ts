@@ -1,0 +1,70 @@
+// The own kinds that each program reconciles, and so needs the CRDs of.
+import { loadGo, type GoProgram } from "../../lang/go/index.js";
+import {
+  groupKindOf,
+  once,
+  remember,
+  type Location,
+  type Manager,
+  type OwnKind,
+  type Program,
+  type ReconciledKinds,
+  type Scan,
+} from "../../model/index.js";
+import { nameOf, reachOf, requestsOf } from "./programs.js";
+
+const EMBEDS_CRDS = /\/\/go:embed .*crd/i;
+const WRITES = /\.(Create|Apply)\w*\(|\bclient\.Apply\b|ApplyPatchType/;
+
+/** A subcommand that runs a manager counts as a program of its own. */
+export async function reconciledKindsOf(
+  scan: Scan,
+  programs: readonly Program[],
+  ownKinds: readonly OwnKind[],
+): Promise<ReconciledKinds[]> {
+  const go = await loadGo(scan);
+  const kinds = new Map(ownKinds.map((kind) => [groupKindOf(kind), kind]));
+  return programs.flatMap((program) => {
+    const commands = new Map<string, Manager[]>();
+    for (const manager of program.managers.items) remember(commands, nameOf(program, manager), () => []).push(manager);
+    const createsCrdsAt = once(() => crdCreationIn(go, program));
+    return [...commands].map(([name, managers]) => ({
+      program: name,
+      controllers: managers.flatMap((manager) => controllersOf(manager, kinds)),
+      createsCrdsAt,
+    }));
+  });
+}
+
+function controllersOf({ controllers }: Manager, kinds: ReadonlyMap<string, OwnKind>): ReconciledKinds["controllers"] {
+  return controllers.items.flatMap((controller) => {
+    // There are several if the setup chooses between them.
+    const primaries = controller.watches.items.filter(({ role }) => role === "for");
+    const isAlways = primaries.length === 1 && controller.isCertain();
+    return primaries.flatMap(({ kind, at }) => {
+      const own = kind && kinds.get(groupKindOf(kind));
+      return own ? [{ kind: own, at, isAlways }] : [];
+    });
+  });
+}
+
+/** Any hint will do, since a CRD is often created as an unstructured object, or by a library. */
+function crdCreationIn(go: GoProgram, program: Program): Location | undefined {
+  const isCrd = (name = "") => /^customresourcedefinitions?$/i.test(name);
+  const request = requestsOf(program).find(({ verb, kind }) => verb === "create" && isCrd(kind?.name));
+  const reach = reachOf(go, program);
+  if (request || !reach) return request?.at;
+
+  const embedder = reach.program.packages
+    .flatMap(({ files }) => files)
+    .find(({ source }) => source.mentions("go:embed") && source.mentions(EMBEDS_CRDS));
+  if (embedder) return embedder.at({ line: embedder.source.lineAt(embedder.source.text.search(EMBEDS_CRDS)) });
+
+  const creator = [
+    ...reach.codeMentioning("ustomResourceDefinition").filter((code) => code.kind === "func" && code.mentions(WRITES)),
+    ...reach
+      .codeMentioning("CRD")
+      .filter((code) => code.kind === "func" && code.mentions(/\b(Install|Create|Apply|Ensure)CRDs?\(/i)),
+  ].find((code) => reach.has(code));
+  return creator?.file.at(creator);
+}
