@@ -1,7 +1,18 @@
 import type { Finding } from "./finding.js";
 import type { RuleRemark } from "./house-rule.js";
 
-export type CheckedKind = "reconciler" | "unit" | "prune-site" | "cert-patch" | "workload" | "generated-role" | "api-package" | "crd" | "webhook" | "finalizer" | "house";
+export type CheckedKind =
+  | "reconciler"
+  | "unit"
+  | "prune-site"
+  | "cert-patch"
+  | "workload"
+  | "generated-role"
+  | "api-package"
+  | "crd"
+  | "webhook"
+  | "finalizer"
+  | "house";
 type CheckedState = "conforms" | "violates" | "exempt" | "unknown";
 
 /** Something that was looked at, so that seeing nothing can't pass for finding nothing. */

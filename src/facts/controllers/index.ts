@@ -1,13 +1,18 @@
 import { isGoSource } from "../../lang/go/index.js";
 import type { Controller, FrontEnd, Scan } from "../../model/index.js";
+import { WORKQUEUE } from "./go/workqueue.js";
 
-/** Every Go reconciler, and every function that sets one up, names this module or a package of it. */
+/** Every controller-runtime reconciler, and every function that sets one up, names this module or a package of it. */
 export function usesControllerRuntime(scan: Scan): boolean {
   return scan.find(isGoSource, ["sigs.k8s.io/controller-runtime"]).length > 0;
 }
 
+export function mayHaveControllers(scan: Scan): boolean {
+  return usesControllerRuntime(scan) || scan.find(isGoSource, [WORKQUEUE]).length > 0;
+}
+
 export const findControllers: FrontEnd<Controller> = async (scan) => {
-  if (!usesControllerRuntime(scan)) return [];
+  if (!mayHaveControllers(scan)) return [];
   const { controllerOf, distinctControllers } = await import("./go/index.js");
   return (await distinctControllers(scan)).map(controllerOf);
 };

@@ -40,9 +40,13 @@ export function controllerOf(controller: GoController): Controller {
   };
 }
 
-function watchesOf({ setup, at }: GoController): Found<Watch> {
+function watchesOf({ setup, worker, at }: GoController): Found<Watch> {
   const gap = (reason: string, where = at): Unresolved => ({ at: where, reason, mayHide: ["call"] });
-  if (!setup) return { items: [], unresolved: [gap("its setup was not found")] };
+  if (!setup)
+    return {
+      items: [],
+      unresolved: [gap(worker ? "the informers that fill its queue are not followed" : "its setup was not found")],
+    };
   const { watches, handedTo, isReturned } = setup;
   const untyped = watches.filter(({ types }) => types.length === 0);
   return {

@@ -18,7 +18,7 @@ import {
   type Value,
 } from "../../../lang/go/interpret/index.js";
 import { DELETING, isWrite, type ApiCall, type Scenarios } from "../../../model/index.js";
-import { clientCallOf, type ClientCall } from "./client-calls.js";
+import { clientCallOf, typedCallOf, type ClientCall } from "./client-calls.js";
 import { clientOf, clientSourceOf, isClient, packagesOf } from "./clients.js";
 import { Edits, editsThrough, type Edit } from "./edits.js";
 import { guessWrites, isNamedInert, isWritingHttpRequest, looksRemote, staysInMemory } from "./guesses.js";
@@ -70,6 +70,8 @@ export class EffectRecorder {
     for (const implied of [...eventCallsOf(run, call), ...ownerCallsOf(run, call)]) {
       run.record({ type: "implied", call: implied }, call.at);
     }
+    const typed = typedCallOf(call);
+    if (typed) return { results: this.#callTypedClient(call, typed), unresolved, ranCallbacks, isExternal: false };
     const results = row && this.#callLibrary(call, row);
     return { results, unresolved, ranCallbacks, isExternal: !row && this.#callOther(call) };
   }
@@ -112,6 +114,12 @@ export class EffectRecorder {
     const isBookkeeping = requests.isBookkeeping ?? this.#isBookkeeping({ verb: "update", client, objects });
     for (const verb of verbs) this.#recordRequest({ verb, client, objects, kind, subresource }, call, isBookkeeping);
     return kind && [unknown({ call, type: () => upstreamTypeOf(kind) }), ...externalResults(call).slice(1)];
+  }
+
+  #callTypedClient(call: ExternalCall, request: ClientCall): readonly Value[] | undefined {
+    const { returns, isBookkeeping = this.#isBookkeeping(request) } = request;
+    this.#recordRequest(request, call, isBookkeeping);
+    return returns && [unknown({ call, type: () => returns }), ...externalResults(call).slice(1)];
   }
 
   /** Tells whether it recorded the call as external. */

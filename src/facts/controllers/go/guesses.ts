@@ -106,6 +106,10 @@ export function isNamedFatal(name: string): boolean {
   return /^(Fatal|Panic)(f|ln|w|S)?$/.test(name);
 }
 
+export function isNamedLikeHandler(func: string): boolean {
+  return /^(sync|reconcile|process|handle)/i.test(func);
+}
+
 export function isNamedLikeError(variable: string): boolean {
   return /err/i.test(variable);
 }

@@ -15,10 +15,19 @@ export interface Identity {
   readonly method?: GoFunction;
 }
 
+/** How a client-go controller gets its keys. */
+export interface Worker {
+  readonly func: GoFunction;
+  /** A function that the worker asks about each key first, and that may keep some from the handler. */
+  readonly screen?: string;
+}
+
 /** A reconciler, with all that it takes to follow a request through it. */
 export interface GoController extends Identity {
   readonly reconciler: Value;
   readonly setup?: Setup;
+  /** A client-go controller has this instead. */
+  readonly worker?: Worker;
   /** What its setup left in the reconciler. */
   readonly heap?: Heap;
   /** What it reconciles. A setup may choose between several. */

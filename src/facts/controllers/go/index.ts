@@ -13,7 +13,7 @@ export {
 export { controllerOf } from "./controller.js";
 export { EffectRecorder, type Outcome } from "./effects.js";
 export * from "./guesses.js";
-export { identify, outermostOf, type GoController } from "./identity.js";
+export { identify, outermostOf, type GoController, type Worker } from "./identity.js";
 export { CLUSTER_API, isCoreCluster, kindOf, registeredGroupVersion } from "./kinds.js";
 export { CONTROLLER_RUNTIME, libraryFunction } from "./libraries.js";
 export { LibraryObserver } from "./library-observer.js";

@@ -1,7 +1,7 @@
 // From a Go type to the Kubernetes kind that it stands for.
 import { constantOf, walk, type GoPackage, type GoType, type NamedType } from "../../../lang/go/index.js";
 import { ELEMENT, type ObjectValue } from "../../../lang/go/interpret/index.js";
-import { CORE_GROUP, isBuiltInGroup, isCoreKind, remember, type Kind } from "../../../model/index.js";
+import { CORE_GROUP, isCoreKind, remember, type Kind } from "../../../model/index.js";
 
 export const CLUSTER_API = "sigs.k8s.io/cluster-api";
 
@@ -45,15 +45,6 @@ export function itemKindOf(type: GoType | undefined): Kind | undefined {
 export function kindOfObject({ type, origin: { name, owner } }: ObjectValue): Kind | undefined {
   const isItem = name === ELEMENT && owner?.origin.name === "Items";
   return kindOf(type) ?? (isItem ? itemKindOf(owner.origin.owner?.type) : undefined);
-}
-
-/** The kind behind `clientset.AppsV1().Deployments(…)`, if it is a built-in one. Its name is the plural. */
-export function kindOfTypedClient(groupMethod: string, resourceMethod: string): Kind | undefined {
-  const [, folder, version] = /^([a-z]+)(v\d\w*)$/.exec(groupMethod.toLowerCase()) ?? [];
-  const group = folder && builtInGroupOf(folder);
-  return group !== undefined && isBuiltInGroup(group)
-    ? { group, name: resourceMethod.toLowerCase(), version }
-    : undefined;
 }
 
 /** A stand-in for the type that one of Cluster API's helpers returns. Its version is not known. */

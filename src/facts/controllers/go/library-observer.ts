@@ -1,5 +1,5 @@
 // The values that every run over a controller's code must know. Other observers extend this one.
-import type { GoFile, GoSymbol } from "../../../lang/go/index.js";
+import type { GoFile, GoSymbol, GoType } from "../../../lang/go/index.js";
 import {
   callValue,
   dereference,
@@ -22,6 +22,7 @@ import {
 import { dereferences, returnsReceiver } from "./guesses.js";
 import { isClusterApiHelper, libraryConstant, libraryFunction } from "./libraries.js";
 import { asDelay, isBuiltResult, REQUEUE_FIELDS, requeueOf } from "./results.js";
+import { isGeneratedClient } from "./typed-clients.js";
 
 export class LibraryObserver implements Observer {
   readonly run: Run;
@@ -32,6 +33,10 @@ export class LibraryObserver implements Observer {
 
   isLibrary(id: string): boolean {
     return isClusterApiHelper(id);
+  }
+
+  isLibraryType(type: GoType): boolean {
+    return isGeneratedClient(type);
   }
 
   call(call: ExternalCall): readonly Value[] | undefined {

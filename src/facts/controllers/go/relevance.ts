@@ -44,7 +44,9 @@ function mayBeRequest(caller: GoFunction, call: OutsideCall): boolean {
   if (row) return (row.requests ?? row.blocksOwner ?? row.wrapsClient) !== undefined;
   if (qualifier !== undefined && argumentCount >= 2 && isRecorderMethod(name)) return true;
   const takesContext = isNamedLikeContext(firstArgument);
-  if (CLIENT_METHODS.has(name)) return argumentCount >= 2 && (takesContext || !id);
+  // A lister's `Get`, or an old typed client's `Update`, has one argument.
+  const mayBeTyped = argumentCount === 1 && (qualifier === "" || /lister$/i.test(qualifier ?? ""));
+  if (CLIENT_METHODS.has(name)) return mayBeTyped || (argumentCount >= 2 && (takesContext || !id));
   // A variable or a field that holds a function may hold any.
   return isUnmatched && !id && takesContext && (!/^[A-Z]/.test(name) || isFieldName(caller, name));
 }

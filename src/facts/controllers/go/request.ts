@@ -8,6 +8,7 @@ import {
   objectsIn,
   onIn,
   only,
+  soleAtom,
   test,
   truthOf,
   unknown,
@@ -19,14 +20,17 @@ import {
   type Value,
 } from "../../../lang/go/interpret/index.js";
 import { DELETING, NOT_FOUND } from "../../../model/index.js";
+import { namePositionIn } from "./client-calls.js";
 import { clientSourceOf } from "./clients.js";
 import { EffectRecorder, type Outcome } from "./effects.js";
 import { entryOf, isReconcileMethod } from "./entry.js";
-import { looksLikeFetch } from "./guesses.js";
+import { isNamedLikeHandler, looksLikeFetch } from "./guesses.js";
+import { comesFromRequest, isTakingKey, KeyHandler } from "./keys.js";
 import { NotFoundError } from "./libraries.js";
 import { LibraryObserver } from "./library-observer.js";
 import { Reconciled } from "./reconciled.js";
 import { isResultType, requeueOf } from "./results.js";
+import { typedClientOf } from "./typed-clients.js";
 
 export class RequestObserver extends LibraryObserver {
   readonly reconciled: Reconciled;
@@ -38,6 +42,8 @@ export class RequestObserver extends LibraryObserver {
   readonly #effects: EffectRecorder;
   /** The error of fetching the reconciled object, other than that it is not found. */
   #fetchError?: ObjectValue;
+  /** Present for a client-go controller. */
+  #keyHandler?: KeyHandler;
 
   /** @param watched The types that the setup says it reconciles. */
   constructor(file: GoFile, watched: readonly GoType[], options: RunOptions) {
@@ -48,12 +54,26 @@ export class RequestObserver extends LibraryObserver {
 
   /** Follows a whole pass. */
   follow(reconciler: Value): void {
-    const [result = unknown(), error = unknown()] = this.#handTo(reconciler);
+    const [result = unknown(), error = unknown()] = this.resultAndError(this.#handTo(reconciler));
     if (this.run.tracksPaths) this.#recordExits(result, error);
+  }
+
+  /** What a pass ends with. Most client-go handlers return only an error. */
+  protected resultAndError(values: readonly Value[]): readonly Value[] {
+    return this.#keyHandler && values.length < 2 ? [only(ZERO), values[0] ?? only(ZERO)] : values;
   }
 
   /** Hands the request to a reconciler, or the object if it is a typed one. */
   #handTo(reconciler: Value): readonly Value[] {
+    const handler = soleAtom(reconciler);
+    if (handler instanceof KeyHandler) {
+      this.#keyHandler = handler;
+      const isKey = (position: number) => handler.keyPositions.includes(position);
+      const args = handler.syntax?.parameters.map((_, index) =>
+        isKey(index) ? only(this.reconciled.request) : unknown(),
+      );
+      return callValue(this.run, reconciler, args ?? []);
+    }
     const { func, opaqueWrapper, isTyped, takesContext } = entryOf(this.run, reconciler);
     if (opaqueWrapper) this.delegates(`it is wrapped by ${opaqueWrapper}`);
     if (func.length === 0) this.delegates("its Reconcile method comes from a library");
@@ -82,15 +102,24 @@ export class RequestObserver extends LibraryObserver {
       return this.#handTo(only(receiver));
     }
 
-    const fetchError = looksLikeFetch(call) ? this.#fetch(call) : undefined;
+    if (this.#keyHandler?.keyPositions.length === 0 && isTakingKey(call))
+      return [only(this.reconciled.request), only(ZERO)];
+    if (name === "Get" && typedClientOf(call)) return this.#fetchTyped(call);
+
+    const fetchError = looksLikeFetch(call) ? this.#fetchInto(call) : undefined;
     const outcome = this.#effects.call(call);
-    const isHandedOver = outcome.isExternal && call.args.some((arg) => this.isRequest(arg));
+    const isHandedOver = outcome.isExternal && call.args.some((arg) => this.isRequest(arg)) && this.#mayTakeOver(call);
     if (isHandedOver && !this.run.isDeferred && !this.isLibrary(call.id ?? "")) {
       this.wraps ||= name === "Reconcile" && /\/reconcile\.(Typed)?Reconciler$/.test(receiver?.typeId ?? "");
       this.delegates(`it hands the request to ${name}`);
     }
     const results = this.resultsOf(call, outcome);
     return fetchError ? [fetchError] : results;
+  }
+
+  /** A key also goes to logs, metrics and caches. */
+  #mayTakeOver({ name }: ExternalCall): boolean {
+    return !this.#keyHandler || this.run.frame.statement?.kind === "return" || isNamedLikeHandler(name);
   }
 
   /** The results of a call whose steps have just been recorded. */
@@ -108,9 +137,27 @@ export class RequestObserver extends LibraryObserver {
     return [valueOf(test(error, isNotFound))];
   }
 
-  /** Gives the call's error, if it fetches the reconciled object. */
-  #fetch(call: ExternalCall): Value | undefined {
+  /** A lister or a typed client returns the object that it is asked for by name. */
+  #fetchTyped(call: ExternalCall): readonly Value[] {
+    const [object = unknown(), error = unknown()] = this.#effects.call(call).results ?? [];
+    return [object, this.#fetchByName(call, namePositionIn(call), object) ?? error];
+  }
+
+  /** controller-runtime's client fills in the object that it is given. */
+  #fetchInto(call: ExternalCall): Value | undefined {
     const [, key, target] = call.args;
+    return this.#keyHandler ? this.#fetchByName(call, 1, target) : this.#fetch(call, key, target);
+  }
+
+  #fetchByName(call: ExternalCall, position: number, target: Value | undefined): Value | undefined {
+    const { run, reconciled } = this;
+    const name = call.syntax?.args[position];
+    const isForRequest = name && comesFromRequest(run, name, (value) => reconciled.isFromRequest(value));
+    return isForRequest ? this.#fetch(call, only(reconciled.request), target) : undefined;
+  }
+
+  /** Gives the call's error, if it fetches the reconciled object. */
+  #fetch(call: ExternalCall, key: Value | undefined, target: Value | undefined): Value | undefined {
     if (!objectsIn(target).some((object) => this.reconciled.noteFetch(key, object))) return undefined;
     if (this.run.onlyLists) return undefined;
     this.#fetchError = new ObjectValue({ call });
@@ -137,8 +184,8 @@ export class RequestObserver extends LibraryObserver {
 
   returned(values: readonly Value[]): void {
     const { run } = this;
-    const [result = [], error = []] = values;
     const isFinal = run.frame.isTail;
+    const [result = [], error = []] = isFinal ? this.resultAndError(values) : values;
     if (run.isDeferred || run.onlyLists || !(isFinal || objectsIn(result).some(({ typeId }) => isResultType(typeId))))
       return;
     const requeue = truthOf(requeueOf(run, result));

@@ -1,4 +1,4 @@
-// Finds the reconcilers of a Go repository: those that a setup registers, and then any others.
+// Finds the reconcilers of a Go repository: those that a setup registers, then any others, then client-go's.
 import { isGenerated, loadGo, receiverTypeOf, type GoFunction } from "../../../lang/go/index.js";
 import { FunctionValue, newBudgetPool, only, unknown } from "../../../lang/go/interpret/index.js";
 import { perScan, type Scan } from "../../../model/index.js";
@@ -7,6 +7,7 @@ import { isReconcileMethod } from "./entry.js";
 import { identify, identityOfMethod, outermostOf, type GoController, type Identity } from "./identity.js";
 import { kindOf } from "./kinds.js";
 import { findSetups } from "./setups.js";
+import { findQueueControllers } from "./workers.js";
 
 export interface Survey {
   /** One for each way in which a reconciler is set up. */
@@ -60,6 +61,9 @@ export const surveyControllers = perScan(async (scan): Promise<Survey> => {
     const reconciler = only(new FunctionValue({ func: method, receiver: unknown(), typeArgs: [] }));
     const isOwn = ({ home }: Setup) => home.receiver && receiverTypeOf(home)?.id === receiverTypeOf(method)?.id;
     add(identify(reconciler, identityOfMethod(method), { setup: unlinkedSetups.find(isOwn), budget: pool.next() }));
+  }
+  for (const { reconciler, identity, worker } of findQueueControllers(program)) {
+    add({ ...identify(reconciler, identity, { budget: pool.next() }), worker });
   }
 
   const parts = methods.flatMap((method) => {

@@ -1,11 +1,12 @@
 // Puts what following a reconciler showed into the model.
-import type { GoType } from "../../../lang/go/index.js";
+import { receiverTypeOf, type GoType } from "../../../lang/go/index.js";
 import { belongsToCluster, obligationOf, type PauseObligation, type Reconciler } from "../../../model/index.js";
 import { kindOf, type GoController } from "../../controllers/go/index.js";
 import { writesReconciled } from "../activity.js";
 import { PAUSED_BY } from "../scenarios.js";
 import { hasContractShape, meetsClusterOrMachine } from "./contract.js";
 import { doubtOfGuards, doubtOfHelpers, doubtOfWrites } from "./doubts.js";
+import { doubtOfEmbedding } from "./embedded.js";
 import { guardFix } from "./guard-fix.js";
 import type { PauseObserver } from "./pause-observer.js";
 import { unreadSwitchOf } from "./unread-switch.js";
@@ -33,7 +34,7 @@ export function describe(controller: GoController, observer: PauseObserver, reso
     guardEndsPass,
     signalsRead,
     clusterFetch: cluster?.origin.call?.at ?? cluster?.origin.builtAt,
-    doubt: doubtOf(observer, obligation, isBare, resolved),
+    doubt: doubtOfKind(controller) ?? doubtOf(controller, observer, obligation, isBare, resolved),
     firstWrite,
     writeBeforeGuard: finder.writeBeforeGuard(isExcused),
     teardown: checksForMove ? undefined : finder.teardown,
@@ -63,8 +64,15 @@ function strictestKind(controller: GoController, { cluster, signalsRead, run }: 
   return controller.types.flatMap(judge).sort((a, b) => rank(a) - rank(b))[0];
 }
 
+function doubtOfKind({ worker, types }: GoController): string | undefined {
+  return worker && types.length === 0
+    ? "its kind can't be told, since it asks no lister or typed client for its key"
+    : undefined;
+}
+
 /** A doubt counts only while a guard that we can't see would change the verdict. */
 function doubtOf(
+  { method }: GoController,
   { doubts, unlistedTests, finder, handsObjectTo }: PauseObserver,
   obligation: PauseObligation,
   isBare: boolean,
@@ -73,7 +81,9 @@ function doubtOf(
   const needsClusterGuard = belongsToCluster(obligation);
   if (!isBare)
     return needsClusterGuard && !(finder.stopped & PAUSED_BY.cluster) ? doubtOfGuards(doubts, finder) : undefined;
-  const ofWrites = finder.firstWrite ? undefined : doubtOfWrites(handsObjectTo, finder.steps);
+  const ofWrites = finder.firstWrite
+    ? undefined
+    : (doubtOfWrites(handsObjectTo, finder.steps) ?? doubtOfEmbedding(method && receiverTypeOf(method)));
   // A contract kind's error does not depend on `pause.require`, so that setting must not excuse it.
   const ofHelpers = obligation === "contract" ? undefined : doubtOfHelpers(unlistedTests, finder);
   return doubtOfGuards(doubts, finder) ?? resolved.doubt ?? ofWrites ?? ofHelpers;

@@ -1,5 +1,7 @@
 // Which of the things that could not be followed may change a reconciler's verdict.
-import { apiCallsIn, LIVE, type Scenarios, type Step } from "../../../model/index.js";
+import type { GoFunction } from "../../../lang/go/index.js";
+import { apiCallsIn, isNamedLikePause, LIVE, type Scenarios, type Step } from "../../../model/index.js";
+import type { GoController, Worker } from "../../controllers/go/index.js";
 import { activityOf, writesReconciled } from "../activity.js";
 import type { GuardFinder } from "../guard-finder.js";
 
@@ -38,6 +40,22 @@ function precedesWork(steps: readonly Step[], index: number): boolean {
   const later = new Set(steps.slice(index + 1).map(activityOf));
   if (later.has("work") || later.has("unclear")) return true;
   return later.has("bookkeeping") && !steps.some((step) => activityOf(step) === "work");
+}
+
+/** A client-go controller's event handlers are not followed, so one that speaks of pause may be a filter. */
+export function doubtOfWorker({ file }: GoController, { screen }: Worker): string | undefined {
+  if (screen) return `its worker asks ${screen} about each key first, which is not followed`;
+  const { switches, helpers } = file.package.program.scan.settings.pause;
+  const listed = [...switches, ...helpers].map((name) => name.replace(/^.*[./]/, "").toLowerCase());
+  const mayFilter = (func: GoFunction) => {
+    const code = func.text.replace(/\/\/.*/g, "").toLowerCase();
+    return (
+      /addeventhandler|queue\.add\(/.test(code) &&
+      (isNamedLikePause(code) || listed.some((name) => code.includes(name)))
+    );
+  };
+  const filter = file.package.files.flatMap(({ functions }) => functions).find(mayFilter);
+  return filter && `${filter.name} may keep paused objects out of its queue`;
 }
 
 /** Why a reconciler in which no write was found may write all the same. */

@@ -243,7 +243,7 @@ export class PauseObserver extends SignalObserver {
     super.returned(values);
     this.#noteStop(values.at(-1));
     if (!this.run.frame.isTail || this.run.isDeferred) return;
-    for (const { origin } of objectsIn(values[0])) {
+    for (const { origin } of objectsIn(this.resultAndError(values)[0])) {
       if (origin.call && this.#isGivenObject(origin.call)) this.#doubt(`it leaves the outcome to ${origin.call.name}`);
     }
   }

@@ -1,4 +1,5 @@
 // What the pause rules know of each Go controller.
+import { loadGo } from "../../../lang/go/index.js";
 import { newBudgetPool } from "../../../lang/go/interpret/index.js";
 import {
   METADATA_PARTS,
@@ -9,6 +10,8 @@ import {
 } from "../../../model/index.js";
 import { attempt, surveyControllers, type GoController, type Survey } from "../../controllers/go/index.js";
 import { describe } from "./describe.js";
+import { doubtOfWorker } from "./doubts.js";
+import { libraryReconcilersIn } from "./embedded.js";
 import { PauseObserver } from "./pause-observer.js";
 import { wiringOf, type ResolvedWiring } from "./wiring.js";
 
@@ -28,12 +31,15 @@ export async function reconcilersIn(scan: Scan): Promise<Reconciler[]> {
     guards: [],
     judgedWith: whole.name,
   }));
-  return distinct([...wholes, ...parts]);
+  const listed = distinct([...wholes, ...parts]);
+  return [...listed, ...libraryReconcilersIn(await loadGo(scan), listed)];
 }
 
 function follow(scan: Scan, controller: GoController, survey: Survey, pool: BudgetPool): Reconciler {
-  const { setup, reconciler } = controller;
-  const resolved: ResolvedWiring = setup ? wiringOf(setup, pool) : { doubt: doubtOfSetup(survey, pool) };
+  const { setup, worker, reconciler } = controller;
+  const resolved: ResolvedWiring = setup
+    ? wiringOf(setup, pool)
+    : { doubt: worker ? doubtOfWorker(controller, worker) : doubtOfSetup(survey, pool) };
   const interests = {
     condition: resolved.wiring?.filter !== undefined || resolved.wiring?.clusterWatch === "unpaused",
     deletion: scan.settings.pause.deletion === "allow",
