@@ -56,7 +56,7 @@ function verdictOn(workload: InstalledWorkload, install: ManagerInstall, all: re
   const optional = code.needs.filter((need) => accessFor(need, grants) !== "granted");
   const resources = count(new Set(granted.map(spellResource)).size, "resource");
   const rest = optional.length > 0 ? `; under other settings it also needs ${subjectsOf(optional)}` : "";
-  return { state: "conforms", why: `${runs}, and may do what that does with ${resources}${rest}` };
+  return { state: "conforms", why: `${runs}, whose requests on ${resources} are granted${rest}` };
 }
 
 function doubtAbout({ needs, unresolved }: WorkloadCode, { grants }: InstalledWorkload): string | undefined {

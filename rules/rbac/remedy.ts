@@ -70,7 +70,7 @@ function remedyFor({ refusals, verbs }: Shortfall, rule?: Grant, role?: Generate
   if (!rule || (clusterWide && !rule.clusterWide)) {
     return `Add the rule ${written} to a ClusterRole, and bind it with a ClusterRoleBinding`;
   }
-  if (!role) return `Add the rule ${written} to the role ${rule.role} in ${rule.at.path}`;
+  if (!role) return `Add the rule ${written} to the role in ${rule.at.path}:${rule.at.line}`;
 
   const regenerate = `generate ${role.at.path} again`;
   const place = marker && `${marker.at.path}:${marker.at.line}`;
