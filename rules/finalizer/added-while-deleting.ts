@@ -28,8 +28,8 @@ function refused(use: FinalizerUse, add: FinalizerAdd): Fault | undefined {
   return {
     at: add.at,
     message: untested
-      ? `${name} adds its finalizer also to a ${kind} that is being deleted. ${consequence} Test the deletion timestamp before the add.`
-      : `${name} removes its finalizer from a ${kind} that is being deleted, then carries on and adds it again. ${consequence} Return after the removal.`,
+      ? `${name} adds its finalizer also while the ${kind} is being deleted. ${consequence} Test the deletion timestamp before the add.`
+      : `${name} removes its finalizer while the ${kind} is being deleted, then carries on and adds it again. ${consequence} Return after the removal.`,
     related: show(use, [...before.slice(0, -1), ...after]),
     fix: untested && (() => add.guardFix()),
   };

@@ -1,4 +1,6 @@
 import {
+  count,
+  listed,
   spellResource,
   type CheckedSubject,
   type Facts,
@@ -11,7 +13,6 @@ import {
 } from "../../src/model/index.js";
 import { violationsIn } from "./marker.js";
 import { accessFor, isFault, refusalsOf } from "./shortfalls.js";
-import { count, listed } from "./wording.js";
 
 type Verdict = Pick<CheckedSubject, "state" | "why">;
 

@@ -1,4 +1,5 @@
 import {
+  listed,
   accessTo,
   defineRule,
   spellResource,
@@ -11,7 +12,6 @@ import {
 } from "../../src/model/index.js";
 import { causeOfResource, causeOfRole } from "./remedy.js";
 import { misspellingOf, type Misspelling } from "./spelling.js";
-import { listed } from "./wording.js";
 
 export default defineRule({
   id: "rbac/marker",

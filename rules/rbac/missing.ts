@@ -1,7 +1,6 @@
-import { allows, defineRule, type Need } from "../../src/model/index.js";
+import { listed, allows, defineRule, type Need } from "../../src/model/index.js";
 import { explain, installsDo } from "./remedy.js";
 import { shortfallsIn, type Shortfall } from "./shortfalls.js";
-import { listed } from "./wording.js";
 
 export default defineRule({
   id: "rbac/missing",

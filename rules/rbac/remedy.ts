@@ -1,5 +1,6 @@
 // Where a shortfall is reported, the evidence for it, and the marker or rule that would mend it.
 import {
+  listed,
   allows,
   spellResource,
   type GeneratedRole,
@@ -9,7 +10,6 @@ import {
   type Violation,
 } from "../../src/model/index.js";
 import type { Refusal, Shortfall } from "./shortfalls.js";
-import { listed } from "./wording.js";
 
 type Placed = Pick<Violation, "key" | "renamable" | "subject" | "at" | "cause" | "related">;
 

@@ -1,4 +1,5 @@
-import type { CheckedSubject, Rule, RuleRemark, Skipped, Tree, Violation } from "../model/index.js";
+import rbac from "../../rules/rbac/index.js";
+import type { AccessList, CheckedSubject, Rule, RuleRemark, Skipped, Tree, Violation } from "../model/index.js";
 import { toCandidates, type Candidate, type RuleViolation } from "./candidates.js";
 import { PathFacts } from "./path-facts.js";
 import type { Rulebook } from "./rulebook.js";
@@ -12,6 +13,8 @@ export interface Analysis {
   readonly candidates: readonly Candidate[];
   readonly subjects: readonly FamilySubject[];
   readonly skipped: readonly Skipped[];
+  /** Only a change has a use for these. */
+  readonly accessLists?: readonly AccessList[];
   readonly idleRules: readonly RuleRemark[];
   /** The subjects of a house rule that has one are unknown. */
   readonly mistakes: readonly RuleRemark[];
@@ -44,12 +47,16 @@ export async function analyse(tree: Tree, rulebook: Rulebook): Promise<Analysis>
     }
   }
 
+  const showsAccess = rulebook.hasBase && rbac.rules.some(isOn);
+  const [forAccess] = showsAccess ? await pathFacts.inputsOf(rbac, ["accessLists"]) : [];
+
   const included = violations.filter(({ at }) => !isExcluded(at.path));
   return {
     tree,
     candidates: toCandidates(included, tree),
     subjects: subjects.filter(({ path }) => !isExcluded(path)),
     skipped: scan.skipped,
+    accessLists: forAccess?.facts.accessLists,
     idleRules,
     mistakes,
   };

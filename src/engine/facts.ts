@@ -5,7 +5,7 @@ import { findInstalls } from "../facts/installs/index.js";
 import { findPrograms, findWebhookRoutes } from "../facts/managers/index.js";
 import { reconcilerFrontEnds } from "../facts/pause/index.js";
 import { pruneSiteFrontEnds } from "../facts/prune/index.js";
-import { findGeneratedRoles, findManagerInstalls } from "../facts/rbac/index.js";
+import { findAccessLists, findGeneratedRoles, findManagerInstalls } from "../facts/rbac/index.js";
 import { findResources } from "../facts/resources/index.js";
 import { findOwnKinds, findReconciledKinds, findSchemeUses, findWiredInstalls } from "../facts/wiring/index.js";
 import { remember, type FactName, type Facts } from "../model/index.js";
@@ -29,6 +29,7 @@ const FRONT_ENDS: { readonly [Name in FactName]: FrontEnds<Name> } = {
   finalizerUses: [findFinalizerUses],
   managerInstalls: [findManagerInstalls],
   generatedRoles: [findGeneratedRoles],
+  accessLists: [findAccessLists],
   webhookRoutes: [findWebhookRoutes],
   wiredInstalls: [findWiredInstalls],
   ownKinds: [findOwnKinds],

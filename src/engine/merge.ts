@@ -1,4 +1,4 @@
-import type { Report } from "../model/index.js";
+import type { AccessChange, AccessEntry, Difference, Report } from "../model/index.js";
 import { mostSevereFirst } from "./candidates.js";
 
 interface Located {
@@ -22,7 +22,21 @@ export function newToBoth(first: Report, second: Report): Report {
     loosened: first.loosened.filter(isAmong(second.loosened)),
     hiddenByConfig: first.hiddenByConfig.filter(isAmong(second.hiddenByConfig)),
     skipped: first.skipped.map((skip) => ({ ...skip, touched: skip.touched && isTouched(skip) })),
+    ...(first.access && second.access && { access: commonAccess(first.access, second.access) }),
   };
+}
+
+function commonAccess(first: AccessChange, second: AccessChange): AccessChange {
+  const keyOf = (entry: AccessEntry) => JSON.stringify({ ...entry, path: undefined, line: undefined });
+  const inBoth = <Entry extends AccessEntry>(entries: readonly Entry[], others: readonly Entry[]) => {
+    const keys = new Set(others.map(keyOf));
+    return entries.filter((entry) => keys.has(keyOf(entry)));
+  };
+  const common = <Entry extends AccessEntry>(a: Difference<Entry>, b: Difference<Entry>) => ({
+    added: inBoth(a.added, b.added),
+    removed: inBoth(a.removed, b.removed),
+  });
+  return { calls: common(first.calls, second.calls), grants: common(first.grants, second.grants) };
 }
 
 function isAmong(entries: readonly Located[]): (entry: Located) => boolean {

@@ -9,6 +9,7 @@ import {
   type Report,
   type Tree,
 } from "../model/index.js";
+import { compareAccess } from "./access.js";
 import { analyse } from "./analyse.js";
 import { byLocation, mostSevereFirst, type Candidate } from "./candidates.js";
 import { Comparison } from "./compare.js";
@@ -86,6 +87,8 @@ async function reviewAgainstBase(change: Change): Promise<Report> {
 
   const idleRules = [...head.idleRules, ...undefinedHouseRules(config)];
 
+  const access = both?.base.accessLists && compareAccess(both.base.accessLists, alone.accessLists ?? []);
+
   const fixes = await proveFixes([...introduced], head, rulebook);
   const withFix = (candidate: Candidate) =>
     fixes.has(candidate) ? { ...candidate.finding, fix: fixes.get(candidate) } : candidate.finding;
@@ -107,6 +110,7 @@ async function reviewAgainstBase(change: Change): Promise<Report> {
     loosened: edit.loosened,
     hiddenByConfig: mostSevereFirst(edit.hiddenByConfig),
     skipped: head.skipped.map((skip) => (base ? { ...skip, touched: isTouched(skip.path) } : skip)).sort(byLocation),
+    ...(access && { access }),
     ...(idleRules.length > 0 && { idleRules }),
   };
 }

@@ -10,7 +10,11 @@ export interface Rulebook {
   /** Equal for rulebooks that judge alike. */
   readonly key: string;
   readonly prefix: string;
-  /** The built-in ones and the house rules, on or off. */
+  readonly hasBase: boolean;
+  /**
+   * The built-in ones and the house rules, on or off. Those that can't gate run after `ctrlvet/unchecked`,
+   * so that a limit which only they run into fails no build.
+   */
   readonly families: readonly Family[];
   readonly rules: readonly Rule[];
   /** The config with the overrides that match a path. */
@@ -47,11 +51,14 @@ export async function rulebookOf(
     if (familyKeyOf(rule) === "ctrlvet/*" && isConfigured) return true;
     return only.includes(familyKeyOf(rule)) && (isConfigured || !rule.offByDefault);
   };
+  const mayGate = (rule: Rule) =>
+    rule.gates === true || variants.some((variant) => (levelOf(rule, variant) ?? rule.house?.severity) === "error");
   return {
     config,
     key: JSON.stringify([config, hasBase, prefix, only]),
     prefix,
-    families,
+    hasBase,
+    families: families.toSorted((a, b) => Number(b.rules.some(mayGate)) - Number(a.rules.some(mayGate))),
     rules: families.flatMap(({ rules }) => rules),
     with: (other) => rulebookOf(other, hasBase, prefix, only),
     configAt,

@@ -1,3 +1,4 @@
+export * from "./access.js";
 export * from "./api-resource.js";
 export * from "./audit.js";
 export * from "./budget.js";
@@ -37,3 +38,4 @@ export * from "./webhook-route.js";
 export * from "./wiring.js";
 export * from "./yaml-node.js";
 export * from "./yaml-query.js";
+export * from "./wording.js";

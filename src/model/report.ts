@@ -1,3 +1,4 @@
+import type { AccessChange } from "./access.js";
 import type { Finding } from "./finding.js";
 import type { RuleRemark } from "./house-rule.js";
 
@@ -92,6 +93,8 @@ export interface Report {
   /** The head's errors and warnings, new or old, that the edited config would drop or lower. */
   readonly hiddenByConfig: readonly Finding[];
   readonly skipped: readonly Skipped[];
+  /** With a base, unless every rbac rule is off. */
+  readonly access?: AccessChange;
   /** The house rules that were unknown or unmatched everywhere, or that are named but not defined. Absent if none. */
   readonly idleRules?: readonly RuleRemark[];
 }

@@ -1,3 +1,4 @@
+import type { AccessList } from "./access.js";
 import type { OwnResource } from "./api-resource.js";
 import type { CertPatch } from "./cert-patch.js";
 import type { Controller } from "./controller.js";
@@ -32,6 +33,7 @@ export interface Facts {
   readonly finalizerUses: readonly FinalizerUse[];
   readonly managerInstalls: readonly ManagerInstall[];
   readonly generatedRoles: readonly GeneratedRole[];
+  readonly accessLists: readonly AccessList[];
   /** Those of Go code outside tests and tools, whether a program reaches it or not. */
   readonly webhookRoutes: readonly WebhookRoute[];
   readonly wiredInstalls: readonly WiredInstall[];

@@ -1,4 +1,4 @@
-import { SEVERITIES } from "../model/index.js";
+import { count, SEVERITIES } from "../model/index.js";
 import type { Checked, CheckedKind, Finding } from "../model/index.js";
 
 const NOUNS: Readonly<Record<CheckedKind, readonly [string, string]>> = {
@@ -15,9 +15,7 @@ const NOUNS: Readonly<Record<CheckedKind, readonly [string, string]>> = {
   webhook: ["webhook", "webhooks"],
 };
 
-export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount} ${amount === 1 ? one : many}`;
-}
+export { count };
 
 /** Such as "2 errors, 1 note". Empty when there are no findings. */
 export function tallyFindings(findings: readonly Finding[]): string {

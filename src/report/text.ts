@@ -8,6 +8,7 @@ import {
   type Skipped,
   type Tree,
 } from "../model/index.js";
+import { describeAccess } from "./access.js";
 import { splitEvidence } from "./evidence.js";
 import { printable, withoutWorkflowCommands } from "./printable.js";
 import { describeSources } from "./sources.js";
@@ -61,6 +62,7 @@ export function renderText(
         row(finding, "dropped or lowered once merged", `${finding.severity} ${finding.rule}: ${finding.subject}`),
       ),
     ],
+    describeAccess(report.access, printable).map((line) => `${paint("cyan", "access")}: ${line}`),
     skippedRows(skipped, verbose, row),
     verbose ? report.preexisting.map((old) => row(old, `old ${old.severity}`, `${old.rule}: ${old.message}`)) : [],
     verbose ? report.checked.map((entry) => row(entry, entry.state, `${entry.subject}: ${entry.why}`, "cyan")) : [],

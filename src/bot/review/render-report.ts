@@ -1,4 +1,5 @@
 import { remember, type Checked, type Finding, type Report, type Skipped } from "../../model/index.js";
+import { describeAccess } from "../../report/access.js";
 import { code } from "../../report/markdown-text.js";
 import { describeSources } from "../../report/sources.js";
 import { count, tallyChecked, tallyFindings } from "../../report/tally.js";
@@ -49,6 +50,10 @@ function reportSections(commit: Commit, verdict: CompletedVerdict): Section[] {
           .map((waiver) => `- ${link(commit, waiver)}: ${prose(waiver.why)}`),
     },
     ...weakeningSections(commit, report),
+    {
+      heading: "What this change does to access",
+      items: () => describeAccess(report.access, name).map((line) => `- ${line}`),
+    },
     {
       heading: "Settings that the policy overrules",
       // They may be in the base branch's config, so a link into the head could miss.

@@ -1,6 +1,7 @@
 // Puts each install's workloads beside the code that they run.
 import { loadGo } from "../../lang/go/index.js";
 import {
+  perScan,
   UNKNOWN,
   type Grants,
   type Install,
@@ -20,12 +21,17 @@ import { Pairing, type Paired } from "./pairing.js";
 
 const WORKLOAD_KINDS = ["Deployment", "StatefulSet"];
 
+/** Those that have a workload, or may. */
+export const findProductInstalls = perScan(async (scan) =>
+  (await findInstalls(scan, WORKLOAD_KINDS)).filter(
+    (install) => isProduct(install) && (workloadsOf(install).length > 0 || unreadPartOf(install)),
+  ),
+);
+
 export async function describeInstalls(scan: Scan): Promise<ManagerInstall[]> {
   const go = await loadGo(scan);
   if (findMains(go).length === 0) return [];
-  const installs = (await findInstalls(scan, WORKLOAD_KINDS)).filter(
-    (install) => isProduct(install) && (workloadsOf(install).length > 0 || unreadPartOf(install)),
-  );
+  const installs = await findProductInstalls(scan);
   if (installs.length === 0) return [];
 
   const pairing = new Pairing(go, await findPrograms(scan));
@@ -44,7 +50,7 @@ function isProduct({ source, at }: Install): boolean {
   return (source === "kustomize" || source === "helm") && isShipped(at.path);
 }
 
-function workloadsOf({ objects }: Install): KubeObject[] {
+export function workloadsOf({ objects }: Install): KubeObject[] {
   return objects.items.filter(({ group, kind }) => /^(apps|extensions)$/.test(group) && WORKLOAD_KINDS.includes(kind));
 }
 
