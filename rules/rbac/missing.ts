@@ -29,7 +29,10 @@ const DOES = {
 };
 
 function wordsFor({ cause, call, requests }: Need, subject: string) {
-  if (cause === "event") return { does: `records ${subject}`, consequence: "The events are dropped." };
+  if (cause === "event") {
+    const consequence = call.verb === "patch" ? "An event that repeats is dropped." : "The events are dropped.";
+    return { does: `records ${subject}`, consequence };
+  }
   if (cause === "leader-election") {
     return {
       does: `elects a leader with ${subject}`,

@@ -41,7 +41,8 @@ export function judgeInstalls(
     own.map((verdict) => {
       for (const outer of verdict.fault ? install.includedBy() : []) {
         const same = verdicts.get(outer)?.filter(({ key }) => key === verdict.key) ?? [];
-        if (same.some(({ fault }) => fault)) continue;
+        // An overlay that drops the subject mends nothing for those who install without it.
+        if (same.length === 0 || same.some(({ fault }) => fault)) continue;
         const doubt = same.find(({ state }) => state === "unknown");
         return { ...verdict, fault: undefined, ...(doubt ?? exempt(`${outer.name} repairs it`)) };
       }

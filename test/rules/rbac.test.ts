@@ -65,6 +65,33 @@ test("the verbs that one resource lacks have one cause, and so share a review co
   expect(causes).toEqual(["access to secrets", "access to secrets", "access to pods"]);
 });
 
+test("a client is traced through a helper that is made on first use", async () => {
+  const body = "if r.store == nil {\n\t\tr.store = &store{r.Client}\n\t}\n\tr.store.drop(ctx)";
+  const files = operator({ body });
+  files["main.go"] = `${files["main.go"].replace("{ client.Client }", "{\n\tclient.Client\n\tstore *store\n}")}
+type store struct{ client client.Client }
+
+func (s *store) drop(ctx context.Context) { s.client.Delete(ctx, &corev1.Secret{}) }
+`.replace("{mgr.GetClient()}", "{Client: mgr.GetClient()}");
+  const { access, findings } = await reportOn(files, operator());
+  expect(findings).toMatchObject([{ rule: "rbac/missing", subject: "secrets" }]);
+  expect(access.calls.added).toMatchObject([{ verb: "delete", resource: "secrets" }]);
+});
+
+test.each([
+  ["registry.example.com/sweeper:v1", "violates"],
+  ["registry.example.com/other:v1", "unknown"],
+])("of two programs, a container called manager with the image %s leaves its workload as %s", async (image, state) => {
+  const { "main.go": main, ...manifests } = DELETES;
+  const report = await reportOn({
+    ...manifests,
+    "config/manager.yaml": manifests["config/manager.yaml"].replace("[{ name: manager", `$&, image: "${image}"`),
+    "cmd/sweeper/main.go": main,
+    "cmd/viewer/main.go": operator()["main.go"],
+  });
+  expect(workloads(report)).toMatchObject([{ state }]);
+});
+
 test("a limit that only rbac runs into gates once the config lets rbac gate", async () => {
   const deep = `padding: ${"[".repeat(5000)}${"]".repeat(5000)}\n`;
   const head = { ...operator(), "config/role.yaml": operator()["config/role.yaml"] + deep };

@@ -8,6 +8,7 @@ import {
   locationOf,
   mapNode,
   nodeAt,
+  remember,
   scalarNode,
   type GeneratedRole,
   type Scan,
@@ -30,13 +31,16 @@ export async function describeRoles(scan: Scan, marked: readonly SourceFile[]): 
   const go = await loadGo(scan);
   const files = marked.filter(({ text }) => !NEEDS_TAG.test(text)).map((source) => go.file(source));
 
-  const roles = new Map<string, GeneratedRole>();
+  const writers = new Map<string, { generator: Generator; covered: GoFile[] }[]>();
   for (const generator of generators) {
     const covered = files.filter((file) => generator.paths.some((pattern) => covers(go, pattern, file)));
-    const role = covered.length > 0 && !roles.has(generator.output) ? roleOf(scan, generator, covered) : undefined;
-    if (role) roles.set(generator.output, role);
+    if (covered.length > 0) remember(writers, generator.output, () => []).push({ generator, covered });
   }
-  return [...roles.values()];
+  return [...writers.values()].flatMap((all) => {
+    // Any of several recipes may have written the file last, so only the markers that all of them read count.
+    const common = files.filter((file) => all.every(({ covered }) => covered.includes(file)));
+    return all.map(({ generator }) => roleOf(scan, generator, common)).find(Boolean) ?? [];
+  });
 }
 
 /** Undefined if the file has no role of that name, and so is kept by hand. */

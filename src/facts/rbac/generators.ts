@@ -41,9 +41,12 @@ export function findGenerators(scan: Scan): Generator[] {
   // A fragment lacks the variables of the Makefile that includes it.
   const hasFragment = marked.some(({ path }) => path.endsWith(".mk"));
   const includers = hasFragment ? scan.find((path) => path === "Makefile", ["include "]) : [];
-  return [...new Set([...includers, ...marked])].flatMap((file) =>
-    commandsIn(scan, file).flatMap((command) => generatorOf(scan, command) ?? []),
-  );
+  const sequences = [...new Set([...includers, ...marked])].flatMap((file) => commandsIn(scan, file));
+  return sequences.flatMap((commands) => {
+    const generators = commands.flatMap((command) => generatorOf(scan, command) ?? []);
+    // A later command overwrites the role of an earlier one.
+    return [...new Map(generators.map((generator) => [generator.output, generator])).values()];
+  });
 }
 
 function isBuildFile(path: string): boolean {
@@ -53,12 +56,15 @@ function isBuildFile(path: string): boolean {
   );
 }
 
-function commandsIn(scan: Scan, file: SourceFile): ShellCommand[] {
+/** One list for each recipe, stage or script. */
+function commandsIn(scan: Scan, file: SourceFile): ShellCommand[][] {
   const budget = new Budget(SCRIPT_LIMITS);
   try {
-    return scriptsIn(scan, file, budget)
-      .filter(({ text }) => text.includes(MARKER))
-      .flatMap((script) => followScript(scan, script, { budget, marker: MARKER }).commands);
+    return scriptsIn(scan, file, budget).map((scripts) =>
+      scripts
+        .filter(({ text }) => text.includes(MARKER))
+        .flatMap((script) => followScript(scan, script, { budget, marker: MARKER }).commands),
+    );
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
     scan.skip(file.path, `may run controller-gen, and ${error.message}`);
@@ -66,7 +72,7 @@ function commandsIn(scan: Scan, file: SourceFile): ShellCommand[] {
   }
 }
 
-function scriptsIn(scan: Scan, file: SourceFile, budget: Budget): Script[] {
+function scriptsIn(scan: Scan, file: SourceFile, budget: Budget): (readonly Script[])[] {
   const { path } = file;
   const inOwnFolder = (text: string, line: number) => ({
     ...snippetAt(text, { path, line }),
@@ -75,21 +81,21 @@ function scriptsIn(scan: Scan, file: SourceFile, budget: Budget): Script[] {
   const isGivenByCaller = () => false;
   switch (hostNamed(path)) {
     case "make":
-      return [...new Makefile(scan, file, { budget, included: new Set([path]), isGivenByCaller }).recipes()].flat();
+      return [...new Makefile(scan, file, { budget, included: new Set([path]), isGivenByCaller }).recipes()];
     case "just":
-      return [...justRecipes(file, budget, isGivenByCaller)].flat();
+      return [...justRecipes(file, budget, isGivenByCaller)];
     case "docker":
-      return dockerStages(file, budget).flatMap(({ runs }) => runs);
+      return dockerStages(file, budget).map(({ runs }) => runs);
     case "script":
-      return [wholeFile(file)];
+      return [[wholeFile(file)]];
     case "yaml":
       return parseYamlFile(file)
         .documents.flatMap((document) => [...scalarsIn(document)])
-        .map(({ text, line }) => inOwnFolder(text.replace(/\{\{[^{}\n]*\}\}/g, unknown), line));
+        .map(({ text, line }) => [inOwnFolder(text.replace(/\{\{[^{}\n]*\}\}/g, unknown), line)]);
     default:
-      return [...file.text.matchAll(/^\/\/go:generate (.*)/gm)].map(({ 1: text = "", index }) =>
+      return [...file.text.matchAll(/^\/\/go:generate (.*)/gm)].map(({ 1: text = "", index }) => [
         inOwnFolder(text, file.lineAt(index)),
-      );
+      ]);
   }
 }
 

@@ -1,4 +1,4 @@
-// Which managers a workload starts. An image says nothing of what is in it, so names must tell.
+// Which managers a workload starts. An image does not say what is in it, so names must tell.
 import type { GoProgram } from "../../lang/go/index.js";
 import {
   fileNameOf,
@@ -31,6 +31,8 @@ interface Container {
   readonly name: string;
   /** The last part of the path of its command. Empty if the image chooses that. */
   readonly executable: string;
+  /** The last part of the name of its image. */
+  readonly image: string;
   readonly args: readonly string[];
   readonly hasKubeconfig: boolean;
 }
@@ -59,7 +61,7 @@ export class Pairing {
   }
 
   #startedIn(container: Container, folders: readonly string[]): Paired {
-    const { name, executable, args } = container;
+    const { name, executable, image, args } = container;
     // A command that is the name of a binary outranks the container's name.
     const names = this.#binaryNames.has(executable) ? [executable] : [name, executable || name];
     const named = this.programs.filter((each) => names.includes(this.#binaryNameOf(each.folder)));
@@ -68,7 +70,8 @@ export class Pairing {
     const program =
       (isScaffold ? this.#scaffoldFor(folders, named) : undefined) ??
       soleOf(candidates) ??
-      nearest(candidates, folders);
+      nearest(candidates, folders) ??
+      (isScaffold ? soleOf(this.programs.filter((each) => this.#binaryNameOf(each.folder) === image)) : undefined);
     if (program) return startedWith(program, container);
     const isAmbiguous = isScaffold || candidates.length > 0;
     return { started: [], doubt: isAmbiguous ? "which program it runs can't be told" : undefined };
@@ -104,10 +107,11 @@ function containerOf(node: YamlNode): Container {
   const [command = "", ...rest] = wordsAt("command");
   const executable = fileNameOf(command);
   const args = SHELL.test(executable) ? [UNKNOWN] : [...rest, ...wordsAt("args")];
+  const image = fileNameOf(textAt(node, "image") ?? "").replace(/[:@].*/, "");
   const hasKubeconfig =
     args.some((arg) => /^--?kubeconfig(=.|$)/.test(arg)) ||
     itemsAt(node, "env").some((variable) => textAt(variable, "name") === "KUBECONFIG");
-  return { name: textAt(node, "name") ?? "", executable, args, hasKubeconfig };
+  return { name: textAt(node, "name") ?? "", executable, image, args, hasKubeconfig };
 }
 
 function startedWith(program: Program, { args, hasKubeconfig }: Container): Paired {

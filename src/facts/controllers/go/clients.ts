@@ -1,6 +1,7 @@
 // Where a client comes from, which tells whose cluster it talks to. A field's name proves nothing.
 import {
   givenField,
+  isUnsetField,
   memberIn,
   ObjectValue,
   objectsIn,
@@ -61,11 +62,6 @@ export function clientSourceOf(run: Run, client: Value, method = "Get", hops = 0
   if (others.some(({ origin }) => origin !== first.origin)) return UNKNOWN_SOURCE;
   const isOne = others.every(({ getter, manager }) => getter === first.getter && manager === first.manager);
   return isOne ? first : { origin: first.origin };
-}
-
-/** A client that the code never gave to a struct of its own making is nil there, so no call goes to it. */
-function isUnsetField({ origin: { owner, name } }: ObjectValue): boolean {
-  return owner?.origin.builtAt !== undefined && /^\w/.test(name ?? "");
 }
 
 function sourceOf(run: Run, client: ObjectValue, method: string, hops: number): ClientSource {

@@ -13,12 +13,14 @@ import {
   ELEMENT,
   FunctionValue,
   isAbstract,
+  isUnsetField,
   NON_ZERO,
   ObjectValue,
   objectsIn,
   only,
   unknown,
   ZERO,
+  type Alternative,
   type Atom,
   type ExternalCall,
   type Item,
@@ -56,7 +58,7 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
     return invoke(choices(evaluate(run, callee), (atom) => targetsOf(run, atom, name ?? "")));
   }
 
-  const receiver = evaluate(run, callee.operand);
+  const receiver = withoutUnsetFields(evaluate(run, callee.operand));
   const known = observer.method?.(receiver, callee.name);
   if (known) return [known];
   const isSwitch = receiver.some(({ atom }) => atom === NON_ZERO);
@@ -64,6 +66,18 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
   return unresolved
     ? [unknown({ unresolved })]
     : invoke(choices(receiver, (atom) => methodsOf(run, atom, callee.name)));
+}
+
+/** After `if r.store == nil { r.store = newStore() }`, a method of `r.store` is called on the new one. */
+function withoutUnsetFields(receiver: Value): Value {
+  if (receiver.length < 2) return receiver;
+  const built = receiver.filter(({ atom }) => atom instanceof ObjectValue && atom.origin.builtAt);
+  const covered = built.reduce((sum, { scenarios }) => sum | scenarios, 0);
+  const isReplaced = ({ atom, scenarios }: Alternative) =>
+    atom instanceof ObjectValue && isUnsetField(atom) && !(scenarios & ~covered);
+  if (!receiver.some(isReplaced)) return receiver;
+  // The others now stand for its paths too.
+  return receiver.filter((each) => !isReplaced(each)).map((each) => ({ ...each, provenance: undefined }));
 }
 
 /** Calls a function value from outside the code. With `isTail`, its results are those of the whole run. */

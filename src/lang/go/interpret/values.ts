@@ -165,6 +165,11 @@ export function isAbstract(type: GoType): boolean {
   return /^(any|error|Object|ObjectList)$/.test(base?.name ?? "");
 }
 
+/** A field that the code never gave to a struct of its own making. It is nil, unless code out of our sight has set it. */
+export function isUnsetField({ origin: { owner, name } }: ObjectValue): boolean {
+  return owner?.origin.builtAt !== undefined && /^\w/.test(name ?? "");
+}
+
 /** A function of the repository as a value: declared, bound to a receiver, or a closure. */
 export class FunctionValue {
   constructor(
