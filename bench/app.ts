@@ -1,4 +1,4 @@
-// npm run bench:app    docs/running.md describes the method.
+// npm run bench:app    docs/speed.md describes the method.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpus, tmpdir } from "node:os";

@@ -1,4 +1,4 @@
-// node scripts/run-tool.js bench/kustomize.ts DIR…    docs/manifests.md describes the method.
+// node scripts/run-tool.js bench/kustomize.ts DIR…    docs/accuracy.md describes the method.
 import { RecordingScan } from "../src/engine/scan.js";
 import { kustomizeInstalls } from "../src/facts/installs/kustomize.js";
 import { DEFAULT_CONFIG } from "../src/model/index.js";

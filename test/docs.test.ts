@@ -39,8 +39,8 @@ test("the documented defaults are the real ones", async () => {
   expect({ ...(await firstConfigIn("docs/config.md")), sources: undefined }).toEqual(DEFAULT_CONFIG);
 });
 
-test("the README's strict config is valid", async () => {
-  expect(await firstConfigIn("README.md")).toMatchObject({ pause: { require: "all" }, certs: { exclusive: true } });
+test("the strict config for adopters is valid", async () => {
+  expect(await firstConfigIn("docs/adopting.md")).toMatchObject({ pause: { require: "all" }, certs: { exclusive: true } });
 });
 
 test("the architecture's reconciler gets the finding that the page follows", async () => {

@@ -1,4 +1,4 @@
-// Finds the sets of objects that are applied together. docs/manifests.md and docs/helm.md say how.
+// Finds the sets of objects that are applied together. docs/understood.md says how.
 import {
   fileNameOf,
   isYamlOrJson,

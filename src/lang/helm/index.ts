@@ -1,4 +1,4 @@
-// Renders Helm charts without running Helm. docs/helm.md says what is supported.
+// Renders Helm charts without running Helm. docs/understood.md says what is supported.
 export { RELEASE } from "./builtins.js";
 export { chartsOf, pathIn, type Chart } from "./chart.js";
 export { DocumentReader, type RenderedDocument, type RenderedYaml } from "./documents.js";
