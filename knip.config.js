@@ -17,5 +17,5 @@ export default {
     "@microsoft/jest-sarif",
   ],
   // Installed by .ci/run, or by whoever runs the benchmark.
-  ignoreBinaries: ["actionlint", "ast-grep", "helm", "kustomize", "shellcheck"],
+  ignoreBinaries: ["actionlint", "ast-grep", "helm", "kustomize", "openssl", "shellcheck"],
 };

@@ -3,7 +3,9 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { loadConfig } from "../src/engine/index.js";
 import { DEFAULT_CONFIG, packageFile, SourceFile } from "../src/model/index.js";
-import { reportOn } from "./support/trees.js";
+import { renderText } from "../src/report/text.js";
+import { operator } from "./support/operator.js";
+import { reportOn, treeOf } from "./support/trees.js";
 
 const read = (path) => readFileSync(packageFile(path), "utf8");
 const prose = (path) => read(path).replace(/^ *(`{3,})[^]*?^ *\1$/gm, "");
@@ -40,7 +42,10 @@ test("the documented defaults are the real ones", async () => {
 });
 
 test("the strict config for adopters is valid", async () => {
-  expect(await firstConfigIn("docs/adopting.md")).toMatchObject({ pause: { require: "all" }, certs: { exclusive: true } });
+  expect(await firstConfigIn("docs/adopting.md")).toMatchObject({
+    pause: { require: "all" },
+    certs: { exclusive: true },
+  });
 });
 
 test("the architecture's reconciler gets the finding that the page follows", async () => {
@@ -66,4 +71,11 @@ func tokenFor(kiln *infrav1.KilnMachine) *corev1.Secret { return &corev1.Secret{
 ${method}`,
   });
   expect(findings.map(({ rule }) => rule)).toEqual(["pause/late-guard"]);
+});
+
+test("the README shows real output", async () => {
+  const [, shown] = /^```text\n([^]*?)^```/m.exec(read("README.md"));
+  const head = operator({ body: "r.Delete(ctx, &corev1.Secret{})" });
+  const report = await reportOn(head, operator());
+  expect(renderText(report, { tree: treeOf(head), colour: false, verbose: false })).toContain(shown);
 });

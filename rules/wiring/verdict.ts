@@ -52,7 +52,7 @@ export function judgeInstalls(
 }
 
 /** The verdicts on each subject, worst first. */
-export function bySubject(verdicts: readonly Verdict[]): [Verdict, ...Verdict[]][] {
+function bySubject(verdicts: readonly Verdict[]): [Verdict, ...Verdict[]][] {
   const groups = new Map<string, Verdict[]>();
   const sorted = verdicts.toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
   for (const verdict of sorted) remember(groups, `${verdict.kind} ${verdict.key}`, () => []).push(verdict);

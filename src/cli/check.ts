@@ -1,9 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { repair, review, rules, type Change } from "../engine/index.js";
-import { rank, type Finding, type Report, type Severity, type Tree } from "../model/index.js";
+import { count, rank, type Finding, type Report, type Severity, type Tree } from "../model/index.js";
 import { renderJson } from "../report/json.js";
 import { renderSarif } from "../report/sarif.js";
-import { count } from "../report/tally.js";
 import { renderText } from "../report/text.js";
 import { renderWorkflowCommands } from "../report/workflow-commands.js";
 import { causeOf, saveAll } from "../source/index.js";

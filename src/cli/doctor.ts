@@ -2,7 +2,7 @@ import { diagnose } from "../bot/doctor/index.js";
 import { loadEnvironment } from "../bot/server/settings.js";
 import { useProxy } from "../github/proxy.js";
 import { printable, withoutWorkflowCommands } from "../report/printable.js";
-import { count } from "../report/tally.js";
+import { count } from "../model/index.js";
 import { print } from "./output.js";
 
 const STATUS_WIDTH = 9;

@@ -1,5 +1,4 @@
-import type { CheckedKind, Family, Report, Tree } from "../model/index.js";
-import { count } from "./tally.js";
+import { count, type CheckedKind, type Family, type Report, type Tree } from "../model/index.js";
 
 /** The config that `ctrlvet init` writes, given what the defaults make of the repository. */
 export function renderStarterConfig(report: Report, tree: Tree, families: readonly Family[]): string {

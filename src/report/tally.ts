@@ -15,8 +15,6 @@ const NOUNS: Readonly<Record<CheckedKind, readonly [string, string]>> = {
   webhook: ["webhook", "webhooks"],
 };
 
-export { count };
-
 /** Such as "2 errors, 1 note". Empty when there are no findings. */
 export function tallyFindings(findings: readonly Finding[]): string {
   return [...SEVERITIES]

@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import {
+  count,
   remember,
   type Edit,
   type Finding,
@@ -12,7 +13,7 @@ import { describeAccess } from "./access.js";
 import { splitEvidence } from "./evidence.js";
 import { printable, withoutWorkflowCommands } from "./printable.js";
 import { describeSources } from "./sources.js";
-import { count, describeLapse, tallyChecked, tallyFindings } from "./tally.js";
+import { describeLapse, tallyChecked, tallyFindings } from "./tally.js";
 import { describeWeakening, explainLapse } from "./weakening.js";
 
 interface TextOptions {

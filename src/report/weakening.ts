@@ -1,5 +1,5 @@
-import type { Lapsed, Report } from "../model/index.js";
-import { count, countSubjects } from "./tally.js";
+import { count, type Lapsed, type Report } from "../model/index.js";
+import { countSubjects } from "./tally.js";
 
 /** How a change weakens its own or later checks. Each phrase completes the sentence "This change …". */
 export function describeWeakening({ waived, rejectedWaivers, loosened, lapsed }: Report): string[] {

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import type { Report } from "../model/index.js";
+import { count, type Report } from "../model/index.js";
 import { splitEvidence } from "./evidence.js";
 import { printable } from "./printable.js";
-import { count, describeLapse } from "./tally.js";
+import { describeLapse } from "./tally.js";
 import { explainLapse } from "./weakening.js";
 
 const COMMANDS = { error: "error", warning: "warning", note: "notice" } as const;

@@ -308,6 +308,7 @@ describe("a resync", () => {
     expect(bot.github.calls.filter((call) => call.includes("/repos/"))).toEqual([
       `GET /repos/${repo.fullName}/pulls`,
       `GET /repos/${repo.fullName}/git/matching-refs/heads/gh-readonly-queue/`,
+      `GET /repos/${repo.fullName.split("/")[0]}/.github/contents/ctrlvet-policy.yml`,
     ]);
   });
 

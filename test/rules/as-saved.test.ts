@@ -11,6 +11,7 @@ const reportOn = async ({ rule, named, head, base }, resave = (files) => files) 
   review(await selectRules(rule, named).changeOf(resave(head), base && resave(base)));
 
 const commentFor = (path) => (/\.(go|[jt]s)$/.test(path) ? "//" : /\.(ya?ml|sh)$/.test(path) ? "#" : undefined);
+const isOnWholeFile = ({ rule, path }) => rule === UNCHECKED || path.endsWith("Chart.yaml");
 const withCrlf = (text) => text.replace(/\r?\n/g, "\r\n");
 
 /** Each case is replayed once, with every oddity together. Decoding has one home, so the cases take turns at these. */
@@ -39,7 +40,7 @@ describe("with CRLF and a BOM, in a folder with spaces and accents, below a line
       const expected = findings.map((finding) => ({
         ...finding,
         path: folder + finding.path,
-        line: finding.line + (getsComment(finding.path) && finding.rule !== UNCHECKED ? 1 : 0),
+        line: finding.line + (getsComment(finding.path) && !isOnWholeFile(finding) ? 1 : 0),
       }));
       const resaved = await reportOn(example, (files) => Object.fromEntries(Object.entries(files).map(resaveFile)));
       expect(summary(resaved)).toEqual(summary({ findings: expected }));

@@ -1,6 +1,6 @@
 import type { CheckResult, Pull } from "../../github/index.js";
 import { code } from "../../report/markdown-text.js";
-import { count } from "../../report/tally.js";
+import { count } from "../../model/index.js";
 import { clip, listWithin, name, paragraphs, prose } from "../markdown/text.js";
 import type { Command, Decision, CheckedCommand } from "./decision/index.js";
 

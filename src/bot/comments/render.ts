@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { rules } from "../../engine/index.js";
-import { webAddressOf, type Finding } from "../../model/index.js";
+import { count, webAddressOf, type Finding } from "../../model/index.js";
 import { splitEvidence } from "../../report/evidence.js";
 import { code, fenced } from "../../report/markdown-text.js";
-import { count, tallyFindings } from "../../report/tally.js";
+import { tallyFindings } from "../../report/tally.js";
 import { findingMarker, reviewMarker } from "../state/marker.js";
 import { countInBase, type Resolution } from "./resolution.js";
 import type { PostedComment } from "./match.js";

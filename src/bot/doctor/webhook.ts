@@ -1,5 +1,5 @@
 import { parsedJson, type Api } from "../../github/index.js";
-import { count } from "../../report/tally.js";
+import { count } from "../../model/index.js";
 import { WEBHOOK_PATH } from "../server/http.js";
 import { PLACEHOLDER_URL } from "../setup/manifest.js";
 import { ok, problem, warning, type Diagnosis } from "./diagnosis.js";

@@ -1,8 +1,8 @@
-import { remember, type Checked, type Finding, type Report, type Skipped } from "../../model/index.js";
+import { count, remember, type Checked, type Finding, type Report, type Skipped } from "../../model/index.js";
 import { describeAccess } from "../../report/access.js";
 import { code } from "../../report/markdown-text.js";
 import { describeSources } from "../../report/sources.js";
-import { count, tallyChecked, tallyFindings } from "../../report/tally.js";
+import { tallyChecked, tallyFindings } from "../../report/tally.js";
 import type { CompletedVerdict } from "../verdict/verdict.js";
 import { bytes, folded, link, listWithin, name, paragraphs, prose, type Commit } from "../markdown/text.js";
 

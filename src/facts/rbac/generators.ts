@@ -80,8 +80,10 @@ function scriptsIn(scan: Scan, file: SourceFile, budget: Budget): (readonly Scri
   });
   const isGivenByCaller = () => false;
   switch (hostNamed(path)) {
-    case "make":
-      return [...new Makefile(scan, file, { budget, included: new Set([path]), isGivenByCaller }).recipes()];
+    case "make": {
+      const makefile = new Makefile(scan, file, { budget, included: new Set([path]), isGivenByCaller });
+      return [...makefile.recipesByRule()].map((lines) => lines.flat());
+    }
     case "just":
       return [...justRecipes(file, budget, isGivenByCaller)];
     case "docker":

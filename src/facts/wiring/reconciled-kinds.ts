@@ -36,15 +36,23 @@ export async function reconciledKindsOf(
   });
 }
 
-function controllersOf({ controllers }: Manager, kinds: ReadonlyMap<string, OwnKind>): ReconciledKinds["controllers"] {
-  return controllers.items.flatMap((controller) => {
-    // There are several if the setup chooses between them.
+function controllersOf(manager: Manager, kinds: ReadonlyMap<string, OwnKind>): ReconciledKinds["controllers"] {
+  const followed = manager.controllers.items.flatMap((controller) => {
     const primaries = controller.watches.items.filter(({ role }) => role === "for");
-    const isAlways = primaries.length === 1 && controller.isCertain();
-    return primaries.flatMap(({ kind, at }) => {
-      const own = kind && kinds.get(groupKindOf(kind));
-      return own ? [{ kind: own, at, isAlways }] : [];
-    });
+    return primaries.map(({ kind, at }) => ({ kind, at, isAlways: primaries.length === 1 && controller.isCertain() }));
+  });
+  // A reconciler that comes from a library is not among the controllers, but its watch is the manager's.
+  const others = manager
+    .apiCalls()
+    .items.filter(({ helper, at }) => helper === "For" && !followed.some((each) => each.at === at));
+  const unfollowed = others.map((watch) => {
+    // There are several if the setup chooses between them.
+    const isSole = others.every((other) => other === watch || other.at !== watch.at);
+    return { kind: watch.kind, at: watch.at, isAlways: isSole && watch.isCertain() };
+  });
+  return [...followed, ...unfollowed].flatMap(({ kind, ...rest }) => {
+    const own = kind && kinds.get(groupKindOf(kind));
+    return own ? [{ kind: own, ...rest }] : [];
   });
 }
 

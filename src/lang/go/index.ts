@@ -23,17 +23,8 @@ export { lastName, spell, walk, withoutPointer, type Syntax } from "./walk.js";
 // Files, packages and modules: `file.package.module` is the nearest go.mod.
 export { isGenerated, isGoSource } from "./paths.js";
 export { loadGo } from "./program.js";
-export type {
-  Declaration,
-  GoFile,
-  GoFunction,
-  GoPackage,
-  GoProgram,
-  TypeDeclaration,
-  ValueDeclaration,
-} from "./program.js";
+export type { Declaration, GoFile, GoFunction, GoPackage, GoProgram, ValueDeclaration } from "./program.js";
 export type { GoModule } from "./modules.js";
-export type { Import } from "./outline.js";
 
 // Top-level names, through aliases, dot imports and the modules of the repository.
 export { candidatesFor, refersTo, symbolFor, symbolOf, type GoSymbol } from "./names.js";
@@ -54,7 +45,6 @@ export type { GoType, Member, NamedType, TypeArguments } from "./types.js";
 
 // The value, type or function behind an expression, and a function's callers.
 export { constantOf, definitionOf, functionOf, referencesTo, sourcesOfField, typeOf } from "./resolve.js";
-export type { Constant, Reference } from "./resolve.js";
 
 // What a function may lead to, by its text alone.
 export { leadingTo, outsideCallsOf, type OutsideCall } from "./call-graph.js";

@@ -41,13 +41,18 @@ export class Makefile {
 
   /** For each line of each recipe, the scripts that it may expand to. */
   *recipes(): Iterable<Script[]> {
+    for (const lines of this.recipesByRule()) yield* lines;
+  }
+
+  /** The same, with the lines of each rule together. */
+  *recipesByRule(): Iterable<Script[][]> {
     this.#read(this.file);
     const isOneShell = this.#rules.some(({ targets }) => targets.trim() === ".ONESHELL");
     const specific = this.#rules.filter(({ variable }) => variable);
     const dependants = specific.length > 0 ? this.#dependants() : new Map<string, string[]>();
 
     for (const rule of this.#rules.filter(({ recipe }) => recipe.length > 0)) {
-      yield* this.#variables.isolated(() => {
+      yield this.#variables.isolated(() => {
         this.#assignSpecific(rule, specific, dependants);
         const lines = rule.recipe.map((line) => this.#snippets(line));
         const context = { environment: this.#environment(), folders: this.#folders };

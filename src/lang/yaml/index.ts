@@ -1,4 +1,3 @@
-export type { DuplicateKey } from "./compose.js";
 export * from "./manifests.js";
 export * from "../../model/yaml-node.js";
 export * from "./parse.js";

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import type { AuditedRepository, AuditHeader, Rule } from "../../../model/index.js";
-import { count } from "../../tally.js";
+import { count, type AuditedRepository, type AuditHeader, type Rule } from "../../../model/index.js";
 import {
   byGravity,
   describeChanges,

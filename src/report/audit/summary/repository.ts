@@ -1,6 +1,13 @@
-import { remember, type AuditedRepository, type Changes, type Report, type Revision } from "../../../model/index.js";
+import {
+  count,
+  remember,
+  type AuditedRepository,
+  type Changes,
+  type Report,
+  type Revision,
+} from "../../../model/index.js";
 import type { RuleRemark, Severity } from "../../../model/index.js";
-import { count, tallyChecked } from "../../tally.js";
+import { tallyChecked } from "../../tally.js";
 
 /** How many findings there are of each severity, and how many more are waived. */
 export type Counts = Record<Severity | "waived", number>;

@@ -1,5 +1,4 @@
-import type { AuditHeader, Changes, RuleRemark } from "../../../model/index.js";
-import { count } from "../../tally.js";
+import { count, type AuditHeader, type Changes, type RuleRemark } from "../../../model/index.js";
 import { byGravity, describeCounts, sumOf, type Counts, type Summary } from "./repository.js";
 
 export interface RuleTotal {
