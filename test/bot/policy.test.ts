@@ -11,7 +11,9 @@ const POLICY_READ = /GET .*\/contents\/ctrlvet-policy/;
 const LAX = `rules: { ${RULE}: warning }\n`;
 const BROKEN = "mode: enforce\nlokced: [mode]\n";
 
-let bot, github, repo;
+let bot;
+let github;
+let repo;
 beforeEach(async () => {
   bot = await Harness.start();
   github = bot.github;

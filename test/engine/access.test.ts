@@ -120,7 +120,8 @@ test("every word from a role is quoted", async () => {
 
 test("a merge lists only what neither parent had", async () => {
   const head = operator({ body: `${DELETE_SECRET}\n\tr.Create(ctx, &corev1.Pod{})` });
-  const [first, second] = [await reportOn(head, operator()), await reportOn(head, operator({ body: DELETE_SECRET }))];
+  const first = await reportOn(head, operator());
+  const second = await reportOn(head, operator({ body: DELETE_SECRET }));
   expect(describeAccess(newToBoth(first, second).access, String)).toEqual(["Reconciler now creates pods"]);
 });
 

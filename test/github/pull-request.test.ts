@@ -5,7 +5,8 @@ import { CONFIG, FAULTY, FIXED, RULE, RULE_OFF, unavailable } from "../bot/fixtu
 import { serveBehindNock } from "../fake-github/behind-nock.js";
 import { Reply } from "../fake-github/wire.js";
 
-let github, repo;
+let github;
+let repo;
 beforeEach(() => {
   github = serveBehindNock();
   repo = github.createRepo(undefined, "example/widgets");

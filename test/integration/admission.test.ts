@@ -38,7 +38,8 @@ beforeAll(async () => {
 afterAll(() => server?.stop());
 
 describe("a validating webhook", () => {
-  let webhookServer, caBundle;
+  let webhookServer;
+  let caBundle;
   let called: string[] = [];
   let installs = 0;
 

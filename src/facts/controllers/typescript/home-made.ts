@@ -69,7 +69,8 @@ export function kindReconciledBy(calls: readonly TracedCall[], kinds: Kinds): Ki
 /** `{ group, plural }`, `{ group, kind }` or `{ apiVersion, kind }`, given to a client that we don't know. */
 function namedKind({ args }: TracedCall): KindSource | undefined {
   for (const arg of args) {
-    const [group, name] = [fieldOf(arg, "group"), fieldOf(arg, "kind") ?? fieldOf(arg, "plural")];
+    const group = fieldOf(arg, "group");
+    const name = fieldOf(arg, "kind") ?? fieldOf(arg, "plural");
     if (name) return group ? { group, name } : { object: arg };
   }
   const [group, ...others] = args.filter((arg) => stringOf(arg) !== undefined);

@@ -62,7 +62,8 @@ function fromFluent(call: Call): Found {
 
 function fromInformer(call: Call): Found {
   const origin = calleeName(call) === "on" ? originOf(call.callee, CLIENT_NODE) : undefined;
-  const [made, listWatch] = [stepNamed(origin, "makeInformer"), stepNamed(origin, "ListWatch")];
+  const made = stepNamed(origin, "makeInformer");
+  const listWatch = stepNamed(origin, "ListWatch");
   const [event, handler] = call.args;
   if (!event || !(made ?? listWatch ?? stepNamed(origin, "Informer"))) return undefined;
   const path = made?.args?.[1] ?? listWatch?.args?.[0];

@@ -26,7 +26,9 @@ export interface Survey {
 }
 
 export function survey(scan: Scan, files: readonly SourceFile[]): Survey {
-  const [kinds, registrations, approaches] = [new Kinds(), new Array<Registration>(), new Map<ts.Node, Path[]>()];
+  const kinds = new Kinds();
+  const registrations = new Array<Registration>();
+  const approaches = new Map() < ts.Node;
   const program = new Program(scan, LIBRARIES, {
     leaves(call) {
       const registration = registrationOf(call);

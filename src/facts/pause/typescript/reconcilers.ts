@@ -96,7 +96,8 @@ function ofHomeMade(
 
 function ofRegistration(found: Survey, { node, handler, kind: source }: Registration, trace: Trace): Reconciler {
   const { scan } = found.program;
-  const [kind, written] = [found.kinds.resolve(source), handlerIn(handler)];
+  const kind = found.kinds.resolve(source);
+  const written = handlerIn(handler);
   const handling = handlingIn(found, trace, kind, node);
   const about = aboutKind(found.program, kind, fileOf(node), handling);
   const at = written ? locateFunction(written) : locate(node);

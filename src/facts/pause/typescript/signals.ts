@@ -86,7 +86,8 @@ export class Signals {
       case "text":
         return value.parts.flatMap((part) => this.of(part));
       case "choice": {
-        const [then, otherwise] = [value.then === value.test || truthOf(value.then), truthOf(value.otherwise)];
+        const then = value.then === value.test || truthOf(value.then);
+        const otherwise = truthOf(value.otherwise);
         const test = this.of(value.test);
         let turned = either(test);
         if (then === otherwise && then !== undefined) turned = [];
