@@ -28,7 +28,7 @@ export interface Survey {
 export function survey(scan: Scan, files: readonly SourceFile[]): Survey {
   const kinds = new Kinds();
   const registrations = new Array<Registration>();
-  const approaches = new Map() < ts.Node;
+  const approaches = new Map<ts.Node, Path[]>();
   const program = new Program(scan, LIBRARIES, {
     leaves(call) {
       const registration = registrationOf(call);
