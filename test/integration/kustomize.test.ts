@@ -34,7 +34,9 @@ test.each(readdirSync(FIXTURES))("builds %s as kustomize does", (name) => {
 });
 
 test("builds the rules' cases as kustomize does", () => {
-  const cases = loadCases().filter(({ family, head }) => family === "certs" && Object.keys(head).some(isKustomization));
+  const cases = loadCases().filter(
+    ({ rule, head }) => rule.startsWith("certs/") && Object.keys(head).some(isKustomization),
+  );
   const compared = cases.flatMap(({ head }) => compareAll(head)).filter(({ ran }) => ran);
   expect(compared.length).toBeGreaterThan(20);
   compared.forEach(expectAgreement);

@@ -73,11 +73,21 @@ export function planRelease(top: Chart, settings: readonly ValueSetting[], chart
       return undefined;
     }
     const instance = instanceOf(chart, name, values, path);
-    for (const { child, parent } of dependency.imports) {
-      const exported = chargedFor(valueAt(values, child.split(".")) ?? null, budget);
-      if (exported instanceof Dict) fillIn(outer, nested(parent.split(".").filter(Boolean), deepCopy(exported)));
-    }
+    if (dependency.imports.length > 0) fillIn(outer, importedValues(parent, dependency, chart, outerPath));
     return instance;
+  }
+
+  /** Helm imports before it reads the user's values, so only the parent's path can override what is imported. */
+  function importedValues(parent: Chart, { name, imports }: Dependency, chart: Chart, parentPath: ValuePath): Dict {
+    const given = defaultsOf(parent, parentPath, budget).get(name) ?? null;
+    const { values } = planRelease(chart, [{ path: [], value: given }], charts, budget).root;
+    const imported = new Dict();
+    for (const { child, parent: target } of imports) {
+      const exported = chargedFor(valueAt(values, child.split(".")) ?? null, budget);
+      if (exported instanceof Dict) fillIn(imported, nested(target.split(".").filter(Boolean), deepCopy(exported)));
+    }
+    assignPaths(imported, parentPath);
+    return imported;
   }
 
   for (const { path, value } of settings) fillIn(topValues, nested(path, value));
