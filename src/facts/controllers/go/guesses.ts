@@ -1,6 +1,6 @@
 // Every guess that we make from a name. A guess may lower a finding, or count as a write for pause. It is
 // never the evidence for a new error.
-import { spell, type Call } from "../../../lang/go/index.js";
+import { spell, type Call, type Expression } from "../../../lang/go/index.js";
 import { spellingOf, type ExternalCall, type ObjectValue, type Value } from "../../../lang/go/interpret/index.js";
 
 const WRITE_VERB =
@@ -51,8 +51,14 @@ const REMOTE_VERB =
 /** `Insert`, `Apply` and `Remove` are as often said of a set or of options as of a cloud. */
 export function looksRemote({ name, syntax, resultCount }: ExternalCall): boolean {
   const [first] = syntax?.args ?? [];
-  const takesContext = first !== undefined && isNamedLikeContext(spell(first));
+  const takesContext = first !== undefined && looksLikeContext(first);
   return takesContext || (REMOTE_VERB.test(name) && resultCount > 0);
+}
+
+/** `ctx`, `context.TODO()` or `scope.Context()`, but not `newContextLogger()`. */
+function looksLikeContext(argument: Expression): boolean {
+  if (argument.kind !== "call") return isNamedLikeContext(spell(argument));
+  return /^context\.|(ctx|context)$/i.test(spell(argument.callee));
 }
 
 /** `http.NewRequest(http.MethodPost, …)` */
