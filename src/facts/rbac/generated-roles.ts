@@ -4,13 +4,18 @@ import { idOf, parseManifestFile } from "../../lang/yaml/index.js";
 import {
   entriesAt,
   entryOf,
+  itemsAt,
   listNode,
   locationOf,
   mapNode,
   nodeAt,
   remember,
   scalarNode,
+  textAt,
   type GeneratedRole,
+  type GrantGap,
+  type Grants,
+  type KubeObject,
   type Scan,
   type SourceFile,
   type YamlNode,
@@ -61,10 +66,22 @@ function roleOf(
   if (!named) return undefined;
 
   const grants = mergeGrants([
-    ...roles.map((role) => grantsOfRole(role, { clusterWide: role.kind === "ClusterRole" }, [])),
+    ...roles.map(writtenIn),
     onlyGaps(...problems.map((problem) => grantGap(problem, problem.reason))),
   ]);
   return { name, at: named.at, generator, grants, markers: files.flatMap(markersIn) };
+}
+
+/** A marker asks only what the file says, so a malformed rule casts doubt on no resource but those that it lists. */
+function writtenIn(role: KubeObject): Grants {
+  const { items, unresolved } = grantsOfRole(role, { clusterWide: role.kind === "ClusterRole" }, []);
+  const narrowed = unresolved.map((gap): GrantGap => {
+    const rule = itemsAt(role.node, "rules").find(({ line }) => line === gap.at.line);
+    const listed = itemsAt(rule, "resources").map((item) => textAt(item) ?? "*");
+    if (gap.mayGrant || listed.length === 0 || listed.some((name) => name.includes("*"))) return gap;
+    return { ...gap, mayGrant: ({ resource }) => listed.includes(resource) };
+  });
+  return { items, unresolved: narrowed };
 }
 
 /** For `groups=` with nothing after it, controller-gen once wrote a rule without `apiGroups`. */
