@@ -12,17 +12,17 @@ import {
   describeSettings,
   describeTotals,
   idleEverywhere,
-  remarksOn,
+  footnotesOn,
   RULE_HEADINGS,
   ruleCells,
   shortCommit,
   titleOf,
   totalsByRule,
-  type Remark,
+  type Footnote,
   type Summary,
 } from "./summary/index.js";
 
-const REMARK_HEADINGS: Readonly<Record<Remark["label"], string>> = {
+const FOOTNOTE_HEADINGS: Readonly<Record<Footnote["label"], string>> = {
   new: "New",
   fixed: "Fixed",
   "no longer reported": "No longer reported",
@@ -41,7 +41,7 @@ export function renderMarkdown(header: AuditHeader, summaries: readonly Summary[
       unread.map(({ name, coverage }) => `- ${code(name)}: ${plain(coverage)}`),
     ),
     section("Totals by rule", ruleTable(summaries)),
-    ...Object.entries(REMARK_HEADINGS).map(([label, heading]) => section(heading, remarkList(summaries, label))),
+    ...Object.entries(FOOTNOTE_HEADINGS).map(([label, heading]) => section(heading, footnoteList(summaries, label))),
     section(
       "Idle house rules",
       idleEverywhere(summaries).map((remark) => `- ${plain(describeIdleRule(remark))}`),
@@ -69,9 +69,9 @@ function ruleTable(summaries: readonly Summary[]): string[] {
   return [["Rule", ...RULE_HEADINGS], ["---", ...RULE_HEADINGS.map(() => "--:")], ...rows].map(row);
 }
 
-function remarkList(summaries: readonly Summary[], wanted: string): string[] {
+function footnoteList(summaries: readonly Summary[], wanted: string): string[] {
   return summaries.flatMap((summary) =>
-    remarksOn(summary)
+    footnotesOn(summary)
       .filter(({ label }) => label === wanted)
       .map(({ revision, at, text }) => {
         const place = link(code(describePlace(at)), addressOfLine(revision, at));

@@ -10,7 +10,7 @@ import {
   describeSettings,
   describeTotals,
   idleEverywhere,
-  remarksOn,
+  footnotesOn,
   RULE_HEADINGS,
   ruleCells,
   shortCommit,
@@ -21,7 +21,7 @@ import {
 type Style = Parameters<typeof styleText>[0];
 type Paint = (style: Style | undefined, text: string) => string;
 
-const REMARK_STYLES = { new: "red", fixed: "green", "no longer reported": "yellow", ignored: "yellow" } as const;
+const FOOTNOTE_STYLES = { new: "red", fixed: "green", "no longer reported": "yellow", ignored: "yellow" } as const;
 const COLUMN_STYLES: Readonly<Record<string, Style>> = {
   Errors: "red",
   Warnings: "yellow",
@@ -44,9 +44,9 @@ export function renderText(header: AuditHeader, summaries: readonly Summary[], c
     table(["Repository", "Commit", ...countHeadings(header), "Checked"], countHeadings(header), repositoryRows, paint),
     totals.length > 0 ? table(["Rule", ...RULE_HEADINGS], RULE_HEADINGS, ruleRows, paint) : [],
     summaries.flatMap((summary) =>
-      remarksOn(summary).map(({ label, at, text }) => {
+      footnotesOn(summary).map(({ label, at, text }) => {
         const place = paint("bold", printable(`${summary.name}: ${describePlace(at)}`));
-        return `${place}: ${paint(REMARK_STYLES[label], label)}: ${printable(text)}`;
+        return `${place}: ${paint(FOOTNOTE_STYLES[label], label)}: ${printable(text)}`;
       }),
     ),
     idleEverywhere(summaries).map((remark) => paint("yellow", printable(describeIdleRule(remark)))),

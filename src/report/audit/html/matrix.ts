@@ -1,15 +1,15 @@
-import { describeCounts, shortCommit, type Counts, type Summary } from "../summary/index.js";
+import type { AuditHeader } from "../../../model/index.js";
+import { countHeadings, describeCounts, shortCommit, type Counts, type Summary } from "../summary/index.js";
 import { partId, repositoryId, rowId } from "./anchors.js";
 import { markup, type Content, type Markup } from "./markup.js";
 
 const GRAVEST_FIRST = ["error", "warning", "note", "waived"] as const;
-const TOTALS = ["Errors", "Warnings", "Waivers", "Unknowns"];
 
 export const LEGEND = markup`<p class="legend">${GRAVEST_FIRST.map((level) => markup`<span class="badge ${level}">${level}</span> `)}<span class="key"><b>+</b> also lesser ones</span> <span class="key of-grid"><b>?</b> house rule is unknown</span> <span class="key of-grid"><b>–</b> rule is off</span></p>`;
 
 /** Repositories against rules. On a narrow screen the style makes a card of each row, and shows the cells' labels. */
-export function matrix(summaries: readonly Summary[], rules: readonly string[], hasChanges: boolean): Markup {
-  const totals = totalHeadings(hasChanges);
+export function matrix(summaries: readonly Summary[], rules: readonly string[], header: AuditHeader): Markup {
+  const totals = countHeadings(header);
   const families = [...new Set(rules.map(familyOf))].map((family) => {
     const span = rules.filter((rule) => familyOf(rule) === family).length;
     return markup`<th scope="col" colspan="${span}" class="family first" title="${family}"><span>${family}</span></th>`;
@@ -24,12 +24,8 @@ export function matrix(summaries: readonly Summary[], rules: readonly string[], 
 <tr>${rules.map(heading)}</tr>
 </thead>
 <tbody>
-${summaries.map((summary) => row(summary, rules, hasChanges))}</tbody>
+${summaries.map((summary) => row(summary, rules, header))}</tbody>
 </table>`;
-}
-
-export function totalHeadings(hasChanges: boolean): string[] {
-  return hasChanges ? [...TOTALS, "New", "Fixed"] : TOTALS;
 }
 
 /** The class that colours a mixed count. */
@@ -37,16 +33,16 @@ export function gravestOf(counts: Counts): keyof Counts {
   return GRAVEST_FIRST.find((level) => counts[level] > 0) ?? "waived";
 }
 
-function row(summary: Summary, rules: readonly string[], hasChanges: boolean): Markup {
+function row(summary: Summary, rules: readonly string[], header: AuditHeader): Markup {
   const { name, state } = summary;
   const notice = state === "unread" ? "Could not be read" : "Nothing was checked";
   const cells =
     state === "checked"
       ? [
-          totalCells(summary, hasChanges),
+          totalCells(summary, header.since !== undefined),
           rules.map((rule, index) => ruleCell(summary, rule, startsFamily(rules, index))),
         ]
-      : markup`<td colspan="${totalHeadings(hasChanges).length + rules.length}" class="notice"><span class="${state === "unread" && "badge error"}">${notice}</span></td>`;
+      : markup`<td colspan="${countHeadings(header).length + rules.length}" class="notice"><span class="${state === "unread" && "badge error"}">${notice}</span></td>`;
   return markup`<tr id="${rowId(name)}" tabindex="-1"><th scope="row" class="name"><a href="#${repositoryId(name)}">${name}</a> <code class="commit">${shortCommit(summary)}</code></th>${cells}</tr>
 `;
 }

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { count, type AuditedRepository, type AuditHeader, type Rule } from "../../../model/index.js";
 import {
   byGravity,
+  countHeadings,
   describeChanges,
   describeCounts,
   describeIdleRule,
@@ -16,7 +17,7 @@ import {
 } from "../summary/index.js";
 import { partId } from "./anchors.js";
 import { Markup, markup, prose, type Content } from "./markup.js";
-import { gravestOf, LEGEND, matrix, totalHeadings } from "./matrix.js";
+import { gravestOf, LEGEND, matrix } from "./matrix.js";
 import { section } from "./section.js";
 import { styleFor } from "./style.js";
 
@@ -51,8 +52,7 @@ function opening(header: AuditHeader, summaries: readonly Summary[], rules: read
   const totals = totalsByRule(summaries);
   const undecided = summaries.flatMap(({ undecidedRules }) => [...undecidedRules]);
   const columns = [...new Set([...totals.map(({ rule }) => rule), ...undecided])].sort();
-  const hasChanges = header.since !== undefined;
-  const style = styleFor(totalHeadings(hasChanges).length + columns.length);
+  const style = styleFor(countHeadings(header).length + columns.length);
   const styleHash = createHash("sha256").update(style).digest("base64");
   return markup`<!doctype html>
 <html lang="en">
@@ -77,7 +77,7 @@ ${idleEverywhere(summaries).map((remark) => markup`<p class="warning-text">${des
 <main>
 <h2 id="overview" tabindex="-1">Overview</h2>
 ${LEGEND}
-${matrix(summaries, columns, hasChanges)}
+${matrix(summaries, columns, header)}
 <h2 id="rules" tabindex="-1">Totals by rule</h2>
 <ul class="rules">${totals.map((total) => ruleTotal(total, rules))}</ul>
 ${quietRules(summaries, columns)}

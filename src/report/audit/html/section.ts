@@ -6,7 +6,7 @@ import {
   byGravity,
   describeCounts,
   describePlace,
-  remarksOn,
+  footnotesOn,
   shortCommit,
   type Place,
   type Summary,
@@ -82,7 +82,7 @@ function findingsOf(rule: string, repository: CheckedRepository): Content {
 }
 
 function changes(summary: Summary, since: Changes): Content {
-  const items = remarksOn({ ...summary, ignoredLoosenings: [] }).map(
+  const items = footnotesOn({ ...summary, ignoredLoosenings: [] }).map(
     ({ label, revision, at, text }) =>
       markup`<li><span class="badge ${label === "no longer reported" ? "waived" : label}">${label}</span> ${text} ${placeLink(revision, at)}</li>`,
   );

@@ -1,4 +1,4 @@
-// What the text and the Markdown have in common.
+// The headings, cells and footnotes that the formats have in common.
 import type { AuditHeader, Finding, Revision } from "../../../model/index.js";
 import type { Place } from "./links.js";
 import type { Summary } from "./repository.js";
@@ -7,7 +7,7 @@ import type { RuleTotal } from "./totals.js";
 export const RULE_HEADINGS = ["Errors", "Warnings", "Notes", "Waivers", "Repositories"];
 
 /** A line that follows the tables. */
-export interface Remark {
+export interface Footnote {
   readonly label: "new" | "fixed" | "no longer reported" | "ignored";
   /** The one in which `at` lies. */
   readonly revision: Revision;
@@ -31,10 +31,10 @@ export function ruleCells({ counts, repositories }: RuleTotal): string[] {
 }
 
 /** What changed since the earlier audit, and what a repository's config tries in vain to loosen. */
-export function remarksOn(summary: Summary): Remark[] {
+export function footnotesOn(summary: Summary): Footnote[] {
   const { since, ignoredLoosenings } = summary;
   const earlier = { ...summary, commit: since?.commit ?? null };
-  const about = (label: Remark["label"], revision: Revision) => (finding: Finding & { why?: string }) => {
+  const about = (label: Footnote["label"], revision: Revision) => (finding: Finding & { why?: string }) => {
     const why = finding.why === undefined ? "" : ` (${finding.why})`;
     return { label, revision, at: finding, text: `${finding.severity} ${finding.rule}: ${finding.subject}${why}` };
   };
@@ -42,6 +42,6 @@ export function remarksOn(summary: Summary): Remark[] {
     ...(since?.new.map(about("new", summary)) ?? []),
     ...(since?.fixed.map(about("fixed", earlier)) ?? []),
     ...(since?.hidden.map(about("no longer reported", earlier)) ?? []),
-    ...ignoredLoosenings.map((at): Remark => ({ label: "ignored", revision: summary, at, text: at.why })),
+    ...ignoredLoosenings.map((at): Footnote => ({ label: "ignored", revision: summary, at, text: at.why })),
   ];
 }
