@@ -1,7 +1,7 @@
-import { defineRule } from "../../src/model/index.js";
+import { defineRule, readable } from "../../src/model/index.js";
 import type { WebhookReference, CaInjection, CertSetup, Violation } from "../../src/model/index.js";
 import { indexBy, sourceOf } from "./names.js";
-import { describe, mostSevere, messageIn, readable, relatedOf, lineKey } from "./violations.js";
+import { describe, mostSevere, messageIn, relatedOf, lineKey } from "./violations.js";
 
 export default defineRule({
   id: "certs/dangling-ca",

@@ -1,6 +1,5 @@
-import { UNKNOWN } from "../../src/model/index.js";
+import { readable, UNKNOWN } from "../../src/model/index.js";
 import type { CheckedSubject, Facts, Rule, Settings, CertSetup } from "../../src/model/index.js";
-import { readable } from "./violations.js";
 
 /** One entry for each install. The renders of a chart count as one. */
 export function* accountForSetups(facts: Facts, settings: Settings, rules: readonly Rule[]): Iterable<CheckedSubject> {

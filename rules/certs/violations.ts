@@ -1,5 +1,5 @@
 // The messages, severities and deduplication that the four manifest rules share.
-import { UNKNOWN, rank } from "../../src/model/index.js";
+import { readable, rank } from "../../src/model/index.js";
 import type { Certificate, Location, Severity, CertSetup, ObjectSummary, Violation } from "../../src/model/index.js";
 import type { WranglerRequest } from "./wrangler.js";
 
@@ -53,10 +53,6 @@ export function messageIn({ name, values, condition }: CertSetup, sentences: str
 export function relatedOf(related: Evidence["related"]): Evidence["related"] {
   const distinct = new Map(related.map(({ at, note }) => [lineKey(at) + note, { at, note: readable(note) }]));
   return [...distinct.values()].slice(0, MAX_RELATED);
-}
-
-export function readable(text: string): string {
-  return text.replaceAll(UNKNOWN, "…");
 }
 
 export function lineKey({ path, line }: Location): string {

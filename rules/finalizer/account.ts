@@ -1,4 +1,11 @@
-import type { CheckedSubject, Facts, FinalizerUse, Location, Settings, Violation } from "../../src/model/index.js";
+import {
+  spellLocation,
+  type CheckedSubject,
+  type Facts,
+  type FinalizerUse,
+  type Settings,
+  type Violation,
+} from "../../src/model/index.js";
 import { keyOf } from "./use.js";
 
 type Verdict = Pick<CheckedSubject, "state" | "why">;
@@ -8,7 +15,9 @@ export function* account({ finalizerUses }: Facts, _: Settings, violations: read
   for (const use of finalizerUses) {
     const { name: subject, at } = use.controller;
     const fault = violations.find((each) => each.severity !== "note" && each.subject === subject && owns(use, each));
-    const verdict: Verdict = fault ? { state: "violates", why: `it has a fault at ${show(fault.at)}` } : verdictOn(use);
+    const verdict: Verdict = fault
+      ? { state: "violates", why: `it has a fault at ${spellLocation(fault.at)}` }
+      : verdictOn(use);
     yield {
       kind: "finalizer",
       key: subject,
@@ -31,15 +40,11 @@ function verdictOn(use: FinalizerUse): Verdict {
   const [removal] = use.removals;
   if (doubt) return { state: "unknown", why: doubt };
   if (!removal) return { state: "exempt", why: "it neither adds nor removes a finalizer on its own object" };
-  const removes = `removes it during deletion at ${show(removal.step.at)}`;
+  const removes = `removes it during deletion at ${spellLocation(removal.step.at)}`;
   return {
     state: "conforms",
     why: add
-      ? `it adds a finalizer at ${show(add.at)}, and ${removes}`
+      ? `it adds a finalizer at ${spellLocation(add.at)}, and ${removes}`
       : `it adds no finalizer, but ${removes.replace(" it ", " one ")}`,
   };
-}
-
-function show({ path, line }: Location): string {
-  return `${path}:${line}`;
 }

@@ -2,6 +2,7 @@
 import {
   kindKey,
   PastLimit,
+  sendsChange,
   type FinalizerChange,
   type FinalizerUse,
   type Save,
@@ -44,8 +45,8 @@ export function is(wanted: Step | undefined): (step: Step) => boolean {
 }
 
 /** The saves that send a change if a path leads from it to them. */
-export function savesOf({ saves }: FinalizerUse, { step }: FinalizerChange): Save[] {
-  return [...saves.values()].filter(({ since, step: { index } }) => since <= step.index && step.index < index);
+export function savesOf({ saves }: FinalizerUse, change: FinalizerChange): Save[] {
+  return [...saves.values()].filter((save) => sendsChange(save, change));
 }
 
 /** Tells the steps that save a change, or may. */

@@ -1,11 +1,12 @@
-import type {
-  CheckedSubject,
-  Facts,
-  Location,
-  PauseSignal,
-  Reconciler,
-  Settings,
-  Violation,
+import {
+  spellLocation,
+  type CheckedSubject,
+  type Facts,
+  type Location,
+  type PauseSignal,
+  type Reconciler,
+  type Settings,
+  type Violation,
 } from "../../src/model/index.js";
 import { clusterSafeguard, guardReading, handlesPause } from "./reconciler.js";
 
@@ -53,7 +54,7 @@ function verdictOn(reconciler: Reconciler, { pause }: Settings): Verdict {
   if (obligation === "own" && pause.require !== "all" && !reconciler.unreadSwitch) {
     return { state: "exempt", why: `no pause check was recognised, but ${name} is outside Cluster API and needs none` };
   }
-  return { state: "violates", why: `it writes at ${show(firstWrite)} with no pause check or event filter` };
+  return { state: "violates", why: `it writes at ${spellLocation(firstWrite)} with no pause check or event filter` };
 }
 
 const SIGNAL_NAMES: Record<PauseSignal, string> = {
@@ -66,13 +67,9 @@ function describeHandling({ guards, wiring, obligation, guardEndsPass }: Reconci
   const stops = obligation === "own" && !guardEndsPass ? "holds back some of the work" : "stops";
   const signals = (reads: readonly PauseSignal[]) => reads.map((signal) => SIGNAL_NAMES[signal]).join(" and ");
   return [
-    ...guards.map(({ at, reads }) => `the check at ${show(at)} ${stops} for ${signals(reads)}`),
+    ...guards.map(({ at, reads }) => `the check at ${spellLocation(at)} ${stops} for ${signals(reads)}`),
     ...(wiring?.filter
-      ? [`the event filter at ${show(wiring.filter.at)} drops events for ${signals(wiring.filter.reads)}`]
+      ? [`the event filter at ${spellLocation(wiring.filter.at)} drops events for ${signals(wiring.filter.reads)}`]
       : []),
   ].join("; ");
-}
-
-function show({ path, line }: Location): string {
-  return `${path}:${line}`;
 }

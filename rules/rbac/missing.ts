@@ -1,4 +1,4 @@
-import { listed, allows, defineRule, type Need } from "../../src/model/index.js";
+import { listed, allows, defineRule, VERB_PHRASES, type Need } from "../../src/model/index.js";
 import { explain, installsDo } from "./remedy.js";
 import { shortfallsIn, type Shortfall } from "./shortfalls.js";
 
@@ -17,17 +17,6 @@ export default defineRule({
   },
 });
 
-const DOES = {
-  get: "gets",
-  list: "lists",
-  watch: "watches",
-  create: "creates",
-  update: "updates",
-  patch: "patches",
-  delete: "deletes",
-  deletecollection: "deletes collections of",
-};
-
 function wordsFor({ cause, call, requests }: Need, subject: string) {
   if (cause === "event") {
     const consequence = call.verb === "patch" ? "An event that repeats is dropped." : "The events are dropped.";
@@ -39,7 +28,7 @@ function wordsFor({ cause, call, requests }: Need, subject: string) {
       consequence: "It never becomes or stays leader, so no controller runs.",
     };
   }
-  const does = `${DOES[call.verb]} ${subject}`;
+  const does = `${VERB_PHRASES[call.verb]} ${subject}`;
   const fillsCache = call.client === "cached" && requests.length > 1;
   if (!fillsCache) return { does, consequence: "The API server refuses the request as Forbidden." };
   const consequence = "The cache can't be filled or kept current.";

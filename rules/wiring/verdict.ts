@@ -1,5 +1,5 @@
 // Each rule gives a verdict on all that it looks at. Its findings and its entries in `checked` both come from those.
-import { remember, UNKNOWN } from "../../src/model/index.js";
+import { groupBy, readable } from "../../src/model/index.js";
 import type { CheckedSubject, Location, Unresolved, Violation, WiredInstall } from "../../src/model/index.js";
 
 export interface Subject extends Pick<CheckedSubject, "kind" | "key" | "subject"> {
@@ -53,9 +53,8 @@ export function judgeInstalls(
 
 /** The verdicts on each subject, worst first. */
 function bySubject(verdicts: readonly Verdict[]): [Verdict, ...Verdict[]][] {
-  const groups = new Map<string, Verdict[]>();
   const sorted = verdicts.toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
-  for (const verdict of sorted) remember(groups, `${verdict.kind} ${verdict.key}`, () => []).push(verdict);
+  const groups = groupBy(sorted, ({ kind, key }) => `${kind} ${key}`);
   return [...groups.values()].flatMap(([first, ...others]) => (first ? [[first, ...others] as const] : []));
 }
 
@@ -75,8 +74,4 @@ export function* entriesOf(verdicts: readonly (readonly Verdict[])[]): Iterable<
     const { path, line } = at;
     yield { kind, key, subject: readable(subject), path, line, state, why: readable([...reasons].join("; ")) };
   }
-}
-
-function readable(text: string): string {
-  return text.replaceAll(UNKNOWN, "…");
 }

@@ -1,6 +1,6 @@
 // Compares what code uses and installs grant at the base with the same at the head.
 import {
-  remember,
+  groupBy,
   spellResource,
   type AccessChange,
   type AccessEntry,
@@ -50,8 +50,7 @@ function entryOf({ permission }: Change): AccessEntry {
 
 /** Several programs may set up one controller. */
 function merged(lists: readonly AccessList[]): AccessList[] {
-  const byHolder = new Map<string, AccessList[]>();
-  for (const list of lists) remember(byHolder, JSON.stringify([list.name, list.kind, list.path]), () => []).push(list);
+  const byHolder = groupBy(lists, ({ name, kind, path }) => JSON.stringify([name, kind, path]));
   return [...byHolder.values()].map((same) =>
     same.reduce((a, b) => ({ ...a, permissions: [...a.permissions, ...b.permissions], gaps: [...a.gaps, ...b.gaps] })),
   );

@@ -5,11 +5,11 @@ import {
   regularPluralOf,
   remember,
   resourceOf,
+  spellLocation,
   type ApiCall,
   type Controller,
   type Facts,
   type Kind,
-  type Location,
   type OwnResource,
   type Step,
   type Unresolved,
@@ -69,7 +69,7 @@ function callsOf(controller: Controller, resources: readonly OwnResource[]): (Ca
 
 function viewCall(call: ApiCall, resources: readonly OwnResource[]): CallView {
   const { verb, at } = call;
-  const ofCall = `of its ${verb} at ${show(at)}`;
+  const ofCall = `of its ${verb} at ${spellLocation(at)}`;
   const names = namesOf(call.kind, resources, `the kind ${ofCall}`);
   const subresource =
     call.subresource === "" ? new Unknown(`the subresource ${ofCall} can't be resolved`) : (call.subresource ?? "");
@@ -82,7 +82,7 @@ function viewCall(call: ApiCall, resources: readonly OwnResource[]): CallView {
 }
 
 function viewWatch({ kind, role, at }: Watch, resources: readonly OwnResource[]): Fields {
-  const names = namesOf(kind, resources, `the kind that it watches at ${show(at)}`);
+  const names = namesOf(kind, resources, `the kind that it watches at ${spellLocation(at)}`);
   return fieldsOf({ group: names.group, kind: names.kind, role });
 }
 
@@ -114,7 +114,7 @@ function finalizersOf(controller: Controller): List {
 
 function finalizerAddedBy(step: Step): string | Unknown | undefined {
   const { effect, at } = step;
-  const doubt = (reason: string) => new Unknown(`${reason} (${show(at)})`);
+  const doubt = (reason: string) => new Unknown(`${reason} (${spellLocation(at)})`);
   if (effect.type === "finalizer" && effect.change === "add") {
     // Of another module's constant, the model has only its Go name.
     const isText = effect.name !== undefined && !/^[A-Z]\w*$/.test(effect.name);
@@ -142,9 +142,5 @@ function isPausable({ name, at }: Controller, { reconcilers }: Facts): boolean |
 
 /** One unknown item stands for all that a list may lack. */
 function restOf([first]: readonly Unresolved[]): Unknown[] {
-  return first ? [new Unknown(`${first.reason} (${show(first.at)})`)] : [];
-}
-
-function show({ path, line }: Location): string {
-  return `${path}:${line}`;
+  return first ? [new Unknown(`${first.reason} (${spellLocation(first.at)})`)] : [];
 }

@@ -4,6 +4,7 @@ import {
   nodeAt,
   once,
   remember,
+  spellLocation,
   type Install,
   type KubeObject,
   type Location,
@@ -92,9 +93,5 @@ function scalarOf(scalar: YamlScalar): Value {
 }
 
 function unknownAt(at: Location): Unknown {
-  return new Unknown(`the value at ${show(at)} is known only when it is installed`);
-}
-
-function show({ path, line }: Location): string {
-  return `${path}:${line}`;
+  return new Unknown(`the value at ${spellLocation(at)} is known only when it is installed`);
 }

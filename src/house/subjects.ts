@@ -1,7 +1,7 @@
 // What a house rule is held against, and how a finding on each is placed and known.
 import {
   kindKey,
-  UNKNOWN,
+  readable,
   type Controller,
   type Facts,
   type HouseRule,
@@ -70,7 +70,7 @@ function objectsOf(source: Install): Subject[] {
     const { kind, name, writtenName, at } = view.object;
     // Overlays give one object several prefixes, and a new prefix makes no old finding new.
     const key = `${kind}/${writtenName}`;
-    const subject = `${kind}/${name}`.replaceAll(UNKNOWN, "…");
+    const subject = readable(`${kind}/${name}`);
     const related = [{ at: source.at, note: `as ${source.name} installs it` }];
     const finding = view.doubt ?? { key, at, related: source.source === "plain" ? [] : related };
     return { variables: { install, object: view.value }, entry: { key, subject, at }, finding };

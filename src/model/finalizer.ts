@@ -96,3 +96,8 @@ export interface DeadStore extends InFunction {
   /** The variable hides a named result of the same name. */
   readonly shadowsResult: boolean;
 }
+
+/** Whether a save sends a change, if a path leads from the change to it. */
+export function sendsChange({ since, step }: Pick<Save, "since" | "step">, change: FinalizerChange): boolean {
+  return since <= change.step.index && change.step.index < step.index;
+}

@@ -64,3 +64,8 @@ export interface ManagerCall extends AtStartUp {
    */
   readonly during: "start-up" | "event-handler" | "runnable" | "webhook";
 }
+
+/** What messages call a program: the file of its `main`, and any subcommand. */
+export function nameOfProgram({ at }: Program, manager?: Manager): string {
+  return [at.path, ...(manager?.command ?? [])].join(" ");
+}

@@ -64,8 +64,6 @@ export interface Need extends GroupResource {
 /** A controller, or a program for all that it does outside its reconcilers. */
 export interface Caller {
   readonly name: string;
-  /** It survives renaming the reconciler. */
-  readonly key: string;
   /** Its `Reconcile` or `main`. */
   readonly at: Location;
 }

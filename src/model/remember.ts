@@ -16,3 +16,10 @@ export function once<T>(compute: () => T): () => T {
   let known: { readonly result: T } | undefined;
   return () => (known ??= { result: compute() }).result;
 }
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
+  return groups;
+}

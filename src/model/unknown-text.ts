@@ -5,3 +5,8 @@ export const UNKNOWN = "\uE000";
 export function isResolved(text: string): boolean {
   return !text.includes(UNKNOWN) && !/\$[{A-Za-z_]|\{\{/.test(text);
 }
+
+/** For people: each part that could not be evaluated shows as "…". */
+export function readable(text: string): string {
+  return text.replaceAll(UNKNOWN, "…");
+}

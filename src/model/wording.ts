@@ -1,4 +1,5 @@
 // Phrases that rules and reports share.
+import type { Location } from "./finding.js";
 const MAX_LISTED = 7;
 
 /** "a, b and c", or "a, b and 9 more" */
@@ -11,3 +12,19 @@ export function listed(words: readonly string[]): string {
 export function count(amount: number, one: string, many = `${one}s`): string {
   return `${amount} ${amount === 1 ? one : many}`;
 }
+
+export function spellLocation({ path, line }: Location): string {
+  return `${path}:${line}`;
+}
+
+/** What code does with each verb, in the order of a reviewer's concern. */
+export const VERB_PHRASES = {
+  deletecollection: "deletes collections of",
+  delete: "deletes",
+  create: "creates",
+  update: "updates",
+  patch: "patches",
+  get: "gets",
+  list: "lists",
+  watch: "watches",
+};

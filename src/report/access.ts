@@ -1,21 +1,18 @@
 // Says in a few lines what a change does to access.
-import { count, listed, remember, type AccessChange, type AccessEntry, type GrantEntry } from "../model/index.js";
+import {
+  count,
+  groupBy,
+  listed,
+  VERB_PHRASES,
+  type AccessChange,
+  type AccessEntry,
+  type GrantEntry,
+} from "../model/index.js";
 
 const MAX_LINES = 10;
 const MAX_CLAUSES = 4;
 
-/** In the order of a reviewer's concern. */
-const VERBS = new Map([
-  ["*", "*"],
-  ["deletecollection", "deletes collections of"],
-  ["delete", "deletes"],
-  ["create", "creates"],
-  ["update", "updates"],
-  ["patch", "patches"],
-  ["get", "gets"],
-  ["list", "lists"],
-  ["watch", "watches"],
-]);
+const VERBS = new Map([["*", "*"], ...Object.entries(VERB_PHRASES)]);
 
 type Entry = AccessEntry & Pick<GrantEntry, "namespaced" | "names">;
 type Clause = (verbs: readonly string[], resources: string) => string;
@@ -75,10 +72,4 @@ function describeResource({ resource, namespaced, names }: Entry, quote: (text: 
 /** Verbs such as `escalate` and `impersonate` come first. */
 function rankOf(verb: string): number {
   return [...VERBS.keys()].indexOf(verb);
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
-  return groups;
 }

@@ -1,7 +1,7 @@
 // What a render of a chart could not read or decide.
 import { pathIn, TextSources } from "../../lang/helm/index.js";
 import type { Failure, Render, RenderedYaml } from "../../lang/helm/index.js";
-import { entriesAt, remember, UNKNOWN } from "../../model/index.js";
+import { entriesAt, readable, remember, UNKNOWN } from "../../model/index.js";
 import type { InstallGap, Problem, Scan } from "../../model/index.js";
 import { contextGap, unreadGap } from "./objects.js";
 import { isInstalled } from "./scope.js";
@@ -61,7 +61,7 @@ export function skipUnread(
 
 function problemOf(scan: Scan, { path, cause, message, at }: Failure): Problem {
   const where = at.path === path ? `line ${at.line}` : `${at.path}:${at.line}`;
-  const detail = message.replaceAll(UNKNOWN, "…").replace(/\s+/g, " ").trim().slice(0, 200);
+  const detail = readable(message).replace(/\s+/g, " ").trim().slice(0, 200);
   const reasons = {
     unreadable: detail,
     limit: `is past a limit at ${where}: ${detail}`,

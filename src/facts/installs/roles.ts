@@ -1,5 +1,5 @@
 // The rules of a Role or ClusterRole, and of those that it aggregates.
-import { allows, entriesAt, isBuiltInGroup, isResolved, itemsAt, locationOf } from "../../model/index.js";
+import { allows, entriesAt, isBuiltInGroup, isResolved, itemsAt, locationOf, readable } from "../../model/index.js";
 import { nodeAt, textAt, UNKNOWN } from "../../model/index.js";
 import type { Grant, GrantGap, Grants, KubeObject, Location, YamlNode } from "../../model/index.js";
 
@@ -160,5 +160,5 @@ function malformed(role: KubeObject, at: Location, cause: string): Grants {
 }
 
 export function describe({ kind, name }: Pick<KubeObject, "kind" | "name">): string {
-  return `${kind} ${name.replaceAll(UNKNOWN, "…")}`;
+  return `${kind} ${readable(name)}`;
 }

@@ -1,8 +1,10 @@
 // Lists the verbs that each controller uses, and those that each install grants.
 import {
   kindKey,
+  nameOfProgram,
+  readable,
   resourceOf,
-  UNKNOWN,
+  spellLocation,
   type AccessList,
   type ApiCall,
   type Controller,
@@ -25,8 +27,8 @@ export async function listAccess(scan: Scan): Promise<AccessList[]> {
   const programs = await findPrograms(scan);
   const started = programs.flatMap(({ managers }) => managers.items.flatMap(({ controllers }) => controllers.items));
   // Start-up has traced the clients of those that it reaches, and the rules have followed them already.
-  const startedAt = new Set(started.map(placeOf));
-  const others = (await findControllers(scan)).filter((controller) => !startedAt.has(placeOf(controller)));
+  const startedAt = new Set(started.map(({ at }) => spellLocation(at)));
+  const others = (await findControllers(scan)).filter(({ at }) => !startedAt.has(spellLocation(at)));
   if (programs.length + others.length === 0) return [];
 
   const resources = await findResources(scan);
@@ -35,10 +37,6 @@ export async function listAccess(scan: Scan): Promise<AccessList[]> {
     ...programs.flatMap((program) => program.managers.items.map((each) => listOfManager(each, program, resources))),
     ...(await findProductInstalls(scan)).map(listOfInstall),
   ];
-}
-
-function placeOf({ at }: Controller): string {
-  return `${at.path}:${at.line}`;
 }
 
 function listOfController(controller: Controller, resources: readonly OwnResource[]): AccessList {
@@ -56,13 +54,13 @@ function listOfController(controller: Controller, resources: readonly OwnResourc
 }
 
 /** Its webhooks, runnables and event handlers, under the name of its program. Its watches are its controllers'. */
-function listOfManager(manager: Manager, { at }: Program, resources: readonly OwnResource[]): AccessList {
+function listOfManager(manager: Manager, program: Program, resources: readonly OwnResource[]): AccessList {
   const { items, unresolved } = manager.apiCalls();
   const own = items.filter(({ verb }) => verb !== "watch");
   return {
     holder: "controller",
-    name: [at.path, ...manager.command].join(" "),
-    path: at.path,
+    name: nameOfProgram(program, manager),
+    path: program.at.path,
     permissions: permissionsOf(own, resources),
     gaps: unresolved.map(({ reason }) => reason),
   };
@@ -89,7 +87,7 @@ function listOfInstall(install: Install): AccessList {
 }
 
 function permissionsIn({ groups, resources, verbs, clusterWide, names, at }: Grant): Permission[] {
-  const limits = { isNamespaced: !clusterWide, names: names?.map((name) => name.replaceAll(UNKNOWN, "…")), at };
+  const limits = { isNamespaced: !clusterWide, names: names?.map(readable), at };
   return groups.flatMap((group) =>
     resources.flatMap((resource) => verbs.map((verb) => ({ verb, group, resource, ...limits }))),
   );

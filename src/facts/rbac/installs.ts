@@ -2,7 +2,7 @@
 import { loadGo } from "../../lang/go/index.js";
 import {
   perScan,
-  UNKNOWN,
+  readable,
   type Grants,
   type Install,
   type KubeObject,
@@ -62,7 +62,7 @@ function describeWorkload(object: KubeObject, install: Install, pairing: Pairing
   const grants = install.grantsOf(object);
   const paired = pairing.startedBy(object, install);
   const code = whyUnjudged(paired, grants, needs.ownGroups) ?? needs.of(paired.started);
-  return { name: object.name.replaceAll(UNKNOWN, "…"), writtenName: object.writtenName, grants, code };
+  return { name: readable(object.name), writtenName: object.writtenName, grants, code };
 }
 
 function whyUnjudged({ started, doubt }: Paired, grants: Grants, ownGroups: ReadonlySet<string>): Unjudged | undefined {

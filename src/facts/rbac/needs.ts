@@ -1,6 +1,6 @@
 // From the calls of a manager's code to the requests that the API server gets for them.
 import {
-  kindKey,
+  nameOfProgram,
   remember,
   resourceOf,
   type AccessRequest,
@@ -104,19 +104,17 @@ function causeOf(call: Site["call"]): Need["cause"] {
 
 /** Without the code that the container's arguments switch off. */
 function sitesOf({ program, manager, args }: Started): Site[] {
-  const name = [program.at.path, ...manager.command].join(" ");
-  const main = { name, key: name, at: program.at };
+  const main = { name: nameOfProgram(program, manager), at: program.at };
   const own = [...manager.apiCalls().items, ...manager.impliedCalls()].filter((call) => call.isPossible(args));
   const controllers = manager.controllers.items.filter((controller) => controller.isPossible(args));
-  const callers = controllers.map(({ name, kind, at }) => ({ name, key: kind ? kindKey(kind) : name, at }));
   const watcherOf = ({ at }: ApiCall) =>
-    callers[controllers.findIndex(({ watches }) => watches.items.some((watch) => watch.at === at))];
+    controllers.find(({ watches }) => watches.items.some((watch) => watch.at === at));
   return [
     ...own.map((call) => ({ call, caller: watcherOf(call) ?? main, when: call })),
-    ...controllers.flatMap((controller, index) =>
+    ...controllers.flatMap((controller) =>
       [...controller.apiCalls().items, ...controller.impliedCalls()].map((call) => ({
         call,
-        caller: callers[index] ?? main,
+        caller: controller,
         when: controller,
       })),
     ),

@@ -1,16 +1,11 @@
 import type { GoProgram } from "../../lang/go/index.js";
-import type { ApiCall, Manager, Program } from "../../model/index.js";
+import type { ApiCall, Program } from "../../model/index.js";
 import { findMains } from "../managers/mains.js";
 import { Reach } from "../managers/reach.js";
 
 export function reachOf(go: GoProgram, { at }: Program): Reach | undefined {
   const found = findMains(go).find(({ main }) => main.file.path === at.path);
   return found && new Reach(found);
-}
-
-/** What messages call a program: the file of its `main`, and any subcommand. */
-export function nameOf({ at }: Program, manager?: Manager): string {
-  return [at.path, ...(manager?.command ?? [])].join(" ");
 }
 
 /** Those of all its managers and controllers, whichever client they use. */

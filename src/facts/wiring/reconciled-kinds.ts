@@ -1,9 +1,10 @@
 // The own kinds that each program reconciles, and so needs the CRDs of.
 import { loadGo, type GoProgram } from "../../lang/go/index.js";
 import {
+  groupBy,
   groupKindOf,
+  nameOfProgram,
   once,
-  remember,
   type Location,
   type Manager,
   type OwnKind,
@@ -11,7 +12,7 @@ import {
   type ReconciledKinds,
   type Scan,
 } from "../../model/index.js";
-import { nameOf, reachOf, requestsOf } from "./programs.js";
+import { reachOf, requestsOf } from "./programs.js";
 
 const EMBEDS_CRDS = /\/\/go:embed .*crd/i;
 const WRITES = /\.(Create|Apply)\w*\(|\bclient\.Apply\b|ApplyPatchType/;
@@ -25,8 +26,7 @@ export async function reconciledKindsOf(
   const go = await loadGo(scan);
   const kinds = new Map(ownKinds.map((kind) => [groupKindOf(kind), kind]));
   return programs.flatMap((program) => {
-    const commands = new Map<string, Manager[]>();
-    for (const manager of program.managers.items) remember(commands, nameOf(program, manager), () => []).push(manager);
+    const commands = groupBy(program.managers.items, (manager) => nameOfProgram(program, manager));
     const createsCrdsAt = once(() => crdCreationIn(go, program));
     return [...commands].map(([name, managers]) => ({
       program: name,

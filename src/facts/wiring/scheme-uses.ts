@@ -3,6 +3,7 @@ import { loadGo, type GoModule, type GoPackage } from "../../lang/go/index.js";
 import {
   folderOf,
   groupKindOf,
+  nameOfProgram,
   type ApiCall,
   type InstalledCrd,
   type Kind,
@@ -16,7 +17,7 @@ import {
 } from "../../model/index.js";
 import { CLUSTER_API, requiresAtLeast } from "../controllers/go/index.js";
 import { isNamedLikeVersion } from "../managers/scheme-values.js";
-import { nameOf, reachOf, requestsOf } from "./programs.js";
+import { reachOf, requestsOf } from "./programs.js";
 
 const CORE_HELPERS = /^Get(OwnerCluster|OwnerMachine|ClusterFromMetadata|ClusterByName)$/;
 /** The package whose types those helpers fetch, from each release of Cluster API on. */
@@ -44,12 +45,12 @@ export async function schemeUsesOf(
     const { at, managers } = program;
     if (managers.items.length === 0) {
       const isLost = reachOf(go, program)?.createsManager();
-      return isLost ? [{ program: nameOf(program), at, items: [], unresolved: managers.unresolved }] : [];
+      return isLost ? [{ program: nameOfProgram(program), at, items: [], unresolved: managers.unresolved }] : [];
     }
     const home = go.package(folderOf(at.path));
     const requests = requestsOf(program);
     return managers.items.map((manager) => ({
-      program: nameOf(program, manager),
+      program: nameOfProgram(program, manager),
       at,
       scheme: manager.scheme,
       items: [

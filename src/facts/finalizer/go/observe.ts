@@ -6,6 +6,7 @@ import {
   flowOf,
   isDeletionOnly,
   NEW_OBJECT,
+  sendsChange,
   type BudgetPool,
   type FinalizerChange,
   type Step,
@@ -49,8 +50,7 @@ function isSuspect({ adds, removals, saves, earlyReturns, run: { steps } }: Fina
 
   const flow = flowOf(steps);
   const through = () => true;
-  const savesOf = ({ step: { index } }: FinalizerChange) =>
-    saves.filter(({ step, since }) => since <= index && index < step.index);
+  const savesOf = (change: FinalizerChange) => saves.filter((save) => sendsChange(save, change));
   const hasCheckedSave = (change: FinalizerChange) => {
     const to = (step: Step) => savesOf(change).some((save) => save.step === step && save.error?.escapes);
     return flow.findPath({ from: change.step, to, through, in: ALL_SCENARIOS });

@@ -1,7 +1,7 @@
 // Which calls a run follows. Following them all would cost many times what the rest of a check does.
 import type { GoFunction } from "../../../lang/go/index.js";
 import { FunctionValue, valuesIn, type Run, type Value } from "../../../lang/go/interpret/index.js";
-import { DELETING, NEW_OBJECT, type Step } from "../../../model/index.js";
+import { DELETING, NEW_OBJECT, spellLocation, type Step } from "../../../model/index.js";
 import { framesUpFrom } from "./add-sites.js";
 import { mayAnswerDeletion, mayStoreInVain, mayTouchFinalizer, mayWrite } from "./marks.js";
 import type { OwnObject } from "./own-object.js";
@@ -29,12 +29,12 @@ export class Reach {
     readonly presence: Presence,
     earlierAdds: readonly Step[],
   ) {
-    this.#awaited = new Set(earlierAdds.map(lineOf));
+    this.#awaited = new Set(earlierAdds.map(({ at }) => spellLocation(at)));
   }
 
   /** Notes a change of the object's finalizers, or a save. No later call that leads here may pass for a repeat. */
   noteWrite(step: Step): void {
-    this.#awaited.delete(lineOf(step));
+    this.#awaited.delete(spellLocation(step.at));
     for (const { func } of framesUpFrom(this.run.frame)) this.#writers.add(func);
   }
 
@@ -78,8 +78,4 @@ function holdsFunction(arg: Value): boolean {
 /** `func (s *Scope) Object() client.Object { return s.Machine }` */
 function isGetter(func: GoFunction): boolean {
   return func.mentions(/^func \([^)]*\) \w+\(\) (\w+\.)?[A-Z]\w* \{\s*return \w+\.\w+\s*\}/);
-}
-
-function lineOf({ at }: Step): string {
-  return `${at.path}:${at.line}`;
 }
