@@ -9,7 +9,14 @@ import {
   type Value,
 } from "../../lang/go/interpret/index.js";
 import type { Budget, Location } from "../../model/index.js";
-import { CONTROLLER_RUNTIME, isManager, isNamedInert, libraryFunction, packagesOf } from "../controllers/go/index.js";
+import {
+  CONTROLLER_RUNTIME,
+  isManager,
+  isNamedInert,
+  libraryFunction,
+  packageOf,
+  packagesOf,
+} from "../controllers/go/index.js";
 import { CodeObserver, objectsGivenTo } from "./code-observer.js";
 import type { Code } from "./reach.js";
 
@@ -150,7 +157,7 @@ function isRegistration({ name, receiver, args }: ExternalCall): boolean {
 /** controller-runtime serves no webhook but through its builder, and the standard library none at all. */
 function mayServe({ id, name, receiver }: ExternalCall): boolean {
   if (isNamedInert(name) && !name.startsWith("With")) return false;
-  const packages = receiver ? packagesOf(receiver, name) : [id?.slice(0, id.lastIndexOf(".")) ?? ""];
+  const packages = receiver ? packagesOf(receiver, name) : [packageOf(id ?? "")];
   const isKnown = (path: string) => path.startsWith(CONTROLLER_RUNTIME) || !/^[^/]*\./.test(path);
   return !libraryFunction(id) && (packages.length === 0 || !packages.every(isKnown));
 }

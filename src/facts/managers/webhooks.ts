@@ -1,5 +1,5 @@
 // Finds every webhook that the Go code sets up, and whether a program gets there.
-import { lastName, loadGo, walk, type Call, type GoProgram, type GoType } from "../../lang/go/index.js";
+import { lastName, loadGo, someNode, walk, type Call, type GoProgram, type GoType } from "../../lang/go/index.js";
 import { isAbstract, newBudgetPool } from "../../lang/go/interpret/index.js";
 import {
   once,
@@ -142,11 +142,7 @@ function setupCallsIn(code: Code): Call[] {
 
 /** A pattern of `http.ServeMux` may start with a method. */
 function holdsString(code: Code, path: string): boolean {
-  let isHeld = false;
-  walk(bodyOf(code), (node) => {
-    isHeld ||= node.kind === "string" && node.value.replace(/^POST /, "") === path;
-  });
-  return isHeld;
+  return someNode(bodyOf(code), (node) => node.kind === "string" && node.value.replace(/^POST /, "") === path);
 }
 
 /** An object of one of the kinds or of any, or something with a method that sets webhooks up. */

@@ -21,6 +21,16 @@ export function walk(
   roots.forEach(enter);
 }
 
+/** Whether any node that `walk` visits passes a test. */
+export function someNode(
+  roots: readonly Syntax[],
+  test: (node: Syntax, ancestors: readonly Syntax[]) => boolean,
+): boolean {
+  let isFound = false;
+  walk(roots, (node, ancestors) => !(isFound ||= test(node, ancestors)));
+  return isFound;
+}
+
 function childrenOf(node: Syntax): readonly (Syntax | undefined)[] {
   switch (node.kind) {
     case "selector":

@@ -15,7 +15,7 @@ export { EffectRecorder, type Outcome } from "./effects.js";
 export * from "./guesses.js";
 export { identify, outermostOf, type GoController, type Worker } from "./identity.js";
 export { CLUSTER_API, isCoreCluster, kindOf, registeredGroupVersion } from "./kinds.js";
-export { CONTROLLER_RUNTIME, libraryFunction } from "./libraries.js";
+export { CONTROLLER_RUNTIME, libraryFunction, packageOf } from "./libraries.js";
 export { LibraryObserver } from "./library-observer.js";
 export { attempt } from "./limits.js";
 export type { Reconciled } from "./reconciled.js";

@@ -95,8 +95,7 @@ function isQueue(func: GoFunction, expression: Expression): boolean {
 /** The one call that handles a key. Without one, the function handles its keys itself. */
 function handOverIn(func: GoFunction, keys: readonly Local[]): { handOver?: HandOver; screen?: string } {
   const calls = callsWithKey(func, keys);
-  const fetches = ({ call, callees }: HandOver) =>
-    /^Get(ByKey)?$/.test(lastName(call.callee) ?? "") && callees.length === 0;
+  const fetches = ({ call, callees }: HandOver) => isFetch(call) && callees.length === 0;
   if (calls.some(fetches)) return {};
 
   const own = calls.filter((each) => each.callees.length > 0 && !isParsing(each));
@@ -131,8 +130,9 @@ function callsWithKey(func: GoFunction, keys: readonly Local[]): HandOver[] {
       each.some((local) => carriers.has(local)) ? [position] : [],
     );
     if (keyPositions.length === 0 || locals.flat().some(({ name }) => isNamedLikeError(name))) return true;
-    const isFetch = /^Get(ByKey)?$/.test(lastName(node.callee) ?? "");
-    const callees = isFetch ? [] : calleesOf(func, node.callee).filter(({ func }) => !isGenerated(func.file.source));
+    const callees = isFetch(node)
+      ? []
+      : calleesOf(func, node.callee).filter(({ func }) => !isGenerated(func.file.source));
     calls.push({ call: node, callees, keyPositions, isIndirect: !functionOf(func.file, node.callee) });
     return true;
   });
@@ -157,6 +157,10 @@ function carriersIn(func: GoFunction, keys: readonly Local[]): Set<Local> {
     });
   }
   return carriers;
+}
+
+function isFetch({ callee }: Call): boolean {
+  return /^Get(ByKey)?$/.test(lastName(callee) ?? "");
 }
 
 function literalCalledBy({ file }: GoFunction, { callee }: Call): Func | undefined {

@@ -1,5 +1,12 @@
 // Returns on the deletion path that answer a failed call, or a missing resource, with success.
-import { conditionsOn, lastName, walk, type Expression, type GoFile, type Statement } from "../../../lang/go/index.js";
+import {
+  conditionsOn,
+  lastName,
+  someNode,
+  type Expression,
+  type GoFile,
+  type Statement,
+} from "../../../lang/go/index.js";
 import {
   objectsIn,
   truthOf,
@@ -66,11 +73,10 @@ function returnsOutcome(frame: Frame): boolean {
 /** A nil that is no error says "gone" only after `x, err := call(…)`. */
 function isLookup({ syntax }: Frame, { subject, call }: TestedCall): boolean {
   if (subject.kind !== "name" || isNamedLikeError(subject.name)) return true;
-  let isFound = false;
-  walk(syntax?.body ?? [], (node) => {
-    isFound ||= node.kind === "assign" && node.values[0] === call && node.targets.length > 1;
-  });
-  return isFound;
+  return someNode(
+    syntax?.body ?? [],
+    (node) => node.kind === "assign" && node.values[0] === call && node.targets.length > 1,
+  );
 }
 
 /** The object's own failures bring their own events, and waiting for an owner is Cluster API's norm. */

@@ -1,5 +1,5 @@
 // What the conditions around a `return` say of a call: that it failed, or that what it looked for is gone.
-import { lastName, walk, type Call, type Condition, type Expression, type Local } from "../../../lang/go/index.js";
+import { lastName, someNode, type Call, type Condition, type Expression, type Local } from "../../../lang/go/index.js";
 import { asksIfGone, isNamedLikeError } from "../../controllers/go/index.js";
 
 export interface TestedCall {
@@ -35,8 +35,7 @@ function whatRemains({ test, holds }: Condition): "gone" | "failed" | undefined 
   const claim = claimOf(test, holds);
   if (claim) return claim.says === "gone" ? "gone" : "failed";
   if (claimOf(test, !holds)?.says === "failed") return "gone";
-  let isNegated = false;
-  walk([test], (node) => void (isNegated ||= node.kind === "unary" && node.operator === "!"));
+  const isNegated = someNode([test], (node) => node.kind === "unary" && node.operator === "!");
   return holds || isNegated || (test.kind === "binary" && test.operator === "!=") ? undefined : "failed";
 }
 
@@ -88,7 +87,6 @@ function localOf(expression: Expression): Local | undefined {
 }
 
 function mentions(test: Expression | undefined, local: Local | undefined): boolean {
-  let isFound = false;
-  if (test && local) walk([test], (node) => void (isFound ||= node.kind === "name" && node.local === local));
-  return isFound;
+  if (!test || !local) return false;
+  return someNode([test], (node) => node.kind === "name" && node.local === local);
 }

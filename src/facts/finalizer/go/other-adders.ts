@@ -3,8 +3,8 @@ import {
   constantOf,
   lastName,
   resolveType,
+  someNode,
   typeOf,
-  walk,
   withoutPointer,
   type Expression,
   type GoFunction,
@@ -20,14 +20,12 @@ export function isAddedElsewhere({ file, types }: GoController, name: string, ow
   return file.package.program.allFunctionsMentioning(["Finalizer"]).some((func) => {
     const isOwn = ({ line }: Syntax) => ownLines.some((at) => at.path === func.file.path && at.line === line);
     const isOfKind = (type: GoType | undefined) => type?.kind === "named" && ids.includes(type.id);
-    let isFound = false;
-    walk(func.syntax?.body ?? [], (node, ancestors) => {
+    return someNode(func.syntax?.body ?? [], (node, ancestors) => {
       const objects = isOwn(node) || !givesFinalizer(node) ? [] : objectTypesAt(func, node, ancestors);
       // A webhook for several kinds takes any object.
       const fits = objects.some(isOfKind) || (objects.length > 0 && isWebhook(func) && !objects.some(isDeclared));
-      isFound ||= fits && namesFinalizer(func, node, name);
+      return fits && namesFinalizer(func, node, name);
     });
-    return isFound;
   });
 }
 
@@ -73,10 +71,8 @@ function isWebhook({ name, file }: GoFunction): boolean {
 }
 
 function namesFinalizer({ file }: GoFunction, node: Syntax, name: string): boolean {
-  let isFound = false;
-  walk([node], (part) => {
-    if (part.kind !== "string" && part.kind !== "name" && part.kind !== "selector") return;
-    isFound ||= (constantOf(file, part) ?? lastName(part)) === name;
+  return someNode([node], (part) => {
+    if (part.kind !== "string" && part.kind !== "name" && part.kind !== "selector") return false;
+    return (constantOf(file, part) ?? lastName(part)) === name;
   });
-  return isFound;
 }

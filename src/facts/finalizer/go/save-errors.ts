@@ -152,7 +152,5 @@ function variableBehind(target: Expression, frame: Frame): { local: Local; owner
     return given?.kind === "unary" && frame.caller ? variableBehind(given.operand, frame.caller) : undefined;
   }
   if (target.kind !== "name" || !target.local) return undefined;
-  let owner: Frame | undefined = frame;
-  while (owner && !owner.locals.has(target.local)) owner = owner.outer;
-  return { local: target.local, owner: owner ?? frame };
+  return { local: target.local, owner: frame.ownerOf(target.local) ?? frame };
 }

@@ -73,6 +73,11 @@ export class Frame {
     this.iota = known.iota;
   }
 
+  /** This frame or, for a variable that a closure has captured, the one around it that holds it. */
+  ownerOf(local: Local): Frame | undefined {
+    return this.locals.has(local) ? this : this.outer?.ownerOf(local);
+  }
+
   /** A type as it is written here, resolved only if somebody asks. */
   typeOf(written: Expression | undefined): () => GoType | undefined {
     return () => written && resolveType(this.file, written, this.types);

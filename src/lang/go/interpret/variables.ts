@@ -1,7 +1,6 @@
 // Locals and fields.
 import { definitionOf, memberOf, type Expression, type Local, type Member } from "../index.js";
 import { evaluate } from "./expressions.js";
-import type { Frame } from "./frame.js";
 import { readNarrowed } from "./narrowing.js";
 import type { Run } from "./run.js";
 import { mapValue } from "./union.js";
@@ -25,10 +24,8 @@ export function declare(run: Run, local: Local, value: Value): void {
 }
 
 export function cellOf(run: Run, local: Local): Cell {
-  for (let frame: Frame | undefined = run.frame; frame; frame = frame.outer) {
-    const cell = frame.locals.get(local);
-    if (cell) return cell;
-  }
+  const cell = run.frame.ownerOf(local)?.locals.get(local);
+  if (cell) return cell;
   // We came into the middle of a function, as for the value that it gives to a field.
   declare(run, local, unknown());
   const definition = definitionOf(run.frame.file, { kind: "name", line: local.line, name: local.name, local });
