@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { bundle } from "./bundle.js";
 
 /** Nearly every check runs these, and they load faster as part of the bundle. */
-const INLINED = ["js-yaml", "unbash", "fastest-levenshtein", "lru-cache", "web-tree-sitter"];
+const INLINED = ["js-yaml", "unbash", "fastest-levenshtein", "lru-cache"];
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 

@@ -2,7 +2,7 @@
 import { chmodSync, copyFileSync, readdirSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
-/** Bundles the CLI into a folder, with its WASM files and the licence of each package that it holds. */
+/** Bundles the CLI into a folder, with the licence of each package that it holds. */
 export async function bundle(outdir, { entryPoints, ...options }) {
   rmSync(outdir, { recursive: true, force: true });
   const { metafile } = await build({
@@ -19,14 +19,10 @@ export async function bundle(outdir, { entryPoints, ...options }) {
   });
   chmodSync(`${outdir}/ctrlvet.js`, 0o755);
 
-  copyFileSync("node_modules/web-tree-sitter/web-tree-sitter.wasm", `${outdir}/web-tree-sitter.wasm`);
-  // The grammar's package has a native install script. Shipping its WASM alone spares users a compiler.
-  copyFileSync("node_modules/tree-sitter-go/tree-sitter-go.wasm", `${outdir}/tree-sitter-go.wasm`);
-
   const folders = Object.keys(metafile.inputs).flatMap(
     (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
   );
-  for (const folder of new Set([...folders, "node_modules/tree-sitter-go"])) copyLicence(folder, outdir);
+  for (const folder of new Set(folders)) copyLicence(folder, outdir);
 }
 
 function copyLicence(folder, outdir) {

@@ -197,12 +197,6 @@ function exitOnCrash(): void {
 
 function describe(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  if (/WebAssembly.*(could not allocate|Out of memory)/.test(error.message)) {
-    return (
-      "there is too little virtual memory for WebAssembly, which reserves about 10 GB of addresses. " +
-      "Raise `ulimit -v`, or set NODE_OPTIONS=--disable-wasm-trap-handler."
-    );
-  }
   // These come from a fault in ctrlvet itself, where whoever reports it needs the stack.
   const isBug = error instanceof TypeError || error instanceof RangeError || error instanceof ReferenceError;
   return isBug ? `internal error: ${error.stack}` : error.message;

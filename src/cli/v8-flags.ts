@@ -6,6 +6,4 @@ export function tuneForShortRun(): void {
   if (!process.version.startsWith("v20.")) return;
   setFlagsFromString("--interrupt-budget=300000");
   setFlagsFromString("--no-turbo-inlining");
-  setFlagsFromString("--no-wasm-dynamic-tiering");
-  setFlagsFromString("--no-wasm-tier-up");
 }

@@ -25,12 +25,8 @@ describe.runIf(process.platform === "linux")("on Linux", () => {
     expect(inShell(folderWith(), "ctrlvet check nowhere 2> /dev/full").status).toBe(2);
   });
 
-  test("too little virtual memory for the Go parser exits 2 with a cure that works", () => {
-    const folder = folderWith({ ...story.main, ...story.pullRequest });
-    const limited = inShell(folder, "ulimit -v 8000000; ctrlvet check");
-    // Later versions of Node adapt to the limit by themselves.
-    if (limited.status !== 1) expect(limited).toMatchObject(couldNotRun("NODE_OPTIONS=--disable-wasm-trap-handler"));
-    const cured = inShell(folder, "ulimit -v 8000000; export NODE_OPTIONS=--disable-wasm-trap-handler; ctrlvet check");
-    expect(cured).toMatchObject({ status: 1, stderr: "", stdout: expect.stringContaining(".go:") });
+  test("a check runs under a limit on virtual memory", () => {
+    const run = inShell(folderWith({ ...story.main, ...story.pullRequest }), "ulimit -v 8000000; ctrlvet check");
+    expect(run).toMatchObject({ status: 1, stderr: "", stdout: expect.stringContaining(".go:") });
   });
 });

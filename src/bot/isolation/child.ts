@@ -63,7 +63,7 @@ export class Child<Request extends Message, Answer extends Message> {
     try {
       await this.#ready;
       const result = await job(this);
-      // WASM memory never shrinks, and the next analysis needs most of the cap.
+      // A process seldom gives memory back, and the next analysis needs most of the cap.
       if (result.residentBytes > (memoryMb * MB) / 2) this.stop();
       return result;
     } catch (error) {

@@ -1,5 +1,5 @@
 // A thread of the analysis process, which keeps watch while the main thread is busy. V8's heap limit
-// would miss buffers and WASM memory, and a server that was killed can't enforce its deadline.
+// would miss buffers, and a server that was killed can't enforce its deadline.
 import { workerData } from "node:worker_threads";
 
 const capBytes = Number(workerData);

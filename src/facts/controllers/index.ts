@@ -14,5 +14,5 @@ export function mayHaveControllers(scan: Scan): boolean {
 export const findControllers: FrontEnd<Controller> = async (scan) => {
   if (!mayHaveControllers(scan)) return [];
   const { controllerOf, distinctControllers } = await import("./go/index.js");
-  return (await distinctControllers(scan)).map(controllerOf);
+  return distinctControllers(scan).map(controllerOf);
 };

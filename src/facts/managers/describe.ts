@@ -23,9 +23,9 @@ import { stepsOfHandler, type Handler } from "./handlers.js";
 import { findMains, type Main } from "./mains.js";
 import { StartUp, type GoManager } from "./start-up.js";
 
-export async function describePrograms(scan: Scan): Promise<Program[]> {
+export function describePrograms(scan: Scan): Program[] {
   const pool = newBudgetPool();
-  return findMains(await loadGo(scan)).map((main) => describeProgram(main, pool));
+  return findMains(loadGo(scan)).map((main) => describeProgram(main, pool));
 }
 
 function describeProgram(program: Main, pool: BudgetPool): Program {

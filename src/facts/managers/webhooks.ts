@@ -23,7 +23,7 @@ const SETS_UP =
   /WebhookManagedBy|GetWebhookServer(?!\(\)\.StartedChecker)|(?<!Builder|Registry)\.Register\(|ebhook\.(New)?Server/;
 const MAX_CALLER_LEVELS = 3;
 
-export const surveyWebhooks = perScan(async (scan) => new WebhookSurvey(await loadGo(scan)));
+export const surveyWebhooks = perScan((scan) => new WebhookSurvey(loadGo(scan)));
 
 /**
  * Each setup function is followed by itself, and not from `main`: one that nothing calls must be found too, and

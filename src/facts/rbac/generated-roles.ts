@@ -30,10 +30,10 @@ const HIDDEN = /(^|\/)[._]/;
 /** Only with a tag is such a file built. */
 const NEEDS_TAG = /^\/\/(go:build| \+build) (?!(![\w.]+|linux|unix)$)/m;
 
-export async function describeRoles(scan: Scan, marked: readonly SourceFile[]): Promise<GeneratedRole[]> {
+export function describeRoles(scan: Scan, marked: readonly SourceFile[]): GeneratedRole[] {
   const generators = findGenerators(scan);
   if (generators.length === 0) return [];
-  const go = await loadGo(scan);
+  const go = loadGo(scan);
   const files = marked.filter(({ text }) => !NEEDS_TAG.test(text)).map((source) => go.file(source));
 
   const writers = new Map<string, { generator: Generator; covered: GoFile[] }[]>();

@@ -29,7 +29,7 @@ export const findProductInstalls = perScan(async (scan) =>
 );
 
 export async function describeInstalls(scan: Scan): Promise<ManagerInstall[]> {
-  const go = await loadGo(scan);
+  const go = loadGo(scan);
   if (findMains(go).length === 0) return [];
   const installs = await findProductInstalls(scan);
   if (installs.length === 0) return [];

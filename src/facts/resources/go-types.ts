@@ -9,8 +9,8 @@ const EMBEDS_OBJECT_META = /^\s*(\w+\.)?ObjectMeta\b/m;
 const MAY_BE_IRREGULAR = /([aiofxz]|[^s]s|fe|um|man|child|person)$/i;
 
 /** One for each type that is a whole object. Its plural is empty if only a CRD could tell. */
-export async function resourcesOfTypes(scan: Scan, groupFiles: readonly SourceFile[]): Promise<OwnResource[]> {
-  const program = await loadGo(scan);
+export function resourcesOfTypes(scan: Scan, groupFiles: readonly SourceFile[]): OwnResource[] {
+  const program = loadGo(scan);
   const packages = new Set(groupFiles.map((source) => program.file(source).package));
   return [...packages].flatMap((home) => {
     const types = home.files.filter(({ source }) => source.mentions("TypeMeta")).flatMap(objectTypesIn);

@@ -9,7 +9,7 @@ export const findResources = perScan(async (scan): Promise<OwnResource[]> => {
   const manifests = scan.find(isManifest, ["CustomResourceDefinition"]);
   const groupFiles = scan.find(isGoSource, ["+groupName", "GroupVersion{"]).filter(({ path }) => isInstalled(path));
   const crds = manifests.length > 0 ? (await import("./crds.js")).resourcesOfCrds(manifests) : [];
-  const types = groupFiles.length > 0 ? await (await import("./go-types.js")).resourcesOfTypes(scan, groupFiles) : [];
+  const types = groupFiles.length > 0 ? (await import("./go-types.js")).resourcesOfTypes(scan, groupFiles) : [];
 
   const byKind = new Map<string, OwnResource[]>();
   for (const each of [...crds, ...types]) remember(byKind, `${each.group}/${each.kind}`, () => []).push(each);

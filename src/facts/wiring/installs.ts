@@ -27,9 +27,9 @@ import { webhooksIn } from "./webhooks.js";
 /** As a key in YAML, yq, sed or `kubectl label`, or in a JSON patch. An `apiVersion` has nothing after it. */
 const CONTRACT_LABEL = /(?<![\w.])cluster\\*\.x-k8s\\*\.io(\\?\/v\d\w*[\\"'\]]* *[:=]|~1v\d)/;
 
-export async function describeInstalls(scan: Scan, rendered: readonly RenderedInstall[]): Promise<WiredInstall[]> {
-  const go = await loadGo(scan);
-  const server = await surveyWebhooks(scan);
+export function describeInstalls(scan: Scan, rendered: readonly RenderedInstall[]): WiredInstall[] {
+  const go = loadGo(scan);
+  const server = surveyWebhooks(scan);
   const labellingScript = once(() => findLabellingScript(scan));
 
   const installs = rendered.map((install): WiredInstall => {

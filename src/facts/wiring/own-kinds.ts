@@ -14,12 +14,12 @@ import { registeredGroupVersion } from "../controllers/go/index.js";
 import { isShipped } from "../installs/scope.js";
 import { readCrd } from "./crds.js";
 
-export async function ownKindsOf(
+export function ownKindsOf(
   scan: Scan,
   resources: readonly OwnResource[],
   installs: readonly WiredInstall[],
-): Promise<OwnKind[]> {
-  const go = await loadGo(scan);
+): OwnKind[] {
+  const go = loadGo(scan);
   // A chart's template may be the only copy, and a patch may add a version.
   const rendered = installs.flatMap(({ crds }) => crds).filter(({ plural }) => isResolved(plural));
   return resources.flatMap(({ group, kind: name, crds, types }) => {

@@ -18,12 +18,12 @@ const EMBEDS_CRDS = /\/\/go:embed .*crd/i;
 const WRITES = /\.(Create|Apply)\w*\(|\bclient\.Apply\b|ApplyPatchType/;
 
 /** A subcommand that runs a manager counts as a program of its own. */
-export async function reconciledKindsOf(
+export function reconciledKindsOf(
   scan: Scan,
   programs: readonly Program[],
   ownKinds: readonly OwnKind[],
-): Promise<ReconciledKinds[]> {
-  const go = await loadGo(scan);
+): ReconciledKinds[] {
+  const go = loadGo(scan);
   const kinds = new Map(ownKinds.map((kind) => [groupKindOf(kind), kind]));
   return programs.flatMap((program) => {
     const commands = groupBy(program.managers.items, (manager) => nameOfProgram(program, manager));

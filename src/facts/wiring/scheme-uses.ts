@@ -30,13 +30,13 @@ const CORE_PACKAGES = [
 /** The type that the interpreter gives to what such a helper returns. */
 const STAND_IN_PACKAGE = `${CLUSTER_API}/api/v1`;
 
-export async function schemeUsesOf(
+export function schemeUsesOf(
   scan: Scan,
   programs: readonly Program[],
   ownKinds: readonly OwnKind[],
   installs: readonly WiredInstall[],
-): Promise<SchemeUses[]> {
-  const go = await loadGo(scan);
+): SchemeUses[] {
+  const go = loadGo(scan);
   const converting = installs
     .flatMap(({ isDeployed, crds }) => (isDeployed ? crds : []))
     .filter(({ convertsByWebhook, uncertain }) => convertsByWebhook && !uncertain);

@@ -2,7 +2,7 @@
  * Go syntax and name resolution. It knows no convention, and parses only the declarations that are asked for.
  *
  *     if (scan.find(isGoSource, ["os/exec"]).length === 0) return [];
- *     const program = await loadGo(scan);
+ *     const program = loadGo(scan);
  *     for (const { file, syntax } of program.functionsMentioning(["Command("])) {
  *       walk(syntax?.body ?? [], (node) => {
  *         if (node.kind === "call" && refersTo(file, node.callee, "os/exec.Command")) {
@@ -11,8 +11,7 @@
  *       });
  *     }
  *
- * An expression means something only together with the `GoFile` that it stands in. Importing this
- * module is cheap: the parser loads with the first `loadGo`.
+ * An expression means something only together with the `GoFile` that it stands in.
  */
 
 // The syntax tree, and how to search it.

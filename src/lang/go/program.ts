@@ -13,19 +13,15 @@ import type { Func, TypeSpec, ValueSpec } from "./ast.js";
 import { Modules, type GoModule } from "./modules.js";
 import { importPathsIn, outlineOf, type Chunk, type Import, type Outline } from "./outline.js";
 import { isGenerated, isGoSource } from "./paths.js";
-import { plainConstant, syntaxOf, type ChunkSyntax } from "./syntax.js";
-import { loadGrammar } from "./tree-sitter.js";
+import { syntaxOf, type ChunkSyntax } from "./syntax.js";
 
 export type TypeDeclaration = TypeSpec & { readonly file: GoFile };
 export type ValueDeclaration = ValueSpec & { readonly file: GoFile };
 /** Within a scan each is one object, so they can be compared and used as keys. */
 export type Declaration = GoFunction | TypeDeclaration | ValueDeclaration;
 
-/** The Go code of a scan. Call this only once the prefilter has found something: it loads the parser. */
-export const loadGo = perScan(async (scan) => {
-  await loadGrammar();
-  return new GoProgram(scan);
-});
+/** The Go code of a scan. */
+export const loadGo = perScan((scan) => new GoProgram(scan));
 
 export class GoProgram {
   readonly modules: Modules;
@@ -171,7 +167,7 @@ export class GoFile {
     return remember(this.#found, name, () =>
       firstOf(chunks, (chunk) => {
         if (chunk.keyword === "func") return this.#function(chunk);
-        const spec = plainConstant(this.source, chunk, name) ?? this.parse(chunk).specs?.get(name);
+        const spec = this.parse(chunk).specs?.get(name);
         return spec && { ...spec, file: this };
       }),
     );

@@ -3,7 +3,7 @@ import { findControllers } from "../../../src/facts/controllers/index.js";
 import { programOf } from "../../lang/go/program.js";
 
 async function controllerWith(body: string) {
-  const { scan } = await programOf({
+  const { scan } = programOf({
     "c.go": `package m
 import (
   "context"

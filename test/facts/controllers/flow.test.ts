@@ -5,7 +5,7 @@ import { programOf } from "../../lang/go/program.js";
 
 /** The flow of a reconciler with this body, whose calls of `r.Cloud` are the steps that the tests ask about. */
 async function flowOf(body: string, helpers = "") {
-  const { scan } = await programOf({
+  const { scan } = programOf({
     "c.go": `package m
 import (
   "context"
@@ -99,7 +99,7 @@ test.each([
 });
 
 test("Cluster API's patch helper is a library in its own repository too", async () => {
-  const { scan } = await programOf({
+  const { scan } = programOf({
     "go.mod": "module sigs.k8s.io/cluster-api\n",
     "util/patch/patch.go":
       "package patch\ntype Helper struct{}\nfunc (h *Helper) Patch(ctx, obj any) error { return nil }\n",

@@ -7,6 +7,6 @@ test.each([
   ['var SchemeGroupVersion = schema.GroupVersion{"a.io", "v2"}', { group: "a.io", version: "v2" }],
   ["// +groupName=b.io", { group: "b.io", version: undefined }],
 ])("a package with `%s` registers its types as %o", async (code, expected) => {
-  const { program } = await programOf({ "api/v1/info.go": `package v1\n${code}\n` });
+  const { program } = programOf({ "api/v1/info.go": `package v1\n${code}\n` });
   expect(registeredGroupVersion(program.package("api/v1"))).toEqual(expected);
 });

@@ -12,7 +12,7 @@ func (T) Log(parts ...string) { Quit() }
 `;
 
 async function leadsToExit(body: string, helpers = "") {
-  const { file } = await programOf({
+  const { file } = programOf({
     "go.mod": "module example.com/m\n",
     "lib/lib.go": LIBRARY,
     "f.go": `package m\nimport "example.com/m/lib"\nfunc f() {\n${body}\n}\n${helpers}\n`,

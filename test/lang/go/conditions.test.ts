@@ -4,7 +4,7 @@ import { programOf } from "./program.js";
 
 /** The conditions on the call of `here`. One that was only passed on the way is in brackets. */
 async function conditionsIn(body: string) {
-  const { file } = await programOf({ "f.go": `package m\nfunc f() {\n${body}\n}\n` });
+  const { file } = programOf({ "f.go": `package m\nfunc f() {\n${body}\n}\n` });
   const [{ syntax }] = file("f.go").functions;
   let target;
   walk(syntax.body, (node) => {

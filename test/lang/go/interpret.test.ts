@@ -7,7 +7,7 @@ const OFF = 0b01;
 
 /** Follows `f`. Each call of `lib.See` is noted as what its argument may be, `?` for unknown. `lib.Gate` is a switch. */
 async function follow(body: string, helpers = "", options = {}) {
-  const { file } = await programOf({
+  const { file } = programOf({
     "f.go": `package m\nimport "example.net/lib"\nfunc f() {\n${body}\n}\n${helpers}`,
   });
   const seen: string[] = [];

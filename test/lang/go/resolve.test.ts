@@ -15,7 +15,7 @@ import { programOf } from "./program.js";
 
 /** The values that `func probe` in p/p.go returns, each with its file. */
 async function probe(source: string, others = {}) {
-  const file = (await programOf({ "p/p.go": `package p\n${source}`, ...others })).file("p/p.go");
+  const file = programOf({ "p/p.go": `package p\n${source}`, ...others }).file("p/p.go");
   const { values } = file.lookUp("probe").syntax.body.at(-1);
   return (ask) => values.map((value) => ask(file, value));
 }
@@ -64,7 +64,7 @@ func probe() { return run.Command, Bare, v1.Pod, git.Clone, yaml.Marshal, append
 });
 
 test("a file belongs to the nearest go.mod", async () => {
-  const { file } = await programOf({
+  const { file } = programOf({
     "tools/go.mod": `module example.com/tools\nrequire a.io/x v1.2.3\nrequire (\n a.io/y v0.1.0 // indirect\n)\nreplace a.io/x => b.io/x v2.0.0\n`,
     "tools/cmd/main.go": "package main",
   });
@@ -117,7 +117,7 @@ func probe() { box, err := open(); for _, it := range box.Items {}; return box, 
 });
 
 test("members are promoted from embedded types, inside the repository or not", async () => {
-  const { file } = await programOf({
+  const { file } = programOf({
     "a.go": `package m
 import "example.org/lib"
 type Base struct{ lib.Client; *Outer }
@@ -135,7 +135,7 @@ type Outer struct {
 });
 
 test("references are calls and values of that very function", async () => {
-  const { file } = await programOf({
+  const { file } = programOf({
     "a.go": "package m\ntype A struct{}\nfunc (A) Run() {}\ntype B struct{}\nfunc (B) Run() {}",
     "b.go": "package m\nfunc calls(a *A) { a.Run() }\nfunc passes() { use(A{}.Run) }\nfunc other(b B) { b.Run() }",
   });

@@ -41,7 +41,7 @@ outer:
 func Last() {}`;
 
 async function declarations(source: string) {
-  const { file, scan } = await programOf({ "a.go": source });
+  const { file, scan } = programOf({ "a.go": source });
   const { functions, outline } = file("a.go");
   const specs = outline.chunks.flatMap(({ names }) => names.map((name) => file("a.go").lookUp(name)?.kind));
   const nodes = functions.map((func) => {
@@ -114,7 +114,7 @@ describe("addImports", () => {
     ["b.io/util/v1", "utilv1", { line: 6, lines: ['\tb "b.io/b"', '\tutilv1 "b.io/util/v1"'] }],
     ["b.io/b", "b", undefined],
   ])("%s is known as %s", async (path, name, edit) => {
-    const file = (await programOf({ "a.go": source })).file("a.go");
+    const file = programOf({ "a.go": source }).file("a.go");
     expect(addImports(file, file.lookUp("F").syntax, [path])).toMatchObject({
       names: [name],
       edits: edit ? [edit] : [],

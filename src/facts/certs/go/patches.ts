@@ -27,8 +27,8 @@ const WRITES_TO_CLUSTER = /\.(Update|Patch)\(/;
 const MAX_RENAMINGS = 3;
 
 /** One for each module that gives wrangler a Service that it didn't build. */
-export async function certPatchesOf(scan: Scan): Promise<CertPatch[]> {
-  const program = await loadGo(scan);
+export function certPatchesOf(scan: Scan): CertPatch[] {
+  const program = loadGo(scan);
   const files = program.filesMentioning([WRANGLER_TEXT]).filter(({ path }) => isInstalled(path));
   // A module can also use the key through a constant of another one.
   const keyNames = files

@@ -20,15 +20,15 @@ export interface Survey {
 }
 
 /** Several callers may lead to one setup. A bare wrapper is followed as a part of what it wraps. */
-export async function distinctControllers(scan: Scan): Promise<GoController[]> {
-  const { controllers } = await surveyControllers(scan);
+export function distinctControllers(scan: Scan): GoController[] {
+  const { controllers } = surveyControllers(scan);
   const keyOf = ({ name, at, types }: GoController) => JSON.stringify([name, at, kindOf(types[0])?.name]);
   const all = controllers.filter(({ wraps, types }) => !wraps || types.length > 0);
   return [...new Map(all.map((each) => [keyOf(each), each])).values()];
 }
 
-export const surveyControllers = perScan(async (scan): Promise<Survey> => {
-  const program = await loadGo(scan);
+export const surveyControllers = perScan((scan): Survey => {
+  const program = loadGo(scan);
   const methods = program.functionsMentioning(["Reconcile("]).filter(isReconcileMethod);
   const { setups, isAnyUnread } = findSetups(program, methods);
   const pool = newBudgetPool();

@@ -19,11 +19,11 @@ import { observe } from "./observe.js";
 import { isAddedElsewhere } from "./other-adders.js";
 import { pairsIn } from "./pairs.js";
 
-export async function describeAll(scan: Scan): Promise<FinalizerUse[]> {
+export function describeAll(scan: Scan): FinalizerUse[] {
   const pool = newBudgetPool();
   /** For each reconciler, its adds and the calls that lead to them. */
   const addLines = new Map<GoController, Location[]>();
-  return (await distinctControllers(scan)).map((controller) => {
+  return distinctControllers(scan).map((controller) => {
     const { result: observer, limit } = attempt(() => observe(controller, pool));
     if (!observer) {
       // What a run has when a limit ends it proves nothing, since any step that is missing may be a save.

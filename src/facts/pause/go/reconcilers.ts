@@ -15,8 +15,8 @@ import { libraryReconcilersIn } from "./embedded.js";
 import { PauseObserver } from "./pause-observer.js";
 import { wiringOf, type ResolvedWiring } from "./wiring.js";
 
-export async function reconcilersIn(scan: Scan): Promise<Reconciler[]> {
-  const survey = await surveyControllers(scan);
+export function reconcilersIn(scan: Scan): Reconciler[] {
+  const survey = surveyControllers(scan);
   const pool = newBudgetPool();
   const wholes = survey.controllers.map((controller) => {
     const { name, at } = controller;
@@ -32,7 +32,7 @@ export async function reconcilersIn(scan: Scan): Promise<Reconciler[]> {
     judgedWith: whole.name,
   }));
   const listed = distinct([...wholes, ...parts]);
-  return [...listed, ...libraryReconcilersIn(await loadGo(scan), listed)];
+  return [...listed, ...libraryReconcilersIn(loadGo(scan), listed)];
 }
 
 function follow(scan: Scan, controller: GoController, survey: Survey, pool: BudgetPool): Reconciler {

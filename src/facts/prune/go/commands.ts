@@ -26,8 +26,8 @@ interface ObservedSite {
   readonly isIndirect?: boolean;
 }
 
-export async function goCommandSites(scan: Scan): Promise<PruneSite[]> {
-  const program = await loadGo(scan);
+export function goCommandSites(scan: Scan): PruneSite[] {
+  const program = loadGo(scan);
   const writers = functionsWithFlag(program);
   const holders = { functions: new Set(writers), fields: new Set<string>() };
   const commands: ObservedSite[] = [];

@@ -7,8 +7,8 @@ export async function goSites(scan: Scan): Promise<PruneSite[]> {
   const files = scan.find(isGoSource, [PRUNE_FLAG, PRUNE_OPTION, APPLY_PACKAGE]);
   const isMentioned = (marker: string) => files.some((file) => file.mentions(marker));
   return [
-    ...(isMentioned(PRUNE_FLAG) ? await (await import("./commands.js")).goCommandSites(scan) : []),
-    ...(isMentioned(APPLY_PACKAGE) ? await (await import("./library.js")).librarySites(scan) : []),
-    ...(isMentioned(PRUNE_OPTION) ? await (await import("./reconcilers.js")).reconcilerSites(scan) : []),
+    ...(isMentioned(PRUNE_FLAG) ? (await import("./commands.js")).goCommandSites(scan) : []),
+    ...(isMentioned(APPLY_PACKAGE) ? (await import("./library.js")).librarySites(scan) : []),
+    ...(isMentioned(PRUNE_OPTION) ? (await import("./reconcilers.js")).reconcilerSites(scan) : []),
   ];
 }

@@ -24,8 +24,8 @@ interface FieldWrite {
 const LIST_FIELD = /^Prune(Allowlist|Whitelist|Resources)$/;
 const FIELD = /^(Prune(Allowlist|Whitelist|Resources)?|ApplySet(Ref)?|DryRunStrategy)$/;
 
-export async function librarySites(scan: Scan): Promise<PruneSite[]> {
-  const importers = (await loadGo(scan)).filesMentioning([APPLY_PACKAGE]);
+export function librarySites(scan: Scan): PruneSite[] {
+  const importers = loadGo(scan).filesMentioning([APPLY_PACKAGE]);
   const homes = [...new Set(importers.map((file) => file.package))];
   const writes = homes.flatMap(fieldWritesIn);
   const pruneWrites = writes.filter(

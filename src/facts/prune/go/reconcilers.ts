@@ -10,8 +10,10 @@ import { shortName } from "./words.js";
 
 const MARKERS = [".Init(", ".InitWithName(", "Options.Begin", "Options.End", `${PRUNE_OPTION}(`];
 
-export async function reconcilerSites(scan: Scan): Promise<PruneSite[]> {
-  const observers = (await loadGo(scan)).functionsMentioning(MARKERS).map((func) => new ReconcilerObserver(func));
+export function reconcilerSites(scan: Scan): PruneSite[] {
+  const observers = loadGo(scan)
+    .functionsMentioning(MARKERS)
+    .map((func) => new ReconcilerObserver(func));
   for (const observer of observers) observer.follow();
   const begin = observers.flatMap(({ globals }) => globals.Begin);
   const end = observers.flatMap(({ globals }) => globals.End);

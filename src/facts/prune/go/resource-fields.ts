@@ -7,8 +7,8 @@ import type { PruneFields } from "../prune-fields.js";
 import { LIST_METHOD, listReturnedBy, methodOf, resultOf, type Method } from "./resource-methods.js";
 import { FunctionObserver } from "./function-observer.js";
 
-export async function fieldsFromMethods(scan: Scan): Promise<PruneFields[]> {
-  const program = await loadGo(scan);
+export function fieldsFromMethods(scan: Scan): PruneFields[] {
+  const program = loadGo(scan);
   const methods = program.functionsMentioning([`) ${LIST_METHOD}(`]).filter(({ name }) => name === LIST_METHOD);
   const types = new Map(methods.flatMap(typesWith).map((type) => [type.id, type]));
   return [...types.values()].flatMap(fieldsOfType);

@@ -18,7 +18,7 @@ export async function resourceSites(scan: Scan): Promise<PruneSite[]> {
     allowlist: allowlist.split("."),
   }));
   const hasMethods = scan.find(isGoSource, [") PruneWhiteList("]).length > 0;
-  const inGo = hasMethods ? await (await import("../go/resource-fields.js")).fieldsFromMethods(scan) : [];
+  const inGo = hasMethods ? (await import("../go/resource-fields.js")).fieldsFromMethods(scan) : [];
   const kinds = [...declared, ...inGo].map(({ kind }) => kind);
 
   const files = scan
