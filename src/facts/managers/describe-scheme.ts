@@ -8,12 +8,11 @@ import {
   type GoFunction,
   type GoSymbol,
 } from "../../lang/go/index.js";
-import { newBudgetPool, type ExternalCall, type Heap, type Value } from "../../lang/go/interpret/index.js";
+import type { ExternalCall, Heap, Value } from "../../lang/go/interpret/index.js";
 import {
   addsPackage,
   BUILT_IN_PACKAGES,
   once,
-  type Budget,
   type Location,
   type Scheme,
   type Unresolved,
@@ -88,11 +87,10 @@ export class SchemeSurvey {
     const { schemes, managers, run } = this.startUp;
     const heap = [...managers.values()].at(-1)?.heap ?? run.heapSnapshot;
     const holders = [...new Set(ADDITION_MARKERS.flatMap((marker) => this.#reach.codeMentioning(marker)))];
-    const pool = newBudgetPool();
     const followed = holders.flatMap((code) => {
       if (code.kind !== "func" || schemes.entered.has(code)) return [];
       const before = schemes.additions.length;
-      attempt(() => new SchemeObserver(code, schemes, { budget: pool.next(), heap }).follow(code));
+      attempt(() => new SchemeObserver(code, schemes, { heap }).follow(code));
       return schemes.additions.slice(before).map((addition) => ({ ...addition, code }));
     });
     const passedOver = holders.flatMap((code) => unappliedIn(code, schemes));
@@ -144,7 +142,7 @@ class SchemeObserver extends CodeObserver {
   constructor(
     readonly start: GoFunction,
     readonly schemes: Schemes,
-    options: { budget: Budget; heap: Heap },
+    options: { heap: Heap },
   ) {
     super(start.file, options);
   }

@@ -1,12 +1,11 @@
 // Puts each program and its managers into the model.
 import { loadGo } from "../../lang/go/index.js";
-import { newBudgetPool, objectsIn } from "../../lang/go/interpret/index.js";
+import { objectsIn } from "../../lang/go/interpret/index.js";
 import {
   apiCallsIn,
   impliedCallsIn,
   once,
   type ApiCall,
-  type BudgetPool,
   type Location,
   type Manager,
   type ManagerCall,
@@ -24,14 +23,13 @@ import { findMains, type Main } from "./mains.js";
 import { StartUp, type GoManager } from "./start-up.js";
 
 export function describePrograms(scan: Scan): Program[] {
-  const pool = newBudgetPool();
-  return findMains(loadGo(scan)).map((main) => describeProgram(main, pool));
+  return findMains(loadGo(scan)).map((main) => describeProgram(main));
 }
 
-function describeProgram(program: Main, pool: BudgetPool): Program {
+function describeProgram(program: Main): Program {
   const { file } = program.main;
   const at = file.at(program.main);
-  const startUp = new StartUp(program, pool.next());
+  const startUp = new StartUp(program);
   const { limit } = attempt(() => startUp.follow());
   if (limit) {
     // Half a start-up would make a manager look as if it lacked the rest.
@@ -41,7 +39,7 @@ function describeProgram(program: Main, pool: BudgetPool): Program {
 
   const schemes = new SchemeSurvey(startUp);
   const items = [...startUp.managers.values()].map((manager) => ({
-    ...describeManager(manager, startUp, pool),
+    ...describeManager(manager, startUp),
     scheme: schemes.describe(manager),
   }));
   const unresolved = startUp.run.steps.flatMap(({ effect }) =>
@@ -55,7 +53,7 @@ function gap(reason: string, at: Location): Unresolved {
   return { at, reason, mayHide: ["call"] };
 }
 
-function describeManager(manager: GoManager, startUp: StartUp, pool: BudgetPool): Omit<Manager, "scheme"> {
+function describeManager(manager: GoManager, startUp: StartUp): Omit<Manager, "scheme"> {
   const { value, command, cachesAllNamespaces, heap } = manager;
   const conditions = new Conditions(startUp, command);
   const ownerOf = ({ args }: Setup) => args.map((arg) => startUp.managerOf(arg)).find(Boolean);
@@ -66,7 +64,7 @@ function describeManager(manager: GoManager, startUp: StartUp, pool: BudgetPool)
   const controllers = setups.flatMap((setup) => {
     const outermost = outermostOf(setup);
     if (outermost && setup.reconciler) {
-      const controller = controllerOf(identify(setup.reconciler, outermost, { setup, heap, budget: pool.next() }));
+      const controller = controllerOf(identify(setup.reconciler, outermost, { setup, heap }));
       return [{ ...controller, ...conditions.at(setup.step, objectsIn(setup.reconciler)[0]) }];
     }
     unresolved.push(gap("it sets up a controller whose reconciler can't be resolved", setup.at));
@@ -86,7 +84,7 @@ function describeManager(manager: GoManager, startUp: StartUp, pool: BudgetPool)
       return { ...call, during: "start-up" as const, ...conditions.at(step, mark) };
     });
   const handlers = [...manager.handlers, ...setups.flatMap(handlersOf)].map((handler) => ({
-    steps: () => stepsOfHandler(handler, startUp.program.main.file, { budget: pool.next(), heap }),
+    steps: () => stepsOfHandler(handler, startUp.program.main.file, { heap }),
     when: { during: handler.during, ...conditions.at(handler.step) },
   }));
   const ownSteps = startUp.stepsOf(manager).map((step) => ({ steps: () => [step], when: whenOf(step) }));

@@ -17,7 +17,7 @@ import {
   type Truth,
   type Value,
 } from "../../lang/go/interpret/index.js";
-import type { ApiCall, AtStartUp, Budget, FieldIndex, Location, Manager, Step } from "../../model/index.js";
+import type { ApiCall, AtStartUp, FieldIndex, Location, Manager, Step } from "../../model/index.js";
 import {
   Builders,
   clientOf,
@@ -80,11 +80,8 @@ export class StartUp extends EffectObserver {
   /** Where some options are given their `LeaderElection`. */
   readonly #elections = new Map<ObjectValue, Location>();
 
-  constructor(
-    readonly program: Main,
-    budget: Budget,
-  ) {
-    super(program.main.file, { budget, tracksPaths: true });
+  constructor(readonly program: Main) {
+    super(program.main.file, { tracksPaths: true });
     this.builders = new Builders(this.run, program.main);
   }
 

@@ -8,7 +8,7 @@ import {
   type ExternalCall,
   type Value,
 } from "../../lang/go/interpret/index.js";
-import type { Budget, Location } from "../../model/index.js";
+import type { Location } from "../../model/index.js";
 import {
   CONTROLLER_RUNTIME,
   isManager,
@@ -71,11 +71,8 @@ export class WebhookObserver extends CodeObserver {
   readonly handOvers: HandOver[] = [];
   readonly #builders = new Map<ObjectValue, WebhookBuilder>();
 
-  constructor(
-    readonly chain: Chain,
-    budget: Budget,
-  ) {
-    super(chain[0].file, { budget });
+  constructor(readonly chain: Chain) {
+    super(chain[0].file);
   }
 
   shouldEnter(func: GoFunction, args: readonly Value[]): boolean {

@@ -1,6 +1,6 @@
 // Finds every webhook that the Go code sets up, and whether a program gets there.
 import { lastName, loadGo, someNode, walk, type Call, type GoProgram, type GoType } from "../../lang/go/index.js";
-import { isAbstract, newBudgetPool } from "../../lang/go/interpret/index.js";
+import { isAbstract } from "../../lang/go/interpret/index.js";
 import {
   once,
   perScan,
@@ -30,7 +30,6 @@ export const surveyWebhooks = perScan((scan) => new WebhookSurvey(loadGo(scan)))
  * one that is called through a registry of callbacks must not pass for dead.
  */
 export class WebhookSurvey {
-  readonly #pool = newBudgetPool();
   readonly #programs = once(() => findAllMains(this.go).map((main) => new Reach(main)));
   readonly #imported = once(() => new Set(this.#programs().flatMap(({ program }) => program.packages)));
 
@@ -110,7 +109,7 @@ export class WebhookSurvey {
   #follow(chain: Chain): WebhookObserver | undefined {
     const [start] = chain;
     if (start.kind === "func" && !start.syntax) return undefined;
-    const observer = new WebhookObserver(chain, this.#pool.next());
+    const observer = new WebhookObserver(chain);
     const { limit } = attempt(() => observer.follow(start));
     if (limit) this.go.scan.skip(start.file.path, `holds ${start.name}, and ${limit}`);
     return limit ? undefined : observer;

@@ -1,5 +1,5 @@
-import { PastLimit, UNKNOWN, folderOf, perScan, resolvePath } from "../../model/index.js";
-import type { Budget, Scan, SourceFile } from "../../model/index.js";
+import { Budget, folderOf, PastLimit, perScan, resolvePath, UNKNOWN } from "../../model/index.js";
+import type { Scan, SourceFile } from "../../model/index.js";
 import { nodeAt, itemsAt, objectsIn, textAt } from "../yaml/index.js";
 import type { YamlNode } from "../yaml/index.js";
 import { Context, StepFailed } from "./context.js";
@@ -8,7 +8,7 @@ import { DEFAULT_CONFIGURATION, configurationOf, mergeConfigurations } from "./f
 import type { Configuration } from "./field-specs.js";
 import { generate, withHash } from "./generators.js";
 import { kustomizationIn, parseKustomization } from "./kustomization.js";
-import { buildBudgets } from "./limits.js";
+import { BUILD_LIMITS } from "./limits.js";
 import { followRenames } from "./references.js";
 import { idText, originalId, resourceOf } from "./resource.js";
 import type { Resource } from "./resource.js";
@@ -51,11 +51,11 @@ interface BuildState {
 const EMPTY: Layer = { resources: [], configuration: DEFAULT_CONFIGURATION, varNames: new Set(), gaps: new Set() };
 
 /** Overlays share their bases. */
-const layersOf = perScan(() => new Map<SourceFile, Layer>());
+const layersOf = perScan(() => new Map<SourceFile, { layer: Layer; cost: number }>());
 
 /** What `kustomize build` would give, with source lines. It reads only the tree, and never throws. */
 export function build(scan: Scan, kustomization: SourceFile): Build {
-  const budget = buildBudgets(scan).next();
+  const budget = new Budget(BUILD_LIMITS);
   try {
     const { resources, configuration, varNames, gaps } = accumulate(EMPTY, kustomization, { scan, budget, within: [] });
     const hashed = resources.map((resource) => withHash(resource, budget));
@@ -77,9 +77,14 @@ export function build(scan: Scan, kustomization: SourceFile): Build {
   }
 }
 
+/** A shared base costs each overlay the same, whichever is built first. */
 function baseLayer(file: SourceFile, state: BuildState): Layer {
-  const layer = layersOf(state.scan).get(file) ?? accumulate(EMPTY, file, state);
-  layersOf(state.scan).set(file, layer);
+  const { scan, budget } = state;
+  const { spent } = budget;
+  const known = layersOf(scan).get(file);
+  if (known) budget.spend(known.cost);
+  const layer = known?.layer ?? accumulate(EMPTY, file, state);
+  layersOf(scan).set(file, { layer, cost: budget.spent - spent });
   return layer;
 }
 

@@ -1,7 +1,7 @@
 import type { ts } from "ts-morph";
-import { BudgetPool } from "../../model/index.js";
+import { Budget } from "../../model/index.js";
 
-const LIMITS = { steps: 2_000_000, total: 10_000_000, reserve: 100_000 };
+const LIMITS = { steps: 2_000_000 };
 /** Up to this many steps, a task follows every call. */
 const EXHAUSTIVE_STEPS = 60_000;
 /** A function that took no more than this is followed however often it is called. */
@@ -12,12 +12,11 @@ const CHEAP_FUNCTION_STEPS = 120;
  * file to explore, or a handler to follow) that has grown large follows each costly function only once.
  */
 export class TaskBudget {
-  readonly #pool = new BudgetPool(LIMITS);
-  #budget = this.#pool.next();
+  #budget = new Budget(LIMITS);
   #costs = new Map<ts.Node, number>();
 
   startTask(): void {
-    this.#budget = this.#pool.next();
+    this.#budget = new Budget(LIMITS);
     this.#costs = new Map<ts.Node, number>();
   }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { callFunction, newBudgetPool, ObjectValue, onIn, Run, Switches } from "../../../src/lang/go/interpret/index.js";
+import { callFunction, ObjectValue, onIn, Run, Switches } from "../../../src/lang/go/interpret/index.js";
 import { programOf } from "./program.js";
 
 const ON = 0b10;
@@ -22,7 +22,7 @@ async function follow(body: string, helpers = "", options = {}) {
     },
   };
   const switches = new Switches([{ on: ON, off: OFF }], "a gate");
-  const run = new Run(observer, file("f.go"), { budget: newBudgetPool().next(), switches, ...options });
+  const run = new Run(observer, file("f.go"), { switches, ...options });
   callFunction(run, file("f.go").functions[0]);
   const cuts = run.steps.flatMap(({ effect }) => (effect.type === "unresolved" ? [effect.cause.reason] : []));
   return { seen, cuts };

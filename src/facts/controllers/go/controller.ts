@@ -1,12 +1,11 @@
 // Puts a Go controller into the model. Its calls and its flow each take a run, which is made when first asked for.
 import type { GoFunction } from "../../../lang/go/index.js";
-import { newBudgetPool, type Value } from "../../../lang/go/interpret/index.js";
+import type { Value } from "../../../lang/go/interpret/index.js";
 import {
   apiCallsIn,
   flowOf,
   impliedCallsIn,
   once,
-  perScan,
   type Controller,
   type Found,
   type Step,
@@ -19,8 +18,6 @@ import { kindOf } from "./kinds.js";
 import { attempt } from "./limits.js";
 import { mayBearOnRequests } from "./relevance.js";
 import { RequestObserver } from "./request.js";
-
-const poolsOf = perScan(() => ({ calls: newBudgetPool(), flows: newBudgetPool() }));
 
 export function controllerOf(controller: GoController): Controller {
   const { name, at, types } = controller;
@@ -70,9 +67,7 @@ class RequestLister extends RequestObserver {
 /** A run that ends at a limit keeps the steps that it has. That never gates, as no rule on these does. */
 function stepsOf({ name, at, file, reconciler, heap, types }: GoController, tracksPaths: boolean): readonly Step[] {
   const { scan } = file.package.program;
-  const budget = poolsOf(scan)[tracksPaths ? "flows" : "calls"].next();
   const observer = new (tracksPaths ? RequestObserver : RequestLister)(file, types, {
-    budget,
     tracksPaths,
     onlyLists: !tracksPaths,
     heap,

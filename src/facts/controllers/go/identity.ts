@@ -1,7 +1,7 @@
 // What a controller is called, and what it reconciles. Wrappers and shared bases make both take a short run.
 import { memberOf, receiverTypeOf, type GoFile, type GoFunction, type GoType } from "../../../lang/go/index.js";
 import { FunctionValue, memberIn, objectsIn, type Heap, type Value } from "../../../lang/go/interpret/index.js";
-import type { Budget, Location } from "../../../model/index.js";
+import type { Location } from "../../../model/index.js";
 import { reconciledTypes, type Setup } from "./builders.js";
 import { entryOf } from "./entry.js";
 import { attempt } from "./limits.js";
@@ -72,16 +72,15 @@ interface Search {
   readonly setup?: Setup;
   /** By default, what the setup's run left at its end. */
   readonly heap?: Heap;
-  readonly budget: Budget;
   /** Follow all of a pass, to find `Reconcile` methods that are called from deep within. */
   readonly isWhole?: boolean;
 }
 
 export function identify(reconciler: Value, outermost: Identity, search: Search): GoController {
-  const { setup, heap = setup?.run.heapSnapshot, budget, isWhole } = search;
+  const { setup, heap = setup?.run.heapSnapshot, isWhole } = search;
   const watched = setup ? reconciledTypes(setup) : [];
   const Observer = isWhole ? RequestObserver : Probe;
-  const probe = new Observer(outermost.file, watched, { budget, heap });
+  const probe = new Observer(outermost.file, watched, { heap });
   // A run that a family makes later meets the same limit, and reports it.
   attempt(() => probe.follow(reconciler));
   const methods = [...probe.reconcileMethods];

@@ -27,7 +27,7 @@ import { isGeneratedClient } from "./typed-clients.js";
 export class LibraryObserver implements Observer {
   readonly run: Run;
 
-  constructor(file: GoFile, options: RunOptions) {
+  constructor(file: GoFile, options?: RunOptions) {
     this.run = new Run(this, file, options);
   }
 

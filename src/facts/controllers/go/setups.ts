@@ -7,14 +7,8 @@ import {
   type GoPackage,
   type GoProgram,
 } from "../../../lang/go/index.js";
-import {
-  callFunction,
-  newBudgetPool,
-  objectsIn,
-  type ExternalCall,
-  type Value,
-} from "../../../lang/go/interpret/index.js";
-import { remember, type Budget } from "../../../model/index.js";
+import { callFunction, objectsIn, type ExternalCall, type Value } from "../../../lang/go/interpret/index.js";
+import { remember } from "../../../model/index.js";
 import { Builders, type Setup } from "./builders.js";
 import { entryOf } from "./entry.js";
 import { libraryFunction } from "./libraries.js";
@@ -33,9 +27,8 @@ export interface Setups {
 
 /** `methods` are the `Reconcile` methods under review. A setup in excluded or generated code counts if it may be theirs. */
 export function findSetups(program: GoProgram, methods: readonly GoFunction[]): Setups {
-  const pool = newBudgetPool();
   const byFunction = new Map<GoFunction, readonly Setup[] | undefined>();
-  const builtBy = (func: GoFunction) => remember(byFunction, func, () => follow(func, pool.next())) ?? [];
+  const builtBy = (func: GoFunction) => remember(byFunction, func, () => follow(func)) ?? [];
   /** A helper may get its reconciler or its kind from its callers, or leave the rest to them. */
   const complete = (home: GoFunction, from: GoFunction, level: number): readonly Setup[] => {
     const own = builtBy(from).filter((setup) => setup.home === home);
@@ -62,8 +55,8 @@ function setupFunctionsIn(program: GoProgram, methods: readonly GoFunction[]): G
 class SetupObserver extends LibraryObserver {
   readonly builders: Builders;
 
-  constructor(func: GoFunction, budget: Budget) {
-    super(func.file, { budget });
+  constructor(func: GoFunction) {
+    super(func.file);
     this.builders = new Builders(this.run, func);
   }
 
@@ -72,9 +65,9 @@ class SetupObserver extends LibraryObserver {
   }
 }
 
-function follow(func: GoFunction, budget: Budget): Setup[] | undefined {
+function follow(func: GoFunction): Setup[] | undefined {
   if (!func.syntax) return undefined;
-  const { run, builders } = new SetupObserver(func, budget);
+  const { run, builders } = new SetupObserver(func);
   const { result, limit } = attempt(() => callFunction(run, func));
   if (!result) {
     const { file, name, line } = func;

@@ -1,6 +1,6 @@
 // Finds the reconcilers of a Go repository: those that a setup registers, then any others, then client-go's.
 import { isGenerated, loadGo, receiverTypeOf, type GoFunction } from "../../../lang/go/index.js";
-import { FunctionValue, newBudgetPool, only, unknown } from "../../../lang/go/interpret/index.js";
+import { FunctionValue, only, unknown } from "../../../lang/go/interpret/index.js";
 import { perScan, type Scan } from "../../../model/index.js";
 import type { Setup } from "./builders.js";
 import { isReconcileMethod } from "./entry.js";
@@ -31,7 +31,6 @@ export const surveyControllers = perScan((scan): Survey => {
   const program = loadGo(scan);
   const methods = program.functionsMentioning(["Reconcile("]).filter(isReconcileMethod);
   const { setups, isAnyUnread } = findSetups(program, methods);
-  const pool = newBudgetPool();
 
   const controllers: GoController[] = [];
   const wholes = new Map<GoFunction, Identity>();
@@ -47,23 +46,23 @@ export const surveyControllers = perScan((scan): Survey => {
   const unlinkedSetups: Setup[] = [];
   for (const setup of setups) {
     const outermost = outermostOf(setup);
-    if (outermost && setup.reconciler) add(identify(setup.reconciler, outermost, { setup, budget: pool.next() }));
+    if (outermost && setup.reconciler) add(identify(setup.reconciler, outermost, { setup }));
     else unlinkedSetups.push(setup);
   }
   // A method that no setup registers may be a stage that a reconciler of its package builds and calls.
   for (const controller of controllers) {
     const { reconciler, setup, file } = controller;
     if (!methods.some((method) => !wholes.has(method) && method.file.package === file.package)) continue;
-    noteParts(controller, identify(reconciler, controller, { setup, budget: pool.next(), isWhole: true }).methods);
+    noteParts(controller, identify(reconciler, controller, { setup, isWhole: true }).methods);
   }
   for (const method of methods) {
     if (wholes.has(method)) continue;
     const reconciler = only(new FunctionValue({ func: method, receiver: unknown(), typeArgs: [] }));
     const isOwn = ({ home }: Setup) => home.receiver && receiverTypeOf(home)?.id === receiverTypeOf(method)?.id;
-    add(identify(reconciler, identityOfMethod(method), { setup: unlinkedSetups.find(isOwn), budget: pool.next() }));
+    add(identify(reconciler, identityOfMethod(method), { setup: unlinkedSetups.find(isOwn) }));
   }
   for (const { reconciler, identity, worker } of findQueueControllers(program)) {
-    add({ ...identify(reconciler, identity, { budget: pool.next() }), worker });
+    add({ ...identify(reconciler, identity, {}), worker });
   }
 
   const parts = methods.flatMap((method) => {

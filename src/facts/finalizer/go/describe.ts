@@ -1,5 +1,4 @@
 // Puts what a run found into the model.
-import { newBudgetPool } from "../../../lang/go/interpret/index.js";
 import {
   flowOf,
   isDeletionOnly,
@@ -20,11 +19,10 @@ import { isAddedElsewhere } from "./other-adders.js";
 import { pairsIn } from "./pairs.js";
 
 export function describeAll(scan: Scan): FinalizerUse[] {
-  const pool = newBudgetPool();
   /** For each reconciler, its adds and the calls that lead to them. */
   const addLines = new Map<GoController, Location[]>();
   return distinctControllers(scan).map((controller) => {
-    const { result: observer, limit } = attempt(() => observe(controller, pool));
+    const { result: observer, limit } = attempt(() => observe(controller));
     if (!observer) {
       // What a run has when a limit ends it proves nothing, since any step that is missing may be a save.
       scan.skip(controller.at.path, `holds ${controller.name}, and ${limit}`);

@@ -18,7 +18,6 @@ import {
   LIVE,
   NEW_OBJECT,
   type ApiCall,
-  type Budget,
   type FinalizerChange,
   type Location,
   type Save,
@@ -74,13 +73,8 @@ export class FinalizerObserver extends RequestObserver {
   #inCall?: ExternalCall;
 
   /** @param earlier The run before this one, at a lesser depth. */
-  constructor(
-    { file, types, heap }: GoController,
-    depth: Depth,
-    earlier: FinalizerObserver | undefined,
-    budget: Budget,
-  ) {
-    super(file, types, { budget, tracksPaths: true, heap });
+  constructor({ file, types, heap }: GoController, depth: Depth, earlier: FinalizerObserver | undefined) {
+    super(file, types, { tracksPaths: true, heap });
     const { adds = [], removals = [] } = earlier ?? {};
     this.#presence = new Presence(this.run, this.#object, new Set([...adds, ...removals].map(({ name }) => name)));
     const addSteps = adds.map(({ step }) => step);

@@ -7,7 +7,6 @@ import {
   isDeletionOnly,
   NEW_OBJECT,
   sendsChange,
-  type BudgetPool,
   type FinalizerChange,
   type Step,
 } from "../../../model/index.js";
@@ -17,13 +16,13 @@ import { createsIn, pairsIn } from "./pairs.js";
 import type { Depth } from "./reach.js";
 
 /** Gives the last run. */
-export function observe(controller: GoController, pool: BudgetPool): FinalizerObserver {
+export function observe(controller: GoController): FinalizerObserver {
   // A setup that wraps its reconciler only in some cases is judged by the others.
   const bare = controller.reconciler.filter(({ atom }) => !(atom instanceof ObjectValue && atom.origin.call));
   let observer: FinalizerObserver | undefined;
   let depth: Depth | undefined = "outline";
   do {
-    observer = new FinalizerObserver(controller, depth, observer, pool.next());
+    observer = new FinalizerObserver(controller, depth, observer);
     observer.follow(bare.length > 0 ? bare : controller.reconciler);
     depth = nextDepth(observer);
   } while (depth);

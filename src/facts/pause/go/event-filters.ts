@@ -2,6 +2,7 @@
 import {
   holderOf,
   memberIn,
+  newBudget,
   ObjectValue,
   objectsIn,
   only,
@@ -15,7 +16,6 @@ import {
   ALL_SCENARIOS,
   LIVE,
   METADATA_PARTS,
-  type Budget,
   type Location,
   type MetadataPart,
   type Scenarios,
@@ -73,10 +73,9 @@ function anyOf(filters: readonly EventFilter[]): EventFilter {
 
 /** Reads the predicates of one setup. */
 export class PredicateReader {
-  constructor(
-    readonly setup: Setup,
-    readonly budget: Budget,
-  ) {}
+  readonly budget = newBudget();
+
+  constructor(readonly setup: Setup) {}
 
   filterOf(predicates: readonly Value[]): EventFilter {
     return this.#ofAll(predicates, 0);

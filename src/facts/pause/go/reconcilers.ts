@@ -1,13 +1,6 @@
 // What the pause rules know of each Go controller.
 import { loadGo } from "../../../lang/go/index.js";
-import { newBudgetPool } from "../../../lang/go/interpret/index.js";
-import {
-  METADATA_PARTS,
-  type BudgetPool,
-  type MetadataPart,
-  type Reconciler,
-  type Scan,
-} from "../../../model/index.js";
+import { METADATA_PARTS, type MetadataPart, type Reconciler, type Scan } from "../../../model/index.js";
 import { attempt, surveyControllers, type GoController, type Survey } from "../../controllers/go/index.js";
 import { describe } from "./describe.js";
 import { doubtOfWorker } from "./doubts.js";
@@ -17,10 +10,9 @@ import { wiringOf, type ResolvedWiring } from "./wiring.js";
 
 export function reconcilersIn(scan: Scan): Reconciler[] {
   const survey = surveyControllers(scan);
-  const pool = newBudgetPool();
   const wholes = survey.controllers.map((controller) => {
     const { name, at } = controller;
-    const { result, limit } = attempt(() => follow(scan, controller, survey, pool));
+    const { result, limit } = attempt(() => follow(scan, controller, survey));
     if (limit) scan.skipPastLimit(at.path, `holds ${name}, and ${limit}`);
     return result ?? { name, at, obligation: "unknown" as const, guards: [], doubt: limit };
   });
@@ -35,17 +27,17 @@ export function reconcilersIn(scan: Scan): Reconciler[] {
   return [...listed, ...libraryReconcilersIn(loadGo(scan), listed)];
 }
 
-function follow(scan: Scan, controller: GoController, survey: Survey, pool: BudgetPool): Reconciler {
+function follow(scan: Scan, controller: GoController, survey: Survey): Reconciler {
   const { setup, worker, reconciler } = controller;
   const resolved: ResolvedWiring = setup
-    ? wiringOf(setup, pool)
-    : { doubt: worker ? doubtOfWorker(controller, worker) : doubtOfSetup(survey, pool) };
+    ? wiringOf(setup)
+    : { doubt: worker ? doubtOfWorker(controller, worker) : doubtOfSetup(survey) };
   const interests = {
     condition: resolved.wiring?.filter !== undefined || resolved.wiring?.clusterWatch === "unpaused",
     deletion: scan.settings.pause.deletion === "allow",
   };
   const observe = (onlySwitchesIn?: MetadataPart) => {
-    const observer = new PauseObserver(controller, interests, { budget: pool.next(), onlySwitchesIn });
+    const observer = new PauseObserver(controller, interests, { onlySwitchesIn });
     observer.follow(reconciler);
     return observer;
   };
@@ -64,11 +56,9 @@ function follow(scan: Scan, controller: GoController, survey: Survey, pool: Budg
 }
 
 /** A reconciler whose setup we did not find may be behind a filter in one that we could not tie to it. */
-function doubtOfSetup({ isAnySetupUnread, unlinkedSetups }: Survey, pool: BudgetPool): string | undefined {
+function doubtOfSetup({ isAnySetupUnread, unlinkedSetups }: Survey): string | undefined {
   if (isAnySetupUnread) return "its setup may be one that can't be read";
-  const mayFilter = unlinkedSetups
-    .map((setup) => wiringOf(setup, pool))
-    .some(({ wiring, doubt }) => wiring?.filter ?? doubt);
+  const mayFilter = unlinkedSetups.map((setup) => wiringOf(setup)).some(({ wiring, doubt }) => wiring?.filter ?? doubt);
   return mayFilter ? "its setup can't be told from others, which have filters" : undefined;
 }
 

@@ -1,5 +1,5 @@
 // From a controller's watches and predicates to the events that reach its reconciler.
-import { isCoreKind, METADATA_PARTS, type BudgetPool, type Wiring } from "../../../model/index.js";
+import { isCoreKind, METADATA_PARTS, type Wiring } from "../../../model/index.js";
 import {
   CLUSTER_API,
   isCoreCluster,
@@ -18,9 +18,9 @@ export interface ResolvedWiring {
   readonly doubt?: string;
 }
 
-export function wiringOf(setup: Setup, pool: BudgetPool): ResolvedWiring {
+export function wiringOf(setup: Setup): ResolvedWiring {
   const { watches, eventFilters, handedTo } = setup;
-  const reader = new PredicateReader(setup, pool.next());
+  const reader = new PredicateReader(setup);
   const forAll = reader.filterOf(eventFilters);
   const filterOn = ({ predicates, isFiltered }: GoWatch) =>
     allOf([reader.filterOf(predicates), ...(isFiltered ? [forAll] : [])]);

@@ -5,7 +5,6 @@ import {
   callValue,
   FunctionValue,
   ListValue,
-  newBudgetPool,
   ObjectValue,
   objectsIn,
   only,
@@ -18,12 +17,10 @@ import {
   type Observer,
   type Value,
 } from "../../../lang/go/interpret/index.js";
-import { perScan, withinLimits } from "../../../model/index.js";
+import { withinLimits } from "../../../model/index.js";
 
 /** A function that only may build a list is followed this many calls deep. Below, its result is unknown. */
 const MAX_BUILDER_DEPTH = 6;
-
-const poolOf = perScan(newBudgetPool);
 
 /** Follows one function, knowing nothing of its caller. A subclass adds the hooks that recognise something. */
 export class FunctionObserver implements Observer {
@@ -36,7 +33,7 @@ export class FunctionObserver implements Observer {
   readonly #bodiesFollowed = new Set<Func | undefined>();
 
   constructor(readonly root: GoFunction) {
-    this.run = new Run(this, root.file, { budget: poolOf(root.file.package.program.scan).next() });
+    this.run = new Run(this, root.file);
   }
 
   /** Gives the results of the root, or undefined if it is past a limit. Its file is then listed as such. */

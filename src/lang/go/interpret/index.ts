@@ -1,7 +1,7 @@
 /**
  * The one evaluator of Go. It knows the language, and an `Observer` tells it what libraries mean.
  *
- *     const run = new Run({ call: (call) => void console.log(call.name) }, func.file, { budget });
+ *     const run = new Run({ call: (call) => void console.log(call.name) }, func.file);
  *     callFunction(run, func);
  *
  * A run follows all its scenarios at once: each value says what it is in each, and each path which of them
@@ -16,7 +16,7 @@ export { listsIn, spreadItems, valuesIn } from "./lists.js";
 export type { Observer } from "./observer.js";
 export { dereference } from "./operators.js";
 export type { Path } from "./path.js";
-export { newBudgetPool, Run, type Heap, type RunOptions } from "./run.js";
+export { newBudget, Run, type Heap, type RunOptions } from "./run.js";
 export {
   endsProgram,
   endsProgramOnError,

@@ -1,9 +1,8 @@
 // One run of the interpreter: it follows Go code through all scenarios at once, and records steps on the way.
 import {
   ALL_SCENARIOS,
-  BudgetPool,
+  Budget,
   PastLimit,
-  type Budget,
   type Effect,
   type Location,
   type Provenance,
@@ -22,11 +21,11 @@ import { ListValue, within, type Cell, type Value } from "./values.js";
 import { Visits } from "./visits.js";
 
 /** The depth counts statements, expressions and calls together. */
-const LIMITS = { steps: 600_000, depth: 600, total: 12_000_000, reserve: 20_000 };
+const LIMITS = { steps: 600_000, depth: 600 };
 
-/** The runs of one analysis share a pool, so that what another analysis costs changes none of their verdicts. */
-export function newBudgetPool(): BudgetPool {
-  return new BudgetPool(LIMITS);
+/** Each run has its own, so that what unrelated code costs changes no verdict. */
+export function newBudget(): Budget {
+  return new Budget(LIMITS);
 }
 
 /** What outlives a run, so that a later one can go on with the objects that it built. */
@@ -38,7 +37,8 @@ export interface Heap {
 }
 
 export interface RunOptions {
-  readonly budget: Budget;
+  /** By default a new one. */
+  readonly budget?: Budget;
   readonly switches?: Switches;
   readonly heap?: Heap;
   /** Makes the steps exact enough to search for paths: values remember where they came from. It costs time. */
@@ -73,7 +73,7 @@ export class Run {
   constructor(
     readonly observer: Observer,
     file: GoFile,
-    { budget, switches = NO_SWITCHES, heap, tracksPaths = false, onlyLists = false }: RunOptions,
+    { budget = newBudget(), switches = NO_SWITCHES, heap, tracksPaths = false, onlyLists = false }: RunOptions = {},
   ) {
     this.budget = budget;
     this.switches = switches;
