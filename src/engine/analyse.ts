@@ -4,6 +4,7 @@ import { toCandidates, type Candidate, type RuleViolation } from "./candidates.j
 import { PathFacts } from "./path-facts.js";
 import type { Rulebook } from "./rulebook.js";
 import { RecordingScan } from "./scan.js";
+import { type TaskResults } from "./task-results.js";
 
 type FamilySubject = CheckedSubject & { readonly family: string };
 
@@ -20,9 +21,10 @@ export interface Analysis {
   readonly mistakes: readonly RuleRemark[];
 }
 
-export async function analyse(tree: Tree, rulebook: Rulebook): Promise<Analysis> {
+/** @param results Where to find the results of tasks that need not be run again, and to keep those that are. */
+export async function analyse(tree: Tree, rulebook: Rulebook, results?: TaskResults): Promise<Analysis> {
   const { config, families, isExcluded, isOn, isOnAt } = rulebook;
-  const scan = new RecordingScan(tree, config, isExcluded);
+  const scan = new RecordingScan(tree, config, isExcluded, results);
   for (const path of tree.submodules) scan.skip(path, "is a submodule, whose content is not read");
   const pathFacts = new PathFacts(scan, rulebook);
 

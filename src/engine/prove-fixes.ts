@@ -3,9 +3,10 @@ import { analyse, type Analysis } from "./analyse.js";
 import type { Candidate } from "./candidates.js";
 import { applyEdits, compatibleRounds } from "./edits.js";
 import { findNew } from "./match-findings.js";
+import { newTaskResults } from "./reuse.js";
 import type { Rulebook } from "./rulebook.js";
 
-/** Each trial analyses the whole tree again. Fixes still unproven after this many are not offered. */
+/** Each trial analyses the tree again. Fixes still unproven after this many are not offered. */
 const MAX_TRIALS = 24;
 
 interface Proposal {
@@ -36,7 +37,8 @@ export async function proveFixes(
     const families = new Set(batch.map(({ candidate }) => familyOf(candidate.finding.rule)));
     const isOn = (rule: Rule) => families.has(familyOf(rule.id)) && rulebook.isOn(rule);
     const before = { ...whole, subjects: whole.subjects.filter(({ family }) => families.has(family)) };
-    const after = await analyse(whole.tree.with(applyEdits(whole.tree, edits)), { ...rulebook, isOn });
+    const results = rulebook.hasBase ? newTaskResults(rulebook) : undefined;
+    const after = await analyse(whole.tree.with(applyEdits(whole.tree, edits)), { ...rulebook, isOn }, results);
     const failed = failedPaths(batch, before, after);
     if (failed.size === 0) for (const { candidate, fix } of batch) proven.set(candidate, fix);
     else if (batch.length > 1) batches.push(...split(batch, failed));

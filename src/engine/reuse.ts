@@ -1,24 +1,29 @@
-// Spares an analysis whose answer is known: that of an earlier tree which differs in nothing that was read.
+// Keeps recent analyses, so that a later tree is analysed only as far as it differs from them in what was read.
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import type { Reading, Tree } from "../model/index.js";
+import type { Listing, Reading, Tree } from "../model/index.js";
 import { analyse, type Analysis } from "./analyse.js";
 import type { Rulebook } from "./rulebook.js";
+import { TaskResults, type Results } from "./task-results.js";
 
 /** It holds no file, so the App's file cache alone bounds those. */
 interface Earlier {
-  /** The rulebook, and the listing of every folder. */
+  /** The rulebook, and the paths of the files. */
   readonly key: string;
   /** In the order of the tree's files. */
   readonly files: readonly { readonly version: string; readonly reading: Reading }[];
+  readonly listings: readonly Listing[];
   readonly analysis: Omit<Analysis, "tree">;
 }
 
-const cache = new LRUCache<Earlier, Earlier>({
+const analyses = new LRUCache<Earlier, Earlier>({
   max: 16,
   maxSize: 120_000,
   sizeCalculation: ({ files }) => files.length + 1,
 });
+
+/** With the key of their rulebook. They weigh more than a whole analysis, so fewer are kept. */
+const taskResults = new LRUCache<Results, string>({ max: 4 });
 
 /**
  * Pushes to a pull request share a base, and a merged head becomes one, so it has often been analysed already.
@@ -32,29 +37,43 @@ export async function analyseChange(
   const baseKey = keyOf(trees.base, rulebook);
   const baseFrom = ({ analysis }: Earlier) => ({ ...analysis, tree: trees.base });
 
-  const known = [...cache.values()].find((earlier) => holdsFor(earlier, trees.base, baseKey));
-  if (known) cache.get(known);
+  const known = [...analyses.values()].find((earlier) => holdsFor(earlier, trees.base, baseKey));
+  if (known) analyses.get(known);
   // Such a head introduces nothing, so it needs none of the fixes that the cache drops.
   if (known && holdsFor(known, trees.head, headKey)) {
     return { head: { ...known.analysis, tree: trees.head }, base: baseFrom(known) };
   }
 
-  const head = await analyse(trees.head, rulebook);
+  const head = await analyseWithReuse(trees.head, rulebook);
   const ofHead = store(head, headKey);
   if (known) return { head, base: baseFrom(known) };
   if (holdsFor(ofHead, trees.base, baseKey)) return { head, base: baseFrom(ofHead) };
-  return { head, base: baseFrom(store(await analyse(trees.base, rulebook), baseKey)) };
+  return { head, base: baseFrom(store(await analyseWithReuse(trees.base, rulebook), baseKey)) };
 }
 
-function holdsFor({ key, files }: Earlier, tree: Tree, treeKey: string): boolean {
+/** For an analysis that may use what recent ones found. */
+export function newTaskResults(rulebook: Rulebook): TaskResults {
+  return new TaskResults([...taskResults.keys()].filter((results) => taskResults.peek(results) === rulebook.key));
+}
+
+async function analyseWithReuse(tree: Tree, rulebook: Rulebook): Promise<Analysis> {
+  const results = newTaskResults(rulebook);
+  const analysis = await analyse(tree, rulebook, results);
+  taskResults.set(results.all, rulebook.key);
+  return analysis;
+}
+
+function holdsFor({ key, files, listings }: Earlier, tree: Tree, treeKey: string): boolean {
   if (key !== treeKey) return false;
   const changed = [...tree.files.values()].flatMap((file, index) => {
     const earlier = files[index];
     return earlier && earlier.version !== file.version ? [{ file, reading: earlier.reading }] : [];
   });
-  // The first test loads no file.
+  // The first two tests load no file.
   return (
-    !changed.some(({ reading }) => reading.isWhole) && changed.every(({ file, reading }) => file.agreesWith(reading))
+    !changed.some(({ reading }) => reading.isWhole) &&
+    listings.every((listing) => listing.holdsIn({ tree })) &&
+    changed.every(({ file, reading }) => file.agreesWith(reading))
   );
 }
 
@@ -62,12 +81,12 @@ function store({ tree, ...analysis }: Analysis, key: string): Earlier {
   // `proposeFix` would keep a whole scan alive.
   const candidates = analysis.candidates.map((candidate) => ({ ...candidate, proposeFix: undefined }));
   const files = [...tree.files.values()].map(({ version, reading }) => ({ version, reading }));
-  const earlier = { key, files, analysis: { ...analysis, candidates } };
-  cache.set(earlier, earlier);
+  const earlier = { key, files, listings: [...tree.listings.values()], analysis: { ...analysis, candidates } };
+  analyses.set(earlier, earlier);
   return earlier;
 }
 
-function keyOf({ files, otherPaths, submodules }: Tree, rulebook: Rulebook): string {
-  const inputs = [rulebook.key, [...files.keys()], otherPaths.toSorted(), submodules.toSorted()];
+function keyOf({ files, submodules }: Tree, rulebook: Rulebook): string {
+  const inputs = [rulebook.key, [...files.keys()], submodules.toSorted()];
   return createHash("sha256").update(JSON.stringify(inputs)).digest("hex");
 }

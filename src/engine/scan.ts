@@ -1,4 +1,15 @@
-import { remember, type Scan, type Settings, type Skipped, type SourceFile, type Tree } from "../model/index.js";
+import {
+  noteInput,
+  remember,
+  wantsInputs,
+  type Input,
+  type Scan,
+  type Settings,
+  type Skipped,
+  type SourceFile,
+  type Tree,
+} from "../model/index.js";
+import type { TaskResults } from "./task-results.js";
 
 /** The `Scan` that front ends get. It keeps what they skipped, leaving out excluded files. */
 export class RecordingScan implements Scan {
@@ -7,18 +18,24 @@ export class RecordingScan implements Scan {
   /** Front ends ask about the same paths again and again. */
   readonly #wanted = new WeakMap<object, readonly SourceFile[]>();
 
+  /** @param results Without them every task is run, and nothing is kept for another tree. */
   constructor(
     readonly tree: Tree,
     readonly settings: Settings,
     readonly isExcluded: (path: string) => boolean,
+    readonly results?: TaskResults,
   ) {}
 
   /** A scan of the same tree under other settings. What it skips is listed here too. */
   under(settings: Settings): RecordingScan {
-    const scan = new RecordingScan(this.tree, settings, this.isExcluded);
+    const scan = new RecordingScan(this.tree, settings, this.isExcluded, this.results);
     scan.#skipped = this.#skipped;
     scan.#pastLimit = this.#pastLimit;
     return scan;
+  }
+
+  reuse<T>(key: readonly unknown[], task: () => T): T {
+    return this.results ? this.results.resultOf(this, JSON.stringify([key, this.settings.pause]), task) : task();
   }
 
   get skipped(): Skipped[] {
@@ -62,12 +79,28 @@ export class RecordingScan implements Scan {
   }
 
   skip(path: string, reason: string): void {
+    if (wantsInputs()) noteInput(new Skip("skip", path, reason));
     if (!this.isExcluded(path)) this.#skipped.set(`${path}\0${reason}`, { path, reason });
   }
 
   skipPastLimit(path: string, reason: string): void {
     this.skip(path, reason);
+    if (wantsInputs()) noteInput(new Skip("skipPastLimit", path, reason));
     if (!this.isExcluded(path) && !this.#pastLimit.has(path)) this.#pastLimit.set(path, { path, reason });
+  }
+}
+
+/** A task that is not run again must still list what it could not read. It does so when its inputs are checked. */
+class Skip implements Input {
+  constructor(
+    readonly method: "skip" | "skipPastLimit",
+    readonly path: string,
+    readonly reason: string,
+  ) {}
+
+  holdsIn(scan: Scan): boolean {
+    scan[this.method](this.path, this.reason);
+    return true;
   }
 }
 

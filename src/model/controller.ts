@@ -24,8 +24,8 @@ export interface ApiCall {
   readonly client: ClientOrigin;
   /** The manager's options can't be resolved, so a `cached` read may in truth be a direct one. */
   readonly mayBypassCache?: boolean;
-  /** Where the manager that gave out the client is created. Such a client uses that manager's scheme. */
-  readonly manager?: Location;
+  /** The `id` of the manager that gave out the client. Such a client uses that manager's scheme. */
+  readonly manager?: number;
   /** Its object is the one of the request. */
   readonly onReconciled: boolean;
   /** A write that can change only status, finalizers or owner references. */

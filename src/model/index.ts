@@ -13,6 +13,7 @@ export * from "./flow.js";
 export * from "./found.js";
 export * from "./grant.js";
 export * from "./house-rule.js";
+export * from "./inputs.js";
 export * from "./install.js";
 export * from "./kind.js";
 export * from "./layer.js";

@@ -30,6 +30,8 @@ export interface AtStartUp {
 
 /** What a program sets up around one call of `NewManager`. */
 export interface Manager extends AtStartUp {
+  /** Its place among its program's managers. */
+  readonly id: number;
   readonly at: Location;
   /** The cobra subcommand that creates it, such as `["controller", "start"]`. Empty for the program itself. */
   readonly command: readonly string[];

@@ -1,20 +1,42 @@
+import { noteInput, recordInputs, wantsInputs, type Input, type Recorded } from "./inputs.js";
+
 /** A `Map` or a `WeakMap`. */
 interface Results<K, V> {
   has(key: K): boolean;
   get(key: K): V | undefined;
-  set(key: K, value: V): unknown;
+  set(key: K, value: V): this;
 }
 
-/** The result for a key, computed only the first time, even if it is undefined. */
+const inputsOfResults = new WeakMap<object, Results<unknown, Input>>();
+
+/**
+ * The result for a key, computed only the first time, even if it is undefined. What computing it read counts for
+ * every caller, so all that caches anything about a tree must use this or `once`.
+ */
 export function remember<K, V>(known: Results<K, V>, key: K, compute: () => V): V {
-  if (!known.has(key)) known.set(key, compute());
-  return known.get(key) as V;
+  const earlier = known.get(key);
+  if (earlier !== undefined || known.has(key)) {
+    if (wantsInputs()) noteInput(inputsOfResults.get(known)?.get(key));
+    return earlier as V;
+  }
+  const { result, inputs } = recordInputs(compute);
+  known.set(key, result);
+  if (inputs) {
+    const byKey: Results<unknown, Input> =
+      inputsOfResults.get(known) ?? (known instanceof WeakMap ? new WeakMap() : new Map());
+    inputsOfResults.set(known, byKey.set(key, inputs));
+  }
+  return result;
 }
 
 /** A result that is computed when it is first asked for. */
 export function once<T>(compute: () => T): () => T {
-  let known: { readonly result: T } | undefined;
-  return () => (known ??= { result: compute() }).result;
+  let known: Recorded<T> | undefined;
+  return () => {
+    known ??= recordInputs(compute);
+    noteInput(known.inputs);
+    return known.result;
+  };
 }
 
 /** `Map.groupBy`, which Node 20 lacks. */

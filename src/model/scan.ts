@@ -26,6 +26,13 @@ export interface Scan {
 
   /** Like `skip`, for a limit on size, depth or steps. A change that causes this gets `ctrlvet/unchecked`. */
   skipPastLimit(path: string, reason: string): void;
+
+  /**
+   * The result of a task: that of an earlier tree if all that it read then reads the same now, or else a new one.
+   * The result must be plain data, which holds no scan and no file, and nobody may change it.
+   * @param key With what the task reads, it must decide the result.
+   */
+  reuse<T>(key: readonly unknown[], task: () => T): T;
 }
 
 /** Does work on a file. If the work outgrows a limit, the file is listed as past it and the result is undefined. */

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { holds } from "./byte-search.js";
+import { noteInput, wantsInputs, withoutNoting, type Input } from "./inputs.js";
 import { lineOf, lineStarts } from "./lines.js";
 import { Reading, type Summary } from "./reading.js";
 import { remember } from "./remember.js";
+import { type Scan } from "./scan.js";
 
 /** Larger files are prefiltered, but never parsed. A front end may set a lower limit of its own. */
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
@@ -38,6 +40,7 @@ export class SourceFile {
   #loaded?: Loaded;
   #text?: string;
   #lineStarts?: number[];
+  #whole?: Input;
 
   /**
    * @param load Gives the file's bytes as they were saved, or throws `UnreadableFile`.
@@ -63,22 +66,24 @@ export class SourceFile {
   get problem(): Problem | undefined {
     const { problem } = this.#content;
     this.reading.problem = problem?.reason ?? null;
+    if (wantsInputs()) noteInput(new FileAnswer(this, problemIn, undefined, problem));
     return problem;
   }
 
   get encoding(): Encoding {
-    this.reading.isWhole = true;
+    this.noteWhole();
     return this.#content.encoding;
   }
 
   /** The content as UTF-8, with its own line ends. Empty if it can't be read. */
   get bytes(): Buffer {
-    this.reading.isWhole = true;
+    this.noteWhole();
     return this.#content.utf8;
   }
 
   /** The content with `\n` line ends, whatever it was saved with. Empty if the file has a `problem`. */
   get text(): string {
+    this.noteWhole();
     return (this.#text ??= this.problem ? "" : this.bytes.toString().replaceAll("\r\n", "\n"));
   }
 
@@ -91,12 +96,32 @@ export class SourceFile {
       found = typeof marker === "string" ? holds(bytes, marker) : marker.test(bytes.toString("latin1"));
       markers.set(marker, found);
     }
+    if (wantsInputs()) noteInput(new FileAnswer(this, mentions, marker, found));
     return found;
   }
 
   /** Computed once. Unlike `perFile`, it lets an edit that leaves the summary the same count as none. */
   summary<T>(summarise: Summary<T>): T {
-    return remember(this.reading.summaries, summarise, () => summarise(this.#content.utf8, this.path)) as T;
+    const summary = remember(this.reading.summaries, summarise, () => summarise(this.#content.utf8, this.path)) as T;
+    if (wantsInputs()) noteInput(new FileAnswer(this, summaryOf, summarise, summary));
+    return summary;
+  }
+
+  /** The content is handed out, so anything may depend on any of it. */
+  noteWhole(): void {
+    this.reading.isWhole = true;
+    if (wantsInputs()) noteInput((this.#whole ??= new FileAnswer(this, versionOf, undefined, this.version)));
+  }
+
+  /**
+   * Notes one part of this file as an input, in place of the whole.
+   * @param read Gives the part as plain data. It must be no closure.
+   */
+  part<Detail, T>(read: (file: SourceFile, detail: Detail) => T, detail: Detail): T {
+    if (!wantsInputs()) return read(this, detail);
+    const answer = withoutNoting(() => read(this, detail));
+    noteInput(new FileAnswer(this, read, detail, answer));
+    return answer;
   }
 
   /** Whether all that was learnt of another version is true of this one too. */
@@ -122,6 +147,7 @@ export class SourceFile {
   }
 
   get #starts(): number[] {
+    this.noteWhole();
     return (this.#lineStarts ??= lineStarts(this.text));
   }
 
@@ -130,13 +156,50 @@ export class SourceFile {
   }
 }
 
+class FileAnswer<Detail> implements Input {
+  readonly path: string;
+  readonly reading: Reading;
+
+  constructor(
+    file: SourceFile,
+    readonly ask: (file: SourceFile, detail: Detail) => unknown,
+    readonly detail: Detail,
+    readonly answer: unknown,
+  ) {
+    this.path = file.path;
+    this.reading = file.reading;
+  }
+
+  holdsIn({ tree }: Scan): boolean {
+    const file = tree.files.get(this.path);
+    return !!file && (file.reading === this.reading || isDeepStrictEqual(this.ask(file, this.detail), this.answer));
+  }
+}
+
+const problemIn = (file: SourceFile) => file.problem;
+const mentions = (file: SourceFile, marker: string | RegExp) => file.mentions(marker);
+const summaryOf = (file: SourceFile, summarise: Summary<unknown>) => file.summary(summarise);
+
+function versionOf(file: SourceFile): string {
+  file.noteWhole();
+  return file.version;
+}
+
 /**
  * Remembers a result for as long as its file is kept. `compute` must depend on that file alone, never
  * on another file or on the config: editing a helper changes the verdict on a file that nobody touched.
  */
 export function perFile<T>(compute: (file: SourceFile) => T): (file: SourceFile) => T {
   const results = new WeakMap<SourceFile, T>();
-  return (file) => remember(results, file, () => compute(file));
+  return (file) => {
+    file.noteWhole();
+    if (!results.has(file))
+      results.set(
+        file,
+        withoutNoting(() => compute(file)),
+      );
+    return results.get(file) as T;
+  };
 }
 
 function read(load: () => Buffer): Loaded {

@@ -1,4 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
+import { noteInput, withoutNoting, type Input } from "./inputs.js";
 import type { SourceFile } from "./source-file.js";
+import { TreeFiles } from "./tree-files.js";
 
 /** Files that no front end reads. A list of what to leave out, since a script may have any name. */
 const UNREAD_EXTENSIONS = new Set(
@@ -25,12 +28,14 @@ export function isAnalysed(path: string): boolean {
 
 /** The files of a repository at one commit, or of a folder. Nothing outside it can be reached. */
 export class Tree {
-  readonly files: ReadonlyMap<string, SourceFile>;
+  readonly files: TreeFiles;
+  /** What has been asked about its folders. With the paths of its files, that is all that is known of its layout. */
+  readonly listings = new Map<string, Listing>();
   #folders?: Map<string, string[]>;
 
   /**
    * @param files Those that pass `isAnalysed`. A symbolic link is a `SourceFile.unreadable`.
-   * @param otherPaths The files that don't: they can be seen to exist, but not read.
+   * @param otherPaths The files that don't: they can be seen to exist, but not read. Front ends see them in listings.
    * @param submodules Their content is never read.
    */
   constructor(
@@ -40,16 +45,30 @@ export class Tree {
   ) {
     // One order from every source, so that results don't depend on where the tree came from.
     const sorted = [...files].sort((a, b) => (a.path < b.path ? -1 : 1));
-    this.files = new Map(sorted.map((file) => [file.path, file]));
+    this.files = new TreeFiles(sorted.map((file) => [file.path, file]));
   }
 
   /** The paths of the files directly in a folder, readable or not. The root is "". */
   list(folder: string): readonly string[] {
-    return this.#index.get(folder) ?? [];
+    return this.#listing("list", folder, () => this.#index.get(folder) ?? []);
+  }
+
+  /** Like `list`, with the files in all folders below it. */
+  listBelow(folder: string): readonly string[] {
+    const isBelow = (path: string) => folder === "" || path.startsWith(`${folder}/`);
+    return this.#listing("listBelow", folder, () => this.#paths.filter(isBelow));
   }
 
   isFolder(path: string): boolean {
-    return this.#index.has(path);
+    return this.#listing("isFolder", path, () => this.#index.has(path));
+  }
+
+  #listing<T>(question: Listing["question"], path: string, answer: () => T): T {
+    const key = `${question} ${path}`;
+    const listing = this.listings.get(key) ?? new Listing(question, path, answer());
+    this.listings.set(key, listing);
+    noteInput(listing);
+    return listing.answer as T;
   }
 
   /** This tree with some files replaced or added. */
@@ -59,16 +78,32 @@ export class Tree {
     return new Tree(merged.values(), this.otherPaths, this.submodules);
   }
 
+  get #paths(): string[] {
+    return [...withoutNoting(() => this.files.keys()), ...this.otherPaths.toSorted()];
+  }
+
   get #index(): Map<string, string[]> {
     if (this.#folders) return this.#folders;
     const folders = new Map<string, string[]>([["", []]]);
-    for (const path of [...this.files.keys(), ...this.otherPaths]) {
+    for (const path of this.#paths) {
       if (THIRD_PARTY.test(path)) continue;
       const home = folderOf(path);
       for (let folder = home; !folders.has(folder); folder = folderOf(folder)) folders.set(folder, []);
       folders.get(home)?.push(path);
     }
     return (this.#folders = folders);
+  }
+}
+
+export class Listing implements Input {
+  constructor(
+    readonly question: "list" | "listBelow" | "isFolder",
+    readonly path: string,
+    readonly answer: unknown,
+  ) {}
+
+  holdsIn({ tree }: { readonly tree: Tree }): boolean {
+    return isDeepStrictEqual(tree[this.question](this.path), this.answer);
   }
 }
 

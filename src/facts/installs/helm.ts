@@ -1,6 +1,6 @@
 import { ChartRenderer, chartsOf, describeSetting, DocumentReader, pathIn, RELEASE } from "../../lang/helm/index.js";
 import type { Chart, Render, RenderedDocument, RenderedYaml } from "../../lang/helm/index.js";
-import { perScan, remember, textAt } from "../../model/index.js";
+import { once, perScan, remember, textAt } from "../../model/index.js";
 import type { RenderedInstall, Scan, SourceFile } from "../../model/index.js";
 import { gapsOf, skipUnread } from "./helm-gaps.js";
 import { objectsOf, unreadGap } from "./objects.js";
@@ -34,30 +34,43 @@ export function chartInstalls(scan: Scan, marked: readonly SourceFile[], query: 
 
 class RenderedChart {
   readonly withDefaults: RenderedInstall;
-  readonly #renderer: ChartRenderer;
-  readonly #reader: DocumentReader;
-  readonly #defaultYaml: RenderedYaml;
+
+  /** It is not needed where an earlier tree's installs hold. */
+  readonly #baseline = once(() => {
+    const { scan, chart } = this;
+    // Its values and its list of files are inputs too.
+    chartsOf(scan).load(chart.folder);
+    const renderer = new ChartRenderer(scan, chart);
+    const reader = new DocumentReader(scan);
+    const defaultYaml = reader.read(renderer.baseline);
+    skipUnread(scan, renderer.baseline, defaultYaml, { isBaseline: true });
+    return { renderer, reader, defaultYaml };
+  });
 
   constructor(
     private readonly scan: Scan,
     private readonly chart: Chart,
   ) {
-    this.#renderer = new ChartRenderer(scan, chart);
-    this.#reader = new DocumentReader(scan);
-    const { baseline } = this.#renderer;
-    this.#defaultYaml = this.#reader.read(baseline);
-    skipUnread(scan, baseline, this.#defaultYaml, { isBaseline: true });
-    this.withDefaults = installOf(chart, baseline, this.#defaultYaml);
+    this.withDefaults = scan.reuse(["helm", chart.folder], () => {
+      const { renderer, defaultYaml } = this.#baseline();
+      return installOf(chart, renderer.baseline, defaultYaml);
+    });
   }
 
-  variants({ patterns, inventsStrings }: ChartSwitches): RenderedInstall[] {
+  variants(switches: ChartSwitches): readonly RenderedInstall[] {
+    const key = ["helm", this.chart.folder, switches.patterns.map(String), switches.inventsStrings];
+    return this.scan.reuse(key, () => this.#renderVariants(switches));
+  }
+
+  #renderVariants({ patterns, inventsStrings }: ChartSwitches): RenderedInstall[] {
     const { scan, chart } = this;
-    const { renders, isCutShort } = this.#renderer.variants(patterns, inventsStrings);
-    const invalidAnyway = new Set(this.#defaultYaml.problems.map(({ path }) => path));
+    const { renderer, reader, defaultYaml } = this.#baseline();
+    const { renders, isCutShort } = renderer.variants(patterns, inventsStrings);
+    const invalidAnyway = new Set(defaultYaml.problems.map(({ path }) => path));
     const installs: RenderedInstall[] = [];
-    let objects = this.#defaultYaml.documents.length;
+    let objects = defaultYaml.documents.length;
     for (const render of renders) {
-      const yaml = this.#reader.read(render);
+      const yaml = reader.read(render);
       objects += yaml.documents.length;
       if (objects > MAX_OBJECTS) break;
       // Helm would reject these values.

@@ -29,7 +29,7 @@ export function rootsThatList(scan: Scan, file: SourceFile): SourceFile[] {
 }
 
 export function kustomizeInstall(scan: Scan, file: SourceFile): RenderedInstall {
-  const { objects, gaps } = build(scan, file);
+  const { objects, gaps } = scan.reuse(["kustomize", file.path], () => build(scan, file));
   for (const { at, reason, pastLimit } of gaps) {
     if (pastLimit) scan.skipPastLimit(at.path, reason);
     else scan.skip(at.path, reason);

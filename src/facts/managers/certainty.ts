@@ -40,8 +40,9 @@ export function answer({ steps, marked, ends, canHold }: Question): Answer {
   const impliedByOne = (provenance: Provenance): Passed => {
     const isPossible = canHold(provenance);
     if (isPossible !== undefined) return isPossible ? 0n : undefined;
+    // By index, since a reused call's premise has the steps of an earlier run of the same start-up.
     return provenance.entries
-      .map(({ from, given }) => both(passed.get(from), impliedBy(given)))
+      .map(({ from, given }) => both(passed.get(steps[from.index] ?? from), impliedBy(given)))
       .reduce(either, undefined);
   };
 

@@ -2,7 +2,7 @@
 import { remember, type ApiCall, type AtStartUp, type Provenance, type Step } from "../../model/index.js";
 import { answer, type Answer, type Mark } from "./certainty.js";
 import type { Command } from "./commands.js";
-import { holdsFor, type FlagTest } from "./flags.js";
+import { flagTestOf, holdsFor, type FlagTest } from "./flags.js";
 import type { StartUp } from "./start-up.js";
 
 export class Conditions {
@@ -48,9 +48,9 @@ export class Conditions {
   }
 
   #answer(isPossible: (test: FlagTest) => boolean): Answer {
-    const { run, flags, managers } = this.startUp;
+    const { run, managers } = this.startUp;
     const canHold = (provenance: Provenance) => {
-      const test = flags.tests.get(provenance);
+      const test = flagTestOf(provenance);
       return test && isPossible(test);
     };
     const ends = [...managers.values()].flatMap(({ command, starts }) => (command === this.command ? starts : []));

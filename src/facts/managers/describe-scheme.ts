@@ -8,7 +8,7 @@ import {
   type GoFunction,
   type GoSymbol,
 } from "../../lang/go/index.js";
-import type { ExternalCall, Heap, Value } from "../../lang/go/interpret/index.js";
+import { isolated, type ExternalCall, type Heap, type Value } from "../../lang/go/interpret/index.js";
 import {
   addsPackage,
   BUILT_IN_PACKAGES,
@@ -90,7 +90,7 @@ export class SchemeSurvey {
     const followed = holders.flatMap((code) => {
       if (code.kind !== "func" || schemes.entered.has(code)) return [];
       const before = schemes.additions.length;
-      attempt(() => new SchemeObserver(code, schemes, { heap }).follow(code));
+      attempt(() => isolated(() => new SchemeObserver(code, schemes, { heap }).follow(code)));
       return schemes.additions.slice(before).map((addition) => ({ ...addition, code }));
     });
     const passedOver = holders.flatMap((code) => unappliedIn(code, schemes));

@@ -1,11 +1,12 @@
 // Puts each program and its managers into the model.
 import { loadGo } from "../../lang/go/index.js";
-import { objectsIn } from "../../lang/go/interpret/index.js";
+import { isolated, objectsIn } from "../../lang/go/interpret/index.js";
 import {
-  apiCallsIn,
-  impliedCallsIn,
+  noteInput,
   once,
+  recordInputs,
   type ApiCall,
+  type Input,
   type Location,
   type Manager,
   type ManagerCall,
@@ -14,7 +15,7 @@ import {
   type Step,
   type Unresolved,
 } from "../../model/index.js";
-import { attempt, controllerOf, identify, kindOf, outermostOf, type Setup } from "../controllers/go/index.js";
+import { attempt, callsIn, controllerOf, identify, kindOf, outermostOf, type Setup } from "../controllers/go/index.js";
 import { isChosenBy, pathOf } from "./commands.js";
 import { Conditions } from "./conditions.js";
 import { SchemeSurvey } from "./describe-scheme.js";
@@ -30,16 +31,18 @@ function describeProgram(program: Main): Program {
   const { file } = program.main;
   const at = file.at(program.main);
   const startUp = new StartUp(program);
-  const { limit } = attempt(() => startUp.follow());
+  const { result, inputs } = recordInputs(() => attempt(() => startUp.follow()));
+  const { limit } = result;
   if (limit) {
     // Half a start-up would make a manager look as if it lacked the rest.
     file.package.program.scan.skip(at.path, `holds main, and ${limit}`);
     return { folder: file.package.folder, at, managers: { items: [], unresolved: [gap(limit, at)] }, isCutShort: true };
   }
 
+  for (const setup of startUp.builders.setups) setup.inputs = inputs;
   const schemes = new SchemeSurvey(startUp);
   const items = [...startUp.managers.values()].map((manager) => ({
-    ...describeManager(manager, startUp),
+    ...isolated(() => describeManager(manager, startUp, inputs)),
     scheme: schemes.describe(manager),
   }));
   const unresolved = startUp.run.steps.flatMap(({ effect }) =>
@@ -53,7 +56,8 @@ function gap(reason: string, at: Location): Unresolved {
   return { at, reason, mayHide: ["call"] };
 }
 
-function describeManager(manager: GoManager, startUp: StartUp): Omit<Manager, "scheme"> {
+/** @param inputs What start-up read. */
+function describeManager(manager: GoManager, startUp: StartUp, inputs: Input | undefined): Omit<Manager, "scheme"> {
   const { value, command, cachesAllNamespaces, heap } = manager;
   const conditions = new Conditions(startUp, command);
   const ownerOf = ({ args }: Setup) => args.map((arg) => startUp.managerOf(arg)).find(Boolean);
@@ -83,19 +87,20 @@ function describeManager(manager: GoManager, startUp: StartUp): Omit<Manager, "s
       const mark = `watch ${call.kind?.group}/${call.kind?.name}`;
       return { ...call, during: "start-up" as const, ...conditions.at(step, mark) };
     });
-  const handlers = [...manager.handlers, ...setups.flatMap(handlersOf)].map((handler) => ({
-    steps: () => stepsOfHandler(handler, startUp.program.main.file, { heap }),
+  const { file } = startUp.program.main;
+  const handlers = [...manager.handlers, ...setups.flatMap(handlersOf)].map((handler, position) => ({
+    calls: () =>
+      file.package.program.scan.reuse(["handler", file.path, value.id, position], () => {
+        noteInput(inputs);
+        return callsIn(isolated(() => stepsOfHandler(handler, file, { heap })));
+      }),
     when: { during: handler.during, ...conditions.at(handler.step) },
   }));
-  const ownSteps = startUp.stepsOf(manager).map((step) => ({ steps: () => [step], when: whenOf(step) }));
-  const calls = once(() =>
-    [...ownSteps, ...handlers].map(({ steps, when }) => {
-      const followed = steps();
-      return { made: apiCallsIn(followed), implied: impliedCallsIn(followed), when };
-    }),
-  );
+  const ownSteps = startUp.stepsOf(manager).map((step) => ({ calls: () => callsIn([step]), when: whenOf(step) }));
+  const calls = once(() => [...ownSteps, ...handlers].map(({ calls, when }) => ({ ...calls(), when })));
 
   return {
+    id: value.id,
     at: value.at,
     ...conditions.at(manager.step),
     command: pathOf(command),
@@ -119,7 +124,7 @@ function watchesOf({ watches }: Setup, { value }: GoManager): { call: ApiCall; s
   const request = {
     verb: "watch",
     client: "cached",
-    manager: value.at,
+    manager: value.id,
     onReconciled: false,
     isBookkeeping: false,
   } as const;

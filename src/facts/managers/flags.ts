@@ -30,6 +30,15 @@ export interface FlagTest {
   readonly isEqual: boolean;
 }
 
+/** Stands for the starts whose arguments pass the test. */
+interface FlagChoice extends Provenance {
+  readonly test: FlagTest;
+}
+
+export function flagTestOf(provenance: Provenance | FlagChoice): FlagTest | undefined {
+  return "test" in provenance ? provenance.test : undefined;
+}
+
 class FlagValue extends ObjectValue {
   constructor(readonly flag: Flag) {
     super();
@@ -40,8 +49,6 @@ const DEFINITION = /^(Bool|String|Int)(Var)?(P)?$/;
 const FLAG_PACKAGE = /^(flag|github\.com\/spf13\/(pflag|cobra))$/;
 
 export class Flags {
-  readonly tests = new Map<Provenance, FlagTest>();
-
   constructor(readonly run: Run) {}
 
   /** The results of a call, if it defines a flag. */
@@ -91,11 +98,7 @@ export class Flags {
 
   /** The arguments are chosen before the first step, so that step stands for the join. */
   #where(test: FlagTest): Provenance[] {
-    return this.run.steps.slice(0, 1).map((join) => {
-      const provenance = { join, entries: [] };
-      this.tests.set(provenance, test);
-      return provenance;
-    });
+    return this.run.steps.slice(0, 1).map((join): FlagChoice => ({ join, entries: [], test }));
   }
 
   #bind({ syntax, args: [pointer] }: ExternalCall, value: Value): void {

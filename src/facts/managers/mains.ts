@@ -1,6 +1,6 @@
 // Finds the `main` packages that can create a manager, and the order in which their code starts.
-import type { GoFile, GoFunction, GoPackage, GoProgram } from "../../lang/go/index.js";
-import { remember } from "../../model/index.js";
+import { loadGo, type GoFile, type GoFunction, type GoPackage, type GoProgram } from "../../lang/go/index.js";
+import { answerTo, remember, type Scan } from "../../model/index.js";
 import { isShipped } from "../installs/scope.js";
 
 export interface Main {
@@ -66,7 +66,19 @@ function importsOf(home: GoPackage): GoPackage[] {
   });
 }
 
-export function initsOf({ files, folder }: GoPackage): GoFunction[] {
+/** The `init` functions that run before a `main`, in order. Only that list is an input, and not every import. */
+export function initsBefore({ file: { package: home } }: GoFunction): GoFunction[] {
+  const { program, folder } = home;
+  const inits = answerTo(placesOfInits, program.scan, folder);
+  return inits.flatMap(({ path, position }) => program.fileAt(path)?.functionAt(position) ?? []);
+}
+
+function placesOfInits(scan: Scan, folder: string): { path: string; position: number }[] {
+  const inits = importedBy(loadGo(scan).package(folder)).flatMap(initsOf);
+  return inits.map(({ file, chunk }) => ({ path: file.path, position: chunk.position }));
+}
+
+function initsOf({ files, folder }: GoPackage): GoFunction[] {
   const inits = files
     .filter(({ source }) => source.mentions("func init("))
     .flatMap((file) => file.functions.filter(({ name, receiver }) => name === "init" && !receiver));

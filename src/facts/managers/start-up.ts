@@ -38,7 +38,7 @@ import { Commands, type Command } from "./commands.js";
 import { EffectObserver } from "./effect-observer.js";
 import { Flags } from "./flags.js";
 import type { Handler } from "./handlers.js";
-import { initsOf, type Main } from "./mains.js";
+import { initsBefore, type Main } from "./mains.js";
 import { ManagerOptions } from "./options.js";
 import { mayBearOnSetup } from "./relevance.js";
 import { SchemeValue } from "./scheme-values.js";
@@ -86,7 +86,7 @@ export class StartUp extends EffectObserver {
   }
 
   follow(): void {
-    for (const func of [...this.program.packages.flatMap(initsOf), this.program.main]) callFunction(this.run, func);
+    for (const func of [...initsBefore(this.program.main), this.program.main]) callFunction(this.run, func);
   }
 
   managerOf(value: Value): GoManager | undefined {
@@ -99,7 +99,7 @@ export class StartUp extends EffectObserver {
     const steps = [...this.#commandsByStep].filter(([, each]) => each === command).map(([step]) => step);
     return steps.filter(({ effect }) => {
       if (effect.type === "external") return effect.getsClient;
-      return (effect.type === "api" || effect.type === "implied") && (effect.call.manager ?? value.at) === value.at;
+      return (effect.type === "api" || effect.type === "implied") && (effect.call.manager ?? value.id) === value.id;
     });
   }
 
@@ -170,7 +170,7 @@ export class StartUp extends EffectObserver {
   #create(call: ExternalCall): ManagerValue {
     const { run } = this;
     const options = new ManagerOptions(run, call.args[1] ?? unknown(), this.#escaped);
-    const value = new ManagerValue(call, options.uncachedKinds);
+    const value = new ManagerValue(call, this.managers.size, options.uncachedKinds);
     this.managers.set(value, {
       value,
       command: this.#commands.current,
@@ -199,7 +199,7 @@ export class StartUp extends EffectObserver {
     const [electing, alone] = run.branch(truthOf(readField(run, options.options, "LeaderElection")), manager.at.line);
     run.path = electing;
     for (const verb of electing.scenarios ? (["get", "create", "update"] as const) : []) {
-      this.#request({ verb, kind: LEASE, client: "direct", manager: manager.at, helper: "LeaderElection", at });
+      this.#request({ verb, kind: LEASE, client: "direct", manager: manager.id, helper: "LeaderElection", at });
     }
     run.join(origin, [run.path, alone]);
   }

@@ -63,7 +63,7 @@ export class Needs {
   #needOf({ call, caller, when }: Site, { manager, args }: Started): Need | undefined {
     const served = call.kind && resourceOf(call.kind, this.resources);
     if (!served || call.subresource === "" || call.client === "other-cluster") return undefined;
-    if (OPEN_TO_ALL.test(served.plural) || (call.manager ?? manager.at) !== manager.at) return undefined;
+    if (OPEN_TO_ALL.test(served.plural) || (call.manager ?? manager.id) !== manager.id) return undefined;
 
     const { group, plural } = served;
     const resource = call.subresource ? `${plural}/${call.subresource}` : plural;

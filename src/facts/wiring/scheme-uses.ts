@@ -54,7 +54,7 @@ export function schemeUsesOf(
       at,
       scheme: manager.scheme,
       items: [
-        ...requests.flatMap((call) => (call.manager === manager.at ? usesOfRequest(call, home) : [])),
+        ...requests.flatMap((call) => (call.manager === manager.id ? usesOfRequest(call, home) : [])),
         ...manager.webhookKinds.flatMap(({ kind, at }) => useOf(kind, home, { by: "webhook", at })),
         ...conversionsOf(manager, ownKinds, converting),
       ],

@@ -1,15 +1,16 @@
 // Which functions may lead to a wanted one, judged by names before anything is parsed. It errs towards yes.
 import { isTestDouble, remember, testRoleOf } from "../../model/index.js";
+import { type GoFile } from "./file.js";
+import { perFunction, type GoFunction } from "./function.js";
 import { mentionsIn, type Mention } from "./mentions.js";
+import { type GoPackage } from "./package.js";
 import { isGoSource } from "./paths.js";
-import type { GoFile, GoFunction, GoPackage, GoProgram } from "./program.js";
+import { type GoProgram } from "./program.js";
 
 /** A call of something that the repository may not declare. */
 export interface OutsideCall extends Mention {
   /** Present for a function of an imported package, such as `os.Exit`. */
   readonly id?: string;
-  /** No function or method of the repository fits it. */
-  readonly isUnmatched: boolean;
 }
 
 /**
@@ -18,7 +19,7 @@ export interface OutsideCall extends Mention {
  */
 export function leadingTo(isMarked: (func: GoFunction) => boolean): (func: GoFunction) => boolean {
   const known = new WeakMap<GoFunction, boolean>();
-  return (start) => {
+  return perFunction((start) => {
     const callers = new Map<GoFunction, GoFunction | undefined>([[start, undefined]]);
     for (const func of callers.keys()) {
       if (known.get(func) === false) continue;
@@ -26,63 +27,73 @@ export function leadingTo(isMarked: (func: GoFunction) => boolean): (func: GoFun
         for (let each: GoFunction | undefined = func; each; each = callers.get(each)) known.set(each, true);
         return true;
       }
-      for (const callee of edgesOf(func).callees) if (!callers.has(callee)) callers.set(callee, func);
+      for (const callee of calleesOf(func)) if (!callers.has(callee)) callers.set(callee, func);
     }
     for (const func of callers.keys()) known.set(func, false);
     return false;
-  };
+  });
 }
+
+const outsideCalls = new WeakMap<GoFunction, readonly OutsideCall[]>();
 
 /** All but its calls of the repository's plain functions. */
 export function outsideCallsOf(func: GoFunction): readonly OutsideCall[] {
-  return edgesOf(func).outside;
-}
-
-interface Edges {
-  readonly callees: ReadonlySet<GoFunction>;
-  readonly outside: readonly OutsideCall[];
-}
-
-const edges = new WeakMap<GoFunction, Edges>();
-
-function edgesOf(func: GoFunction): Edges {
-  return remember(edges, func, () => {
-    const callees = new Set<GoFunction>();
-    const outside: OutsideCall[] = [];
+  return remember(outsideCalls, func, () => {
     const { file } = func;
-    for (const mention of mentionsOf(func).slice(1)) {
-      const { name, qualifier, argumentCount } = mention;
-      const path = qualifier ? file.outline.importsByName.get(qualifier)?.path : undefined;
-      const found = targetsOf(file, mention, path);
-      for (const callee of found) callees.add(callee);
-      const isOwnFunction = qualifier === undefined && found.length > 0;
-      if (argumentCount === undefined || isOwnFunction) continue;
-      outside.push({ ...mention, id: path && `${path}.${name}`, isUnmatched: found.length === 0 });
+    const calls: OutsideCall[] = [];
+    for (const mention of mentionsOf(func)) {
+      const { name, qualifier, argumentCount, firstArgument } = mention;
+      if (argumentCount === undefined || (qualifier === undefined && !isUnmatched(func, mention))) continue;
+      const path = importPathOf(file, mention);
+      calls.push({ name, qualifier, argumentCount, firstArgument, id: path && `${path}.${name}` });
     }
-    return { callees, outside };
+    return calls;
   });
+}
+
+/** No function or method of the repository fits a call that this function makes. */
+export function isUnmatched({ file }: GoFunction, call: Mention): boolean {
+  return targetsOf(file, call).length === 0;
+}
+
+const callees = new WeakMap<GoFunction, ReadonlySet<GoFunction>>();
+
+function calleesOf(func: GoFunction): ReadonlySet<GoFunction> {
+  return remember(callees, func, () => {
+    const found = new Set<GoFunction>();
+    for (const mention of mentionsOf(func)) for (const callee of targetsOf(func.file, mention)) found.add(callee);
+    return found;
+  });
+}
+
+function importPathOf(file: GoFile, { qualifier }: Mention): string | undefined {
+  return qualifier ? file.outline.importsByName.get(qualifier)?.path : undefined;
 }
 
 function mentionsOf({ file, chunk }: GoFunction): readonly Mention[] {
   return mentionsIn(file.source, chunk);
 }
 
-function targetsOf(file: GoFile, { name, qualifier, argumentCount }: Mention, path: string | undefined): GoFunction[] {
+function targetsOf(file: GoFile, mention: Mention): readonly GoFunction[] {
+  const { name, qualifier, argumentCount } = mention;
   const home = file.package;
   if (qualifier === undefined) return declaredIn(home, name).filter(({ receiver }) => !receiver);
+  const path = importPathOf(file, mention);
   const imported = path === undefined ? undefined : home.imported(path);
-  const functions = imported ? declaredIn(imported, name).filter(({ receiver }) => !receiver) : [];
+  if (path !== undefined && !imported) return NONE;
+  const functions = imported ? declaredIn(imported, name).filter(({ receiver }) => !receiver) : NONE;
   if (functions.length > 0) return functions;
 
   // A variable may hide an import, as `scope` often does. Nothing outside its package can be a method value here.
   const isPrivate = argumentCount === undefined || !/^[A-Z]/.test(name);
-  const mayBeVariable = path === undefined || imported !== undefined;
-  const methods = !mayBeVariable ? [] : isPrivate ? declaredIn(home, name) : exportedMethods(home, name);
+  const methods = isPrivate ? declaredIn(home, name) : exportedMethods(home, name);
   return methods.filter((method) => method.receiver && (argumentCount === undefined || takes(method, argumentCount)));
 }
 
-function takes(method: GoFunction, argumentCount: number): boolean {
-  return mentionsOf(method)[0]?.argumentCount === argumentCount || method.mentions(/^[^{]*\.\.\./);
+const NONE: readonly GoFunction[] = [];
+
+function takes({ signature }: GoFunction, argumentCount: number): boolean {
+  return !signature || signature.variadic || signature.parameters.length === argumentCount;
 }
 
 /** The names of a file's functions and methods, without splitting it. */

@@ -17,12 +17,15 @@
 // The syntax tree, and how to search it.
 export type * from "./ast.js";
 export { conditionsOn, type Condition } from "./conditions.js";
-export { lastName, someNode, spell, walk, withoutPointer, type Syntax } from "./walk.js";
+export { isTypeLiteral, lastName, someNode, spell, walk, withoutPointer, type Syntax } from "./walk.js";
 
 // Files, packages and modules: `file.package.module` is the nearest go.mod.
 export { isGenerated, isGoSource } from "./paths.js";
 export { loadGo } from "./program.js";
-export type { Declaration, GoFile, GoFunction, GoPackage, GoProgram, ValueDeclaration } from "./program.js";
+export type { GoProgram } from "./program.js";
+export type { GoPackage } from "./package.js";
+export type { Declaration, GoFile, ValueDeclaration } from "./file.js";
+export { perFunction, type GoFunction } from "./function.js";
 export type { GoModule } from "./modules.js";
 
 // Top-level names, through aliases, dot imports and the modules of the repository.
@@ -46,7 +49,7 @@ export type { GoType, Member, NamedType, TypeArguments } from "./types.js";
 export { constantOf, definitionOf, functionOf, referencesTo, sourcesOfField, typeOf } from "./resolve.js";
 
 // What a function may lead to, by its text alone.
-export { leadingTo, outsideCallsOf, type OutsideCall } from "./call-graph.js";
+export { isUnmatched, leadingTo, outsideCallsOf, type OutsideCall } from "./call-graph.js";
 
 // For fixes.
 export { addImports } from "./imports.js";

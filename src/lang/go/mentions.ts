@@ -19,13 +19,13 @@ const FIRST_ARGUMENT = /\s*([\w.]*)(\))?/y;
 
 const mentionsByChunk = perFile(() => new Map<Chunk, readonly Mention[]>());
 
-/** For a function, the first is its own name, with its parameters for arguments. */
+/** But for the function's own name. */
 export function mentionsIn(source: SourceFile, chunk: Chunk): readonly Mention[] {
   return remember(mentionsByChunk(source), chunk, () => {
     const text = source.text
       .slice(chunk.start, chunk.end)
       .replace(COMMENT_OR_LITERAL, (found) => (found[0] === "/" ? "" : "0"));
-    return read(text.replace(/^func\s*(\([^)]*\))?/, "").replace(/,(?=\s*\))/g, ""));
+    return read(text.replace(/^func\s*(\([^)]*\))?/, "").replace(/,(?=\s*\))/g, "")).slice(1);
   });
 }
 
@@ -41,7 +41,7 @@ function read(text: string): Mention[] {
       const call = { name, qualifier, firstArgument, argumentCount: end && !firstArgument ? 0 : 1 };
       mentions.push(call);
       open.push(call);
-    } else if (name) mentions.push({ name, qualifier });
+    } else if (name) mentions.push({ name, qualifier, firstArgument: undefined, argumentCount: undefined });
     else if ("([{".includes(token)) open.push(undefined);
     else if (token !== ",") open.pop();
     else {

@@ -1,4 +1,4 @@
-import { folderOf, perFile, resolvePath, type Scan } from "../../model/index.js";
+import { answerTo, folderOf, perFile, remember, resolvePath, type Scan } from "../../model/index.js";
 
 export interface Requirement {
   readonly version: string;
@@ -42,14 +42,22 @@ const readModule = perFile((file): GoModule => {
   return { file: file.path, folder: folderOf(file.path), path, requires, replaces };
 });
 
+function moduleFilesIn({ tree }: Scan): string[] {
+  return [...tree.files.keys()].filter((path) => path === "go.mod" || path.endsWith("/go.mod"));
+}
+
+function holdsGo({ tree }: Scan, folder: string): boolean {
+  return tree.list(folder).some((path) => path.endsWith(".go"));
+}
+
 /** The modules of a repository, and where in it an import leads. */
 export class Modules {
   readonly #byFolder = new Map<string, GoModule>();
   readonly #byPath = new Map<string, GoModule[]>();
+  readonly #imports = new Map<GoModule | undefined, Map<string, string | undefined>>();
 
   constructor(readonly scan: Scan) {
-    for (const [path, file] of scan.tree.files) {
-      if (path !== "go.mod" && !path.endsWith("/go.mod")) continue;
+    for (const file of answerTo(moduleFilesIn, scan, undefined).flatMap((path) => scan.tree.files.get(path) ?? [])) {
       const module = readModule(file);
       this.#byFolder.set(module.folder, module);
       const namesakes = this.#byPath.get(module.path);
@@ -72,12 +80,17 @@ export class Modules {
 
   /** The folder that holds an imported package, if the repository has it. */
   folderOfImport(importPath: string, from: GoModule | undefined): string | undefined {
+    const known = remember(this.#imports, from, () => new Map<string, string | undefined>());
+    return remember(known, importPath, () => this.#resolve(importPath, from));
+  }
+
+  #resolve(importPath: string, from: GoModule | undefined): string | undefined {
     for (let prefix = importPath; prefix !== ""; prefix = folderOf(prefix)) {
       const inside = importPath.slice(prefix.length + 1);
       // Without a go.mod the tree may be part of a module, whose path we can only guess.
       const root = this.#rootOf(prefix, from) ?? (!from && inside.includes("/") ? "" : undefined);
       const folder = root === undefined ? undefined : resolvePath(root, inside);
-      if (folder !== undefined && this.scan.tree.list(folder).some((path) => path.endsWith(".go"))) return folder;
+      if (folder !== undefined && answerTo(holdsGo, this.scan, folder)) return folder;
     }
     return undefined;
   }

@@ -1,5 +1,8 @@
+import { remember } from "../../model/index.js";
 import type { Expression } from "./ast.js";
-import type { Declaration, GoFile, GoPackage } from "./program.js";
+import { type Declaration, type GoFile } from "./file.js";
+import { type GoPackage } from "./package.js";
+import { type GoProgram } from "./program.js";
 
 /** A top-level name of some package, in the repository or not. */
 export interface GoSymbol {
@@ -27,31 +30,50 @@ export function refersTo(file: GoFile, expression: Expression, id: string): bool
   return candidatesFor(file, expression).some((symbol) => symbol.id === id);
 }
 
+const NO_SYMBOLS: readonly GoSymbol[] = [];
+
 /** There are several only for a name that any of several dot imports from outside the repository could supply. */
-export function candidatesFor(file: GoFile, expression: Expression): GoSymbol[] {
+export function candidatesFor(file: GoFile, expression: Expression): readonly GoSymbol[] {
+  if (expression.kind === "name") return expression.local ? NO_SYMBOLS : unqualified(file, expression.name);
   if (expression.kind === "index") {
     return candidatesFor(file, expression.operand).filter(({ declaration }) => declaration?.kind !== "var");
   }
-  if (expression.kind === "name") return expression.local ? [] : unqualified(file, expression.name);
-  if (expression.kind !== "selector") return [];
+  if (expression.kind !== "selector") return NO_SYMBOLS;
   const { operand, name } = expression;
   const imported = operand.kind === "name" && !operand.local ? file.importNamed(operand.name) : undefined;
-  return imported ? [qualified(file, imported.path, name)] : [];
+  return imported ? qualified(file, imported.path, name) : NO_SYMBOLS;
 }
 
-function unqualified(file: GoFile, name: string): GoSymbol[] {
+const symbolsOfFiles = new WeakMap<GoFile, Map<string, readonly GoSymbol[]>>();
+
+function unqualified(file: GoFile, name: string): readonly GoSymbol[] {
+  const known = remember(symbolsOfFiles, file, newSymbols);
+  return remember(known, name, () => findUnqualified(file, name));
+}
+
+function findUnqualified(file: GoFile, name: string): readonly GoSymbol[] {
   const declaration = file.lookUp(name) ?? (PREDECLARED.has(name) ? undefined : file.package.lookUp(name));
   if (declaration) return [symbolFor(declaration)];
-  if (PREDECLARED.has(name)) return [{ id: name, path: "", name }];
+  if (PREDECLARED.has(name)) return [{ id: name, path: "", name, declaration: undefined }];
   const dotted = file.outline.imports.filter(({ alias }) => alias === ".");
-  const symbols = dotted.map(({ path }) => qualified(file, path, name));
+  const symbols = dotted.flatMap(({ path }) => qualified(file, path, name));
   const declared = symbols.find((symbol) => symbol.declaration);
   return declared ? [declared] : symbols.filter(({ path }) => !file.package.imported(path));
 }
 
-function qualified(file: GoFile, path: string, name: string): GoSymbol {
-  const home = file.package.imported(path);
-  return home ? new PackageSymbol(home, name) : { id: `${path}.${name}`, path, name };
+/** By package, or by import path for one from outside. Sharing a symbol spares hashing its long id again. */
+const symbolsOfPackages = new WeakMap<GoProgram, Map<GoPackage | string, Map<string, readonly GoSymbol[]>>>();
+
+function qualified({ package: from }: GoFile, path: string, name: string): readonly GoSymbol[] {
+  const home = from.imported(path);
+  const byPackage = remember(symbolsOfPackages, from.program, () => new Map());
+  return remember(remember(byPackage, home ?? path, newSymbols), name, () => [
+    home ? new PackageSymbol(home, name) : { id: `${path}.${name}`, path, name, declaration: undefined },
+  ]);
+}
+
+function newSymbols(): Map<string, readonly GoSymbol[]> {
+  return new Map();
 }
 
 /** Its declaration is found lazily, since a caller that knows the id has no need to read the package. */

@@ -3,6 +3,8 @@ import { perFile, type SourceFile } from "../../model/index.js";
 
 export interface Chunk {
   readonly keyword: "func" | "type" | "var" | "const" | "import";
+  /** Its place among the file's chunks. */
+  readonly position: number;
   /** Offsets into the file's text. */
   readonly start: number;
   readonly end: number;
@@ -52,7 +54,7 @@ export const outlineOf = perFile((file): Outline => {
   const declared = new Map<string, Chunk[]>();
   for (const { keyword, start, end } of split(text)) {
     if (keyword === "package") packageName ||= namesIn(text.slice(start, end))[0] ?? "";
-    else chunks.push(describe(text, keyword as Chunk["keyword"], start, end));
+    else chunks.push(describe(text, keyword as Chunk["keyword"], chunks.length, start, end));
   }
   for (const chunk of chunks) {
     for (const name of chunk.names) {
@@ -74,10 +76,17 @@ export const outlineOf = perFile((file): Outline => {
 
 /** Imports come before all other declarations, so these can be had without splitting the rest. */
 export function importPathsIn(bytes: Buffer): string[] {
-  const text = bytes.toString("latin1");
+  const text = bytes.toString("latin1", 0, endOfImports(bytes));
   const code = text.slice(Math.max(0, text.search(/^package\s/m)));
   const header = code.slice(0, /\n(func|type|var|const)\b/.exec(code)?.index);
   return [...header.matchAll(COMMENT_OR_IMPORT)].flatMap(({ 2: path }) => path ?? []);
+}
+
+/** At the latest, they end at the first function after the package clause. Most of a file comes later. */
+function endOfImports(bytes: Buffer): number | undefined {
+  const start = bytes.indexOf("\npackage ");
+  const end = bytes.indexOf("\nfunc ", Math.max(0, start));
+  return end === -1 ? undefined : end;
 }
 
 /** The names that a package may have: `v1` or `core` for core/v1, `yaml` for yaml.v3. */
@@ -87,15 +96,17 @@ function likelyNames(importPath: string): string[] {
   return [last, name.replace(/^go-|[-.]go$|\.v\d+$/g, "").replaceAll("-", "")];
 }
 
-function describe(text: string, keyword: Chunk["keyword"], start: number, end: number): Chunk {
+function describe(text: string, keyword: Chunk["keyword"], position: number, start: number, end: number): Chunk {
   if (keyword !== "func") {
-    return { keyword, start, end, names: keyword === "import" ? [] : namesIn(text.slice(start, end)) };
+    const names = keyword === "import" ? [] : namesIn(text.slice(start, end));
+    return { keyword, position, start, end, names, receiver: undefined, header: undefined };
   }
   const [, receiver, name] = matchAt(FUNC_HEADER, text, start) ?? [];
   const names = name ? [name] : [];
   const brace = text.indexOf("\n", start) - 1;
-  const header = brace < end && text[brace] === "{" ? { keyword, start, end: brace, names } : undefined;
-  return { keyword, start, end, names, receiver, header };
+  const hasHeader = brace < end && text[brace] === "{";
+  const header = hasHeader ? { keyword, position, start, end: brace, names, receiver, header: undefined } : undefined;
+  return { keyword, position, start, end, names, receiver, header };
 }
 
 function namesIn(declaration: string): string[] {

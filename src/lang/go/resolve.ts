@@ -1,10 +1,11 @@
 // What an expression is, without regard to control flow. Each answer is undefined where it can't be told.
 import { Budget, PastLimit } from "../../model/index.js";
 import type { Expression, Local } from "./ast.js";
+import { type GoFile } from "./file.js";
+import { type GoFunction } from "./function.js";
 import { symbolOf } from "./names.js";
-import type { GoFile, GoFunction } from "./program.js";
 import { declaredType, elementOf, memberOf, resolveType, underlying, type GoType, type NamedType } from "./types.js";
-import { walk, type Syntax } from "./walk.js";
+import { isTypeLiteral, walk, type Syntax } from "./walk.js";
 
 /** Ends cycles, and definitions that double at each step. */
 const MAX_STEPS = 2000;
@@ -87,7 +88,7 @@ function infer(file: GoFile, expression: Expression, result: number, budget: Bud
       const symbol = symbolOf(file, callee);
       if (args[0] && (symbol?.id === "new" || symbol?.id === "make")) return resolveType(file, args[0]);
       if (args[0] && symbol?.id === "append") return infer(file, args[0], 0, budget);
-      if (symbol?.declaration?.kind === "type" || callee.kind.endsWith("Type")) return resolveType(file, callee);
+      if (symbol?.declaration?.kind === "type" || isTypeLiteral(callee)) return resolveType(file, callee);
       const called = underlying(infer(file, callee.kind === "index" && symbol ? callee.operand : callee, 0, budget));
       if (called?.kind !== "literal" || !("results" in called.syntax)) return undefined;
       const written = called.syntax.results[result]?.type;

@@ -1,8 +1,10 @@
 // Written types and their members. Pointers make no difference here, so `*T` is `T`.
+import { remember } from "../../model/index.js";
 import type { Expression, Field } from "./ast.js";
+import { type GoFile, type TypeDeclaration } from "./file.js";
+import { type GoFunction } from "./function.js";
 import { symbolFor, symbolOf } from "./names.js";
-import type { GoFile, GoFunction, TypeDeclaration } from "./program.js";
-import { lastName, withoutPointer } from "./walk.js";
+import { isTypeLiteral, lastName, withoutPointer } from "./walk.js";
 
 /** What the type parameters in scope stand for. */
 export type TypeArguments = ReadonlyMap<string, GoType | undefined>;
@@ -42,7 +44,7 @@ const MAX_HOPS = 16;
 /** The type that a type expression denotes. */
 export function resolveType(file: GoFile, written: Expression, bound?: TypeArguments, hops = 0): GoType | undefined {
   const syntax = withoutPointer(written);
-  if (syntax.kind.endsWith("Type")) return { kind: "literal", file, syntax, bound };
+  if (isTypeLiteral(syntax)) return { kind: "literal", file, syntax, bound };
   if (syntax.kind === "name" && bound?.has(syntax.name)) return bound.get(syntax.name);
   const symbol = hops < MAX_HOPS ? symbolOf(file, syntax) : undefined;
   if (!symbol) return undefined;
@@ -70,7 +72,14 @@ export function bind(parameters: readonly string[], args: readonly (GoType | und
 
 /** Follows `type A B` to a literal type, or to a name from outside the repository. */
 export function underlying(type: GoType | undefined): GoType | undefined {
-  let current = type;
+  if (type?.kind !== "named" || !type.declaration) return type;
+  return type.args.length > 0 ? findUnderlying(type) : remember(bases, type.declaration, () => findUnderlying(type));
+}
+
+const bases = new WeakMap<TypeDeclaration, GoType | undefined>();
+
+function findUnderlying(type: GoType): GoType | undefined {
+  let current: GoType | undefined = type;
   for (let hops = 0; hops < MAX_HOPS; hops++) {
     if (current?.kind !== "named" || !current.declaration) return current;
     const { file, type: syntax, typeParameters } = current.declaration;
@@ -96,9 +105,8 @@ export function fieldsOf(type: GoType | undefined): readonly Field[] {
 /** What `value.name` selects on a value of this type, promoted members included. Undefined if it has none. */
 export function memberOf(type: GoType, name: string): Member | undefined {
   if (type.kind !== "named" || !type.declaration || type.args.length > 0) return findMember(type, name);
-  const known = members.get(type.declaration) ?? new Map<string, Member | undefined>();
-  if (!known.has(name)) members.set(type.declaration, known.set(name, findMember(type, name)));
-  return known.get(name);
+  const known = remember(members, type.declaration, () => new Map<string, Member | undefined>());
+  return remember(known, name, () => findMember(type, name));
 }
 
 /** A declaration belongs to one scan, so this holds nothing beyond it. */

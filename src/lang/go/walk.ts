@@ -68,6 +68,17 @@ function childrenOf(node: Syntax): readonly (Syntax | undefined)[] {
   }
 }
 
+/** `[]T`, `map[K]V`, `struct{…}`, `interface{…}` or `func(…)`, as opposed to the name of a type. */
+export function isTypeLiteral({ kind }: Expression): boolean {
+  return (
+    kind === "listType" ||
+    kind === "mapType" ||
+    kind === "structType" ||
+    kind === "interfaceType" ||
+    kind === "funcType"
+  );
+}
+
 /** The expression without the `&` or `*` in front of it. */
 export function withoutPointer(expression: Expression): Expression {
   const isPointer = expression.kind === "unary" && (expression.operator === "&" || expression.operator === "*");

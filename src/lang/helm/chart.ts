@@ -1,5 +1,15 @@
 import ignore from "ignore";
-import { folderOf, perScan, remember, resolvePath, type Scan, type SourceFile, type Tree } from "../../model/index.js";
+import {
+  answerTo,
+  fileNameOf,
+  folderOf,
+  perScan,
+  remember,
+  resolvePath,
+  type Scan,
+  type SourceFile,
+  type Tree,
+} from "../../model/index.js";
 import { nodeAt, itemsAt, parseYamlFile, skipProblems, textAt, type YamlNode } from "../yaml/index.js";
 
 export interface Chart {
@@ -32,6 +42,10 @@ const CHART_FILE = "Chart.yaml";
 /** Finds and loads the charts of a tree, each once. */
 export const chartsOf = perScan((scan) => new Charts(scan));
 
+function chartFolders({ tree }: Scan): string[] {
+  return [...tree.files.keys()].filter((path) => fileNameOf(path) === CHART_FILE).map(folderOf);
+}
+
 export class Charts {
   /** The paths in each chart's folder, from that folder, but for those of the charts inside it. */
   readonly #files = new Map<string, string[]>();
@@ -39,11 +53,11 @@ export class Charts {
   readonly #loaded = new Map<string, Chart | undefined>();
 
   constructor(private readonly scan: Scan) {
-    const paths = [...scan.tree.files.keys(), ...scan.tree.otherPaths];
-    for (const path of paths) if (`/${path}`.endsWith(`/${CHART_FILE}`)) this.#files.set(folderOf(path), []);
-    for (const path of paths) {
-      const folder = this.folderHolding(path);
-      if (folder !== undefined) this.#files.get(folder)?.push(folder === "" ? path : path.slice(folder.length + 1));
+    for (const folder of answerTo(chartFolders, scan, undefined)) this.#files.set(folder, []);
+    for (const [folder, own] of this.#files) {
+      for (const path of scan.tree.listBelow(folder)) {
+        if (this.folderHolding(path) === folder) own.push(folder === "" ? path : path.slice(folder.length + 1));
+      }
     }
     for (const folder of this.#files.keys()) {
       const parent = this.parentOf(folder);

@@ -1,4 +1,4 @@
-import { Budget, folderOf, PastLimit, perScan, resolvePath, UNKNOWN } from "../../model/index.js";
+import { Budget, folderOf, PastLimit, perScan, remember, resolvePath, UNKNOWN } from "../../model/index.js";
 import type { Scan, SourceFile } from "../../model/index.js";
 import { nodeAt, itemsAt, objectsIn, textAt } from "../yaml/index.js";
 import type { YamlNode } from "../yaml/index.js";
@@ -81,10 +81,11 @@ export function build(scan: Scan, kustomization: SourceFile): Build {
 function baseLayer(file: SourceFile, state: BuildState): Layer {
   const { scan, budget } = state;
   const { spent } = budget;
-  const known = layersOf(scan).get(file);
-  if (known) budget.spend(known.cost);
-  const layer = known?.layer ?? accumulate(EMPTY, file, state);
-  layersOf(scan).set(file, { layer, cost: budget.spent - spent });
+  const { layer, cost } = remember(layersOf(scan), file, () => ({
+    layer: accumulate(EMPTY, file, state),
+    cost: budget.spent - spent,
+  }));
+  budget.spend(spent + cost - budget.spent);
   return layer;
 }
 

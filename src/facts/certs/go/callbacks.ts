@@ -5,6 +5,7 @@ import {
   ELEMENT,
   FunctionValue,
   givenField,
+  inScenarios,
   ListValue,
   memberIn,
   ObjectValue,
@@ -104,7 +105,7 @@ export class Callbacks {
 
     const { path } = run;
     if (keptIn) this.#storages.push(keptIn);
-    run.path = { ...path, scenarios };
+    run.path = inScenarios(path, scenarios);
     for (const result of callValue(run, only(callee), [], false)) this.call(result);
     run.path = path;
     if (keptIn) this.#storages.pop();

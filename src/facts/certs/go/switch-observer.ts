@@ -5,9 +5,10 @@ import {
   evaluate,
   firstArgument,
   Frame,
+  inScenarios,
   not,
-  ObjectValue,
   objectsIn,
+  ObjectValue,
   only,
   Run,
   soleAtom,
@@ -70,7 +71,10 @@ export class SwitchObserver implements Observer {
     private readonly states: readonly SwitchStates[],
   ) {
     this.run = new Run(this, root.file, { budget: code.budget });
-    this.run.path = { ...this.run.path, scenarios: this.#scenariosWhere(() => true) };
+    this.run.path = inScenarios(
+      this.run.path,
+      this.#scenariosWhere(() => true),
+    );
   }
 
   shouldEnter(func: GoFunction): boolean {

@@ -10,7 +10,7 @@ import {
   type Run,
   type Value,
 } from "../../../lang/go/interpret/index.js";
-import type { Location, Step, Watch } from "../../../model/index.js";
+import { type Input, type Location, type Step, type Watch } from "../../../model/index.js";
 import { kindOf } from "./kinds.js";
 import { libraryFunction } from "./libraries.js";
 
@@ -36,6 +36,10 @@ export interface GoWatch extends Omit<Watch, "kind"> {
 
 /** One controller, as the code that builds it describes it. */
 export interface Setup {
+  /** Tells it from the other setups of its tree. */
+  readonly key: readonly unknown[];
+  /** What its run read. */
+  inputs?: Input;
   readonly at: Location;
   /** The function that creates it. */
   readonly home: GoFunction;
@@ -100,7 +104,8 @@ export class Builders {
     const { run } = this;
     const reconciler = givenField(run, objectsIn(args.at(-1))[0], "Reconciler");
     const home = run.frame.func ?? this.start;
-    const setup = { at, home, run, step: run.path.last, args, watches: [], eventFilters: [], reconciler };
+    const key = [this.start.file.path, this.start.chunk.position, this.#setups.size];
+    const setup = { key, at, home, run, step: run.path.last, args, watches: [], eventFilters: [], reconciler };
     this.#setups.set(builder, setup);
     return setup;
   }

@@ -29,6 +29,7 @@ export class ManagerValue extends ObjectValue {
   /** @param uncached The kinds that its client reads directly. Undefined if its options can't be resolved. */
   constructor(
     call: ExternalCall,
+    readonly id: number,
     readonly uncached: readonly Kind[] | undefined,
   ) {
     super({ call, isSet: true });
@@ -99,7 +100,7 @@ export function clientOf(
   if (!(manager instanceof ManagerValue)) return { client: origin };
   const uncached = getter === "GetClient" ? manager.uncached : [];
   const isUncached = uncached?.some(({ group, name }) => group === kind?.group && name === kind.name);
-  return { client: isUncached ? "direct" : origin, mayBypassCache: !uncached, manager: manager.at };
+  return { client: isUncached ? "direct" : origin, mayBypassCache: !uncached, manager: manager.id };
 }
 
 /** For `type Reconciler struct { client.Client }`, the client that a call on the reconciler goes to. */

@@ -6,14 +6,16 @@ import {
   flowOf,
   impliedCallsIn,
   once,
+  type ApiCall,
   type Controller,
   type Found,
+  type ImpliedCall,
   type Step,
   type Unresolved,
   type Watch,
 } from "../../../model/index.js";
 import { onlyWritesText } from "./guesses.js";
-import type { GoController } from "./identity.js";
+import { perController, type GoController } from "./identity.js";
 import { kindOf } from "./kinds.js";
 import { attempt } from "./limits.js";
 import { mayBearOnRequests } from "./relevance.js";
@@ -21,11 +23,7 @@ import { RequestObserver } from "./request.js";
 
 export function controllerOf(controller: GoController): Controller {
   const { name, at, types } = controller;
-  // The steps are many, so only the calls are kept.
-  const calls = once(() => {
-    const steps = stepsOf(controller, false);
-    return { made: apiCallsIn(steps), implied: impliedCallsIn(steps) };
-  });
+  const calls = once(() => perController(controller, ["calls"], () => callsIn(stepsOf(controller, false))));
   return {
     name,
     at,
@@ -33,8 +31,13 @@ export function controllerOf(controller: GoController): Controller {
     watches: watchesOf(controller),
     apiCalls: () => calls().made,
     impliedCalls: () => calls().implied,
-    flow: once(() => flowOf(stepsOf(controller, true))),
+    flow: once(() => flowOf(perController(controller, ["flow"], () => stepsOf(controller, true)))),
   };
+}
+
+/** Steps are many, so only these are kept of them. */
+export function callsIn(steps: readonly Step[]): { made: Found<ApiCall>; implied: readonly ImpliedCall[] } {
+  return { made: apiCallsIn(steps), implied: impliedCallsIn(steps) };
 }
 
 function watchesOf({ setup, worker, at }: GoController): Found<Watch> {

@@ -168,10 +168,27 @@ export class EffectRecorder {
     const source = clientSourceOf(run, request.client, id ? "Get" : name);
     const onReconciled = objects.some((object) => reconciled?.is(object));
     const { premises } = run.path;
-    const common = { verb, subresource, onReconciled, isBookkeeping, isPatchHelper, storesNothing, premises };
+    const { via } = run.frame;
+    const helper = id && name;
 
     for (const kind of new Map(kinds.map((each) => [`${each?.package} ${each?.name}`, each])).values()) {
-      const call: ApiCall = { ...common, ...clientOf(source, kind), kind, helper: id && name, at, via: run.frame.via };
+      const { client, mayBypassCache, manager } = clientOf(source, kind);
+      const call: ApiCall = {
+        verb,
+        kind,
+        subresource,
+        client,
+        mayBypassCache,
+        manager,
+        onReconciled,
+        isBookkeeping,
+        isPatchHelper,
+        storesNothing,
+        helper,
+        at,
+        via,
+        premises,
+      };
       run.record({ type: "api", call }, at);
       if (isBookkeeping && isWrite(call)) for (const func of run.visits.stack) this.#bookkeepers.add(func);
     }

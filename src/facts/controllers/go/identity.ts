@@ -1,9 +1,18 @@
 // What a controller is called, and what it reconciles. Wrappers and shared bases make both take a short run.
 import { memberOf, receiverTypeOf, type GoFile, type GoFunction, type GoType } from "../../../lang/go/index.js";
-import { FunctionValue, memberIn, objectsIn, type Heap, type Value } from "../../../lang/go/interpret/index.js";
-import type { Location } from "../../../model/index.js";
+import {
+  FunctionValue,
+  isolated,
+  memberIn,
+  objectsIn,
+  soleAtom,
+  type Heap,
+  type Value,
+} from "../../../lang/go/interpret/index.js";
+import { noteInput, recordInputs, type Input, type Location } from "../../../model/index.js";
 import { reconciledTypes, type Setup } from "./builders.js";
 import { entryOf } from "./entry.js";
+import { KeyHandler } from "./keys.js";
 import { attempt } from "./limits.js";
 import { RequestObserver } from "./request.js";
 
@@ -36,6 +45,10 @@ export interface GoController extends Identity {
   readonly methods: readonly GoFunction[];
   /** It passes the request to a `reconcile.Reconciler` that it was given. */
   readonly wraps: boolean;
+  /** Tells it from the other controllers of its tree. */
+  readonly key: readonly unknown[];
+  /** What making it read, its setup included. */
+  readonly inputs: Input | undefined;
 }
 
 export function identityOfMethod(method: GoFunction, name = method.receiver ?? method.name): Identity {
@@ -43,7 +56,11 @@ export function identityOfMethod(method: GoFunction, name = method.receiver ?? m
 }
 
 /** The outermost reconciler of a setup. Undefined if it is none of the repository's. */
-export function outermostOf({ reconciler = [], run, home }: Setup): Identity | undefined {
+export function outermostOf(setup: Setup): Identity | undefined {
+  return isolated(() => findOutermost(setup));
+}
+
+function findOutermost({ reconciler = [], run, home }: Setup): Identity | undefined {
   const [first] = entryOf(run, reconciler).func;
   const [registered] = objectsIn(reconciler);
   if (first?.atom instanceof FunctionValue) {
@@ -77,15 +94,38 @@ interface Search {
 }
 
 export function identify(reconciler: Value, outermost: Identity, search: Search): GoController {
+  const { name, at, method } = outermost;
+  const handler = soleAtom(reconciler);
+  const keyPositions = handler instanceof KeyHandler ? handler.keyPositions : undefined;
+  const key = [name, at, method !== undefined, keyPositions, search.setup?.key, search.heap !== undefined];
+  const { result, inputs } = recordInputs(() => {
+    noteInput(search.setup?.inputs);
+    return isolated(() => probe(reconciler, outermost, search));
+  });
+  return { ...result, key, inputs };
+}
+
+/**
+ * Does a task on a controller, unless an earlier tree's result holds. No task sees what another did to the heap.
+ * @param task Its name, and all that it is given besides the controller.
+ */
+export function perController<T>({ file, key, inputs }: GoController, task: readonly unknown[], work: () => T): T {
+  return file.package.program.scan.reuse([task, key], () => {
+    noteInput(inputs);
+    return isolated(work);
+  });
+}
+
+function probe(reconciler: Value, outermost: Identity, search: Search): Omit<GoController, "key" | "inputs"> {
   const { setup, heap = setup?.run.heapSnapshot, isWhole } = search;
   const watched = setup ? reconciledTypes(setup) : [];
   const Observer = isWhole ? RequestObserver : Probe;
-  const probe = new Observer(outermost.file, watched, { heap });
+  const observer = new Observer(outermost.file, watched, { heap });
   // A run that a family makes later meets the same limit, and reports it.
-  attempt(() => probe.follow(reconciler));
-  const methods = [...probe.reconcileMethods];
+  attempt(() => observer.follow(reconciler));
+  const methods = [...observer.reconcileMethods];
   const identity = setup ? innermostOf(setup, outermost, methods) : outermost;
-  return { ...identity, reconciler, setup, heap, types: probe.reconciled.types, methods, wraps: probe.wraps };
+  return { ...identity, reconciler, setup, heap, types: observer.reconciled.types, methods, wraps: observer.wraps };
 }
 
 /** Among wrappers, the real reconciler is the one that sets the controller up, or else the innermost. */

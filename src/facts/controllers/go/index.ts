@@ -10,10 +10,10 @@ export {
   ManagerValue,
   packagesOf,
 } from "./clients.js";
-export { controllerOf } from "./controller.js";
+export { callsIn, controllerOf } from "./controller.js";
 export { EffectRecorder, type Outcome } from "./effects.js";
 export * from "./guesses.js";
-export { identify, outermostOf, type GoController, type Worker } from "./identity.js";
+export { identify, outermostOf, perController, type GoController, type Worker } from "./identity.js";
 export { CLUSTER_API, isCoreCluster, kindOf, registeredGroupVersion } from "./kinds.js";
 export { CONTROLLER_RUNTIME, libraryFunction, packageOf } from "./libraries.js";
 export { LibraryObserver } from "./library-observer.js";

@@ -73,7 +73,7 @@ export class LibraryObserver implements Observer {
 
   built(object: ObjectValue): void {
     const delay = object.fields.get("RequeueAfter")?.initial;
-    if (delay) object.fields.set("RequeueAfter", { initial: asDelay(delay) });
+    if (delay) object.setField("RequeueAfter", { initial: asDelay(delay) });
   }
 
   /** `result == (ctrl.Result{})` */

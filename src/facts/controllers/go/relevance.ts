@@ -1,8 +1,10 @@
 // Which functions a run must enter if it only lists requests. Most of a controller computes and compares.
 import {
   elementOf,
+  isUnmatched,
   leadingTo,
   outsideCallsOf,
+  perFunction,
   resolveType,
   underlying,
   type GoFunction,
@@ -10,7 +12,6 @@ import {
   type OutsideCall,
 } from "../../../lang/go/index.js";
 import { FunctionValue, isAbstract, ObjectValue, valuesIn, type Value } from "../../../lang/go/interpret/index.js";
-import { remember } from "../../../model/index.js";
 import { isClient } from "./clients.js";
 import { isNamedLikeContext, mentionsClient } from "./guesses.js";
 import { kindOf } from "./kinds.js";
@@ -21,9 +22,12 @@ const SHORT_FUNCTION = 200;
 
 /** It may make a request, or move a client, a function or an object of unknown kind to where one is made. */
 export function mayBearOnRequests(func: GoFunction, args: readonly Value[]): boolean {
-  const { start, end } = func.chunk;
-  return end - start <= SHORT_FUNCTION || args.some(isWorthFollowing) || mayRequest(func) || needsItsResults(func);
+  return isAlwaysEntered(func) || args.some(isWorthFollowing);
 }
+
+const isAlwaysEntered = perFunction(
+  (func) => func.text.length <= SHORT_FUNCTION || needsItsResults(func) || mayRequest(func),
+);
 
 function isWorthFollowing(arg: Value): boolean {
   return valuesIn(arg).some((value) =>
@@ -39,7 +43,7 @@ const mayRequest = leadingTo(
 );
 
 function mayBeRequest(caller: GoFunction, call: OutsideCall): boolean {
-  const { id, name, qualifier, argumentCount = 0, firstArgument = "", isUnmatched } = call;
+  const { id, name, qualifier, argumentCount = 0, firstArgument = "" } = call;
   const row = libraryFunction(id);
   if (row) return (row.requests ?? row.blocksOwner ?? row.wrapsClient) !== undefined;
   if (qualifier !== undefined && argumentCount >= 2 && isRecorderMethod(name)) return true;
@@ -48,20 +52,15 @@ function mayBeRequest(caller: GoFunction, call: OutsideCall): boolean {
   const mayBeTyped = argumentCount === 1 && (qualifier === "" || /lister$/i.test(qualifier ?? ""));
   if (CLIENT_METHODS.has(name)) return mayBeTyped || (argumentCount >= 2 && (takesContext || !id));
   // A variable or a field that holds a function may hold any.
-  return isUnmatched && !id && takesContext && (!/^[A-Z]/.test(name) || isFieldName(caller, name));
+  return !id && takesContext && isUnmatched(caller, call) && (!/^[A-Z]/.test(name) || isFieldName(caller, name));
 }
 
 function isFieldName({ file }: GoFunction, name: string): boolean {
   return file.package.files.some(({ source }) => source.mentions(`\n\t${name} `));
 }
 
-const resultsNeeded = new WeakMap<GoFunction, boolean>();
-
-function needsItsResults(func: GoFunction): boolean {
-  return remember(resultsNeeded, func, () => {
-    const results = func.signature?.results ?? [];
-    return results.some(({ type }) => type && !isToldByType(resolveType(func.file, type)));
-  });
+function needsItsResults({ file, signature }: GoFunction): boolean {
+  return (signature?.results ?? []).some(({ type }) => type && !isToldByType(resolveType(file, type)));
 }
 
 /** Whether knowing the type of a value is as good as having seen it made. */

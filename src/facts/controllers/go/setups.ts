@@ -7,8 +7,8 @@ import {
   type GoPackage,
   type GoProgram,
 } from "../../../lang/go/index.js";
-import { callFunction, objectsIn, type ExternalCall, type Value } from "../../../lang/go/interpret/index.js";
-import { remember } from "../../../model/index.js";
+import { callFunction, isolated, objectsIn, type ExternalCall, type Value } from "../../../lang/go/interpret/index.js";
+import { recordInputs, remember } from "../../../model/index.js";
 import { Builders, type Setup } from "./builders.js";
 import { entryOf } from "./entry.js";
 import { libraryFunction } from "./libraries.js";
@@ -32,7 +32,7 @@ export function findSetups(program: GoProgram, methods: readonly GoFunction[]): 
   /** A helper may get its reconciler or its kind from its callers, or leave the rest to them. */
   const complete = (home: GoFunction, from: GoFunction, level: number): readonly Setup[] => {
     const own = builtBy(from).filter((setup) => setup.home === home);
-    if (own.every(isComplete) || level === MAX_CALLER_LEVELS) return own;
+    if (isolated(() => own.every(isComplete)) || level === MAX_CALLER_LEVELS) return own;
     const callers = new Set(referencesTo(from).map((reference) => reference.from));
     const fuller = [...callers].flatMap((caller) => complete(home, caller, level + 1));
     return fuller.length > 0 ? fuller : own;
@@ -68,13 +68,15 @@ class SetupObserver extends LibraryObserver {
 function follow(func: GoFunction): Setup[] | undefined {
   if (!func.syntax) return undefined;
   const { run, builders } = new SetupObserver(func);
-  const { result, limit } = attempt(() => callFunction(run, func));
+  const { result: followed, inputs } = recordInputs(() => attempt(() => callFunction(run, func)));
+  const { result, limit } = followed;
   if (!result) {
     const { file, name, line } = func;
     file.package.program.scan.skipPastLimit(file.path, `holds ${name} at line ${line}, and ${limit}`);
     return undefined;
   }
   for (const setup of builders.setupsIn(result)) setup.isReturned = true;
+  for (const setup of builders.setups) setup.inputs = inputs;
   return builders.setups;
 }
 

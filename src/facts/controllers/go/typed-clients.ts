@@ -15,14 +15,15 @@ export interface TypedClient {
 const TYPED_PACKAGE = /^k8s\.io\/client-go\/kubernetes(\/|$)|\/(clientset\w*|versioned|listers|informers)(\/|$)/;
 const KUBERNETES_PACKAGE = /^k8s\.io\/(client-go|apiextensions-apiserver|kube-aggregator)\//;
 const ROLE = /(Interface|NamespaceLister|Lister|Informer)$/;
+const CLIENT_NAME = /(Interface|Getter|Lister|Informer|InformerFactory|Clientset|Client)$/;
+const KUBERNETES_IMPORT = /"k8s\.io\/(client-go|apimachinery)\//;
 const MAX_HOPS = 8;
 
 /** The repository's own generated clients are read as client-go's are, and not followed down to their HTTP calls. */
 export function isGeneratedClient(type: GoType): boolean {
-  if (type.kind !== "named" || !type.declaration) return false;
-  if (!/(Interface|Getter|Lister|Informer|InformerFactory|Clientset|Client)$/.test(type.name)) return false;
+  if (type.kind !== "named" || !type.declaration || !CLIENT_NAME.test(type.name)) return false;
   const { source } = type.declaration.file;
-  return isGenerated(source) && source.mentions(/"k8s\.io\/(client-go|apimachinery)\//);
+  return isGenerated(source) && source.mentions(KUBERNETES_IMPORT);
 }
 
 /** What a call such as `clientset.AppsV1().Deployments(ns).Create(…)` or `lister.Foos(ns).Get(name)` is made on. */

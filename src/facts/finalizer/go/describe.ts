@@ -1,4 +1,5 @@
 // Puts what a run found into the model.
+import { isolated } from "../../../lang/go/interpret/index.js";
 import {
   flowOf,
   isDeletionOnly,
@@ -11,42 +12,51 @@ import {
   type Scan,
   type Step,
 } from "../../../model/index.js";
-import { attempt, controllerOf, distinctControllers, type GoController } from "../../controllers/go/index.js";
+import {
+  attempt,
+  controllerOf,
+  distinctControllers,
+  perController,
+  type GoController,
+} from "../../controllers/go/index.js";
 import { isWithin, type Candidate } from "./early-returns.js";
 import type { FinalizerObserver } from "./finalizer-observer.js";
 import { observe } from "./observe.js";
 import { isAddedElsewhere } from "./other-adders.js";
 import { pairsIn } from "./pairs.js";
+import { recordOf, type RunRecord } from "./record.js";
 
 export function describeAll(scan: Scan): FinalizerUse[] {
   /** For each reconciler, its adds and the calls that lead to them. */
   const addLines = new Map<GoController, Location[]>();
   return distinctControllers(scan).map((controller) => {
-    const { result: observer, limit } = attempt(() => observe(controller));
-    if (!observer) {
+    const observed = once(() => isolated(() => observe(controller)));
+    const { result: run, limit } = perController(controller, ["finalizer"], () => attempt(() => recordOf(observed())));
+    if (!run) {
       // What a run has when a limit ends it proves nothing, since any step that is missing may be a save.
       scan.skip(controller.at.path, `holds ${controller.name}, and ${limit}`);
       return unjudged(controller, limit);
     }
-    if (observer.isWrapped) return unjudged(controller, observer.doubt);
+    if (run.isWrapped) return unjudged(controller, run.doubt);
     addLines.set(
       controller,
-      observer.adds.flatMap(({ step }) => [...step.via, step.at]),
+      run.adds.flatMap(({ step }) => [...step.via, step.at]),
     );
-    return describe(controller, observer, addLines);
+    return describe(controller, run, observed, addLines);
   });
 }
 
+/** @param observed Only a fix needs it. If the record is a reused one, it takes the run after all. */
 function describe(
   source: GoController,
-  observer: FinalizerObserver,
+  run: RunRecord,
+  observed: () => FinalizerObserver,
   addLines: ReadonlyMap<GoController, readonly Location[]>,
 ): FinalizerUse {
-  const { opaque, setsOwnerAt } = observer;
-  const { steps } = observer.run;
+  const { steps, saves, opaque, setsOwnerAt, deadStores } = run;
   const controller = controllerOf(source);
-  const removals = observer.removals.filter(({ step }) => isDeletionOnly(step));
-  let doubt = observer.doubt ?? doubtOfChanges(observer);
+  const removals = run.removals.filter(({ step }) => isDeletionOnly(step));
+  let doubt = run.doubt ?? doubtOfChanges(run);
   const graph = flowOf(steps);
   const findPath: Flow["findPath"] = (query) => {
     try {
@@ -57,11 +67,17 @@ function describe(
     }
   };
 
+  const earlyReturns = run.earlyReturns.map(({ hasFix, ...each }, position) => ({
+    ...each,
+    fix: hasFix ? () => observed().earlyReturns[position]?.fix?.() : undefined,
+  }));
+
   return {
     controller,
     flow: { steps, findPath },
-    adds: observer.adds.map((add) => ({
+    adds: run.adds.map((add, position) => ({
       ...add,
+      guardFix: () => observed().adds[position]?.guardFix(),
       // Later reconcilers have not been followed yet.
       get at() {
         return ownLineOf(add.step, source, addLines);
@@ -69,25 +85,20 @@ function describe(
       isAddedElsewhere: once(() => !!add.name && isAddedElsewhere(source, add.name, [...addLines.values()].flat())),
     })),
     removals,
-    saves: new Map(
-      observer.saves.map(({ error, ...save }) => {
-        const dropped = error && !error.escapes ? { at: error.last.at, func: error.last.func } : undefined;
-        return [save.step, { ...save, dropped }];
-      }),
-    ),
+    saves,
     opaque,
     pairs: pairsIn(steps),
     setsOwnerAt,
-    earlyReturns: observer.earlyReturns.filter((each) => {
+    earlyReturns: earlyReturns.filter((each) => {
       const meansDone = each.isInHelper && !removals.some(({ step }) => isWithin(step, each.via));
       return !meansDone && !meansNotYet(each, steps, controller) && !meansObjectGone(each, steps);
     }),
-    deadStores: observer.errors.deadStores,
+    deadStores,
     doubt: () => doubt,
   };
 }
 
-function doubtOfChanges({ adds, removals, hasLostObject }: FinalizerObserver): string | undefined {
+function doubtOfChanges({ adds, removals, hasLostObject }: RunRecord): string | undefined {
   if (removals.some(({ step }) => isDeletionOnly(step))) return undefined;
   if (hasLostObject) return "it changes a finalizer, and whether that is its own object's can't be resolved";
   if (removals.length > 0) return "it changes its finalizers, but under no test of deletion that can be resolved";

@@ -1,6 +1,6 @@
 // Which functions may lead to something that bears on a finalizer, judged by their text before they are parsed.
 // Calls are matched within a package. Across the program, every `Delete` and `Patch` would lead to a finalizer.
-import { isGenerated, type GoFunction, type GoPackage, type GoProgram } from "../../../lang/go/index.js";
+import { isGenerated, perFunction, type GoFunction, type GoPackage, type GoProgram } from "../../../lang/go/index.js";
 import { remember } from "../../../model/index.js";
 
 type Test = (func: GoFunction) => boolean;
@@ -10,10 +10,10 @@ const MAX_HOPS = 24;
 /** Makes a test of whether a function has some mark, or leads within its package to one that has. */
 function inPackage(markIn: (home: GoPackage) => Test): Test {
   const known = new WeakMap<GoPackage, Set<GoFunction>>();
-  return (func) => {
+  return perFunction((func) => {
     const home = func.file.package;
     return remember(known, home, () => withCallers(functionsIn(home), markIn(home))).has(func);
-  };
+  });
 }
 
 function functionsIn({ files }: GoPackage): GoFunction[] {

@@ -1,8 +1,14 @@
 // Puts what following a reconciler showed into the model.
 import { receiverTypeOf, type GoType } from "../../../lang/go/index.js";
-import { belongsToCluster, obligationOf, type PauseObligation, type Reconciler } from "../../../model/index.js";
+import {
+  belongsToCluster,
+  obligationOf,
+  type Location,
+  type PauseObligation,
+  type Reconciler,
+} from "../../../model/index.js";
 import { kindOf, type GoController } from "../../controllers/go/index.js";
-import { writesReconciled } from "../activity.js";
+import { isWriteStep, writesReconciled } from "../activity.js";
 import { PAUSED_BY } from "../scenarios.js";
 import { hasContractShape, meetsClusterOrMachine } from "./contract.js";
 import { doubtOfGuards, doubtOfHelpers, doubtOfWrites } from "./doubts.js";
@@ -14,7 +20,12 @@ import type { ResolvedWiring } from "./wiring.js";
 
 const STRICTEST_FIRST: readonly PauseObligation[] = ["contract", "bound", "own", "exempt", "built-in"];
 
-export function describe(controller: GoController, observer: PauseObserver, resolved: ResolvedWiring): Reconciler {
+/** But for its fix, it is plain data. */
+export interface Described extends Omit<Reconciler, "callsTo"> {
+  readonly callsToWrites: ReadonlyMap<Location, readonly Location[]>;
+}
+
+export function describe(controller: GoController, observer: PauseObserver, resolved: ResolvedWiring): Described {
   const { name, at, wraps } = controller;
   const { finder, setsPausedCondition, guardSite, checksForMove, signalsRead, cluster } = observer;
   const { guards, guardEndsPass, firstWrite } = finder;
@@ -38,7 +49,12 @@ export function describe(controller: GoController, observer: PauseObserver, reso
     firstWrite,
     writeBeforeGuard: finder.writeBeforeGuard(isExcused),
     teardown: checksForMove ? undefined : finder.teardown,
-    callsTo: (write) => finder.steps.find((step) => step.at === write)?.via ?? [],
+    callsToWrites: new Map(
+      finder.steps
+        .filter(isWriteStep)
+        .toReversed()
+        .map(({ at, via }) => [at, via]),
+    ),
     setsPausedCondition,
     unreadSwitch: isBare && reconciled?.obligation === "own" ? unreadSwitchOf(reconciled.type) : undefined,
     wiring,

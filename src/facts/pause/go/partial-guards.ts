@@ -1,5 +1,5 @@
 // A partial guard is still a guard. These narrow what the language allows, so that it shows as one.
-import { within, type Path, type Truth, type Value } from "../../../lang/go/interpret/index.js";
+import { inScenarios, within, type Path, type Truth, type Value } from "../../../lang/go/interpret/index.js";
 import type { Divergence, Scenarios } from "../../../model/index.js";
 import { PAUSED_PAIRS, pausedVariantsOf } from "../scenarios.js";
 
@@ -27,7 +27,7 @@ export function dropPathsThatSkipGuard(paths: readonly Path[], isReturn: boolean
     const latest = Math.max(...result.map(checkedAt));
     const goesOn = result.some((path) => checkedAt(path) === latest && path.scenarios & paused);
     if (latest === 0 || goesOn !== isReturn) continue;
-    result = result.map((path) => (checkedAt(path) < latest ? { ...path, scenarios: path.scenarios & ~paused } : path));
+    result = result.map((path) => (checkedAt(path) < latest ? inScenarios(path, path.scenarios & ~paused) : path));
   }
   return result;
 }
@@ -46,7 +46,7 @@ export function dropPathsThatEscapeGuard(
     for (const [paused, divergence] of path.divergences) {
       scenarios &= ~(paused & (stoppedAt.get(divergence) ?? 0) & awaited & ~pausedVariantsOf(path.scenarios));
     }
-    return scenarios === path.scenarios ? path : { ...path, scenarios };
+    return scenarios === path.scenarios ? path : inScenarios(path, scenarios);
   });
 }
 

@@ -1,8 +1,15 @@
 // What the pause rules know of each Go controller.
 import { loadGo } from "../../../lang/go/index.js";
-import { METADATA_PARTS, type MetadataPart, type Reconciler, type Scan } from "../../../model/index.js";
-import { attempt, surveyControllers, type GoController, type Survey } from "../../controllers/go/index.js";
-import { describe } from "./describe.js";
+import { isolated } from "../../../lang/go/interpret/index.js";
+import { METADATA_PARTS, once, type MetadataPart, type Reconciler, type Scan } from "../../../model/index.js";
+import {
+  attempt,
+  perController,
+  surveyControllers,
+  type GoController,
+  type Survey,
+} from "../../controllers/go/index.js";
+import { describe, type Described } from "./describe.js";
 import { doubtOfWorker } from "./doubts.js";
 import { libraryReconcilersIn } from "./embedded.js";
 import { PauseObserver } from "./pause-observer.js";
@@ -10,9 +17,13 @@ import { wiringOf, type ResolvedWiring } from "./wiring.js";
 
 export function reconcilersIn(scan: Scan): Reconciler[] {
   const survey = surveyControllers(scan);
+  const doubtOfSetups = once(() => isolated(() => doubtOfSetup(survey)));
   const wholes = survey.controllers.map((controller) => {
-    const { name, at } = controller;
-    const { result, limit } = attempt(() => follow(scan, controller, survey));
+    const { name, at, setup, worker } = controller;
+    const { result, limit } = attempt(() => {
+      const doubt = setup ? undefined : worker ? doubtOfWorker(controller, worker) : doubtOfSetups();
+      return reconcilerOf(scan, controller, doubt);
+    });
     if (limit) scan.skipPastLimit(at.path, `holds ${name}, and ${limit}`);
     return result ?? { name, at, obligation: "unknown" as const, guards: [], doubt: limit };
   });
@@ -27,11 +38,21 @@ export function reconcilersIn(scan: Scan): Reconciler[] {
   return [...listed, ...libraryReconcilersIn(loadGo(scan), listed)];
 }
 
-function follow(scan: Scan, controller: GoController, survey: Survey): Reconciler {
-  const { setup, worker, reconciler } = controller;
-  const resolved: ResolvedWiring = setup
-    ? wiringOf(setup)
-    : { doubt: worker ? doubtOfWorker(controller, worker) : doubtOfSetup(survey) };
+/** @param doubt For one without a setup, why it may have a filter that we can't see. */
+function reconcilerOf(scan: Scan, controller: GoController, doubt: string | undefined): Reconciler {
+  const followed = once(() => isolated(() => follow(scan, controller, doubt)));
+  const { hasFix, callsToWrites, ...facts } = perController(controller, ["pause", doubt], () => {
+    const { addGuard, ...plain } = followed();
+    return { ...plain, hasFix: addGuard !== undefined };
+  });
+  // A fix is seldom asked for. For a reused result it takes the run after all.
+  const addGuard = hasFix ? () => followed().addGuard?.() : undefined;
+  return { ...facts, callsTo: (write) => callsToWrites.get(write) ?? [], addGuard };
+}
+
+function follow(scan: Scan, controller: GoController, doubt: string | undefined): Described {
+  const { setup, reconciler } = controller;
+  const resolved: ResolvedWiring = setup ? wiringOf(setup) : { doubt };
   const interests = {
     condition: resolved.wiring?.filter !== undefined || resolved.wiring?.clusterWatch === "unpaused",
     deletion: scan.settings.pause.deletion === "allow",

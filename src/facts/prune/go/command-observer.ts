@@ -157,7 +157,7 @@ export class CommandObserver extends FunctionObserver {
     this.#fieldsBeingRead.delete(name);
     if (!this.holds(given, isPruneWord)) return undefined;
     this.hasAssumedFields = true;
-    owner.fields.set(name, { initial: given });
+    owner.setField(name, { initial: given });
     return given;
   }
 
@@ -189,7 +189,7 @@ export class CommandObserver extends FunctionObserver {
     const spread = call.spread ? written.pop() : undefined;
     const lists = (spread ? listsIn(spread) : [[]]).map((rest) => new ListValue([...written, ...rest]));
     const command = new ObjectValue({ isSet: true });
-    command.fields.set("Args", { initial: union(lists.map(only)) });
+    command.setField("Args", { initial: union(lists.map(only)) });
     return this.#addPending(command, this.#locationOf(call), false);
   }
 
@@ -208,7 +208,7 @@ export class CommandObserver extends FunctionObserver {
 
   #addPending(object: ObjectValue, at: Location, isContainer: boolean): Value {
     for (const name of COMMAND_FIELDS) {
-      if (!object.fields.has(name)) object.fields.set(name, { initial: only(new ListValue([])) });
+      if (!object.fields.has(name)) object.setField(name, { initial: only(new ListValue([])) });
     }
     const history = new Map([...object.fields].map(([name, { initial }]) => [name, [initial]]));
     this.#pending.set(object, { callSites: this.#callSites(at), history, isContainer, hasRun: false });

@@ -4,9 +4,10 @@ import {
   callFunction,
   callValue,
   FunctionValue,
+  inScenarios,
   ListValue,
-  ObjectValue,
   objectsIn,
+  ObjectValue,
   only,
   Run,
   spreadItems,
@@ -45,7 +46,7 @@ export class FunctionObserver implements Observer {
       // Whoever gets a closure, such as the `RunE` of a cobra command, may call it.
       for (const [literal, closure] of this.#closures) {
         if (this.#bodiesFollowed.has(literal)) continue;
-        run.path = { ...run.path, scenarios };
+        run.path = inScenarios(run.path, scenarios);
         results.push(...callValue(run, only(closure), []));
       }
       return results;

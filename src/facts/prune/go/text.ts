@@ -18,7 +18,6 @@ import {
   type Run,
   type Value,
 } from "../../../lang/go/interpret/index.js";
-import { remember } from "../../../model/index.js";
 import { PRUNE_FLAG } from "../kubectl.js";
 import { renderings } from "../templates.js";
 
@@ -55,7 +54,9 @@ export function withBuffersRead(run: Run, value: Value): Value {
 }
 
 function contentOf(buffer: ObjectValue): Cell {
-  return remember(buffer.fields, CONTENT, () => ({ initial: only("") }));
+  const cell = buffer.fields.get(CONTENT) ?? { initial: only("") };
+  buffer.setField(CONTENT, cell);
+  return cell;
 }
 
 function textWrittenBy(run: Run, call: ExternalCall): readonly (string | Hole)[] {

@@ -59,7 +59,7 @@ function assignElement(run: Run, { operand, indices: [index] }: Expression & { k
     if (scenarios) markContents(run, object, scenarios);
     if (object.origin.builtAt ?? object.origin.isSet) {
       const cell = object.fields.get(ELEMENT) ?? { initial: [] };
-      object.fields.set(ELEMENT, cell);
+      object.setField(ELEMENT, cell);
       run.write(cell, union([run.read(cell), value.filter(({ atom }) => typeof atom === "object")]));
     }
     run.observer.assigned?.(object, ELEMENT, value);

@@ -1,11 +1,12 @@
 // What a call refers to, and what comes of one that can't be followed.
 import { ALL_SCENARIOS, type Scenarios } from "../../../model/index.js";
-import { candidatesFor, lastName, underlying, type Call, type GoFunction } from "../index.js";
+import { candidatesFor, isTypeLiteral, lastName, underlying, type Call, type GoFunction } from "../index.js";
 import { callBuiltIn, convert } from "./built-ins.js";
 import { evaluate, evaluateAll, itemOf } from "./expressions.js";
 import { enter, joinExits, type Invocation } from "./functions.js";
 import { indirectTargets } from "./indirect.js";
 import { spreadItems } from "./lists.js";
+import { inScenarios } from "./path.js";
 import type { Run } from "./run.js";
 import { callStandardLibrary } from "./standard-library.js";
 import { markContents, throughUnresolved } from "./unresolved.js";
@@ -15,10 +16,11 @@ import {
   isAbstract,
   isUnsetField,
   NON_ZERO,
-  ObjectValue,
   objectsIn,
+  ObjectValue,
   only,
   unknown,
+  withProvenance,
   ZERO,
   type Alternative,
   type Atom,
@@ -53,7 +55,7 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
     callOneOf(run, targets, { args: argumentsOf(run, call), call, isTail, resultCount });
 
   if (symbol && (library || !symbol.declaration)) return invoke(always({ id: symbol.id, name: symbol.name }));
-  if (symbol?.declaration?.kind === "type" || callee.kind.endsWith("Type")) return [convert(run, call, symbol)];
+  if (symbol?.declaration?.kind === "type" || isTypeLiteral(callee)) return [convert(run, call, symbol)];
   if (symbol || callee.kind !== "selector") {
     return invoke(choices(evaluate(run, callee), (atom) => targetsOf(run, atom, name ?? "")));
   }
@@ -77,7 +79,7 @@ function withoutUnsetFields(receiver: Value): Value {
     atom instanceof ObjectValue && isUnsetField(atom) && !(scenarios & ~covered);
   if (!receiver.some(isReplaced)) return receiver;
   // The others now stand for its paths too.
-  return receiver.filter((each) => !isReplaced(each)).map((each) => ({ ...each, provenance: undefined }));
+  return receiver.filter((each) => !isReplaced(each)).map((each) => withProvenance(each, undefined));
 }
 
 /** Calls a function value from outside the code. With `isTail`, its results are those of the whole run. */
@@ -231,7 +233,7 @@ export function followCallbacks(run: Run, { args, name, receiver }: ExternalCall
     for (const { atom, scenarios } of arg) {
       if (!(atom instanceof FunctionValue) || !(scenarios & run.path.scenarios)) continue;
       const origin = run.path;
-      run.path = { ...origin, scenarios: origin.scenarios & scenarios };
+      run.path = inScenarios(origin, origin.scenarios & scenarios);
       const values = enter(run, atom, { args: [], isTail: false, resultCount: 1 });
       run.join(origin, [origin, run.path]);
       for (const value of values) unresolved ??= throughUnresolved(run, name, value);

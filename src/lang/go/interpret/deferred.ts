@@ -1,6 +1,7 @@
 import type { Expression } from "../index.js";
 import { evaluateAll } from "./expressions.js";
 import type { DeferredCall } from "./frame.js";
+import { afterStep, withAssumptions, withStore } from "./path.js";
 import type { Run } from "./run.js";
 import { truthOf } from "./truth.js";
 import { only, unknown, type Value } from "./values.js";
@@ -29,7 +30,7 @@ export function runDeferred(run: Run, results: readonly Value[]): readonly Value
   }
   run.isDeferred = isDeferred;
   if (run.tracksPaths) return current();
-  run.path = { ...path, last: run.path.last };
+  run.path = afterStep(path, run.path.last);
   return results;
 }
 
@@ -46,6 +47,6 @@ function followIfRegistered(run: Run, { call, isRegistered }: DeferredCall): voi
  * function returns. So the call sees the function's last state, and what it assigns is dropped.
  */
 function followAside(run: Run, { call, path }: DeferredCall, exit: Run["path"]): void {
-  run.path = { ...path, store: exit.store, assumptions: undefined, last: run.path.last };
+  run.path = afterStep(withAssumptions(withStore(path, exit.store), undefined), run.path.last);
   evaluateAll(run, call, 0);
 }

@@ -2,6 +2,7 @@ import {
   declaredType,
   elementOf,
   fieldsOf,
+  isTypeLiteral,
   memberOf,
   symbolOf,
   underlying,
@@ -158,11 +159,8 @@ function build(run: Run, { type: written, elements, line }: Composite, type: () 
   const valueAt = (value: Expression) =>
     value.kind === "composite" && !value.type ? build(run, value, () => elementOf(type())) : evaluate(run, value);
   const hasFieldNames = elements.every(({ key }) => key?.kind === "name");
-  const shape = written?.kind.endsWith("Type")
-    ? written.kind
-    : hasFieldNames
-      ? "structType"
-      : shapeOf(type(), elements);
+  const shape =
+    written && isTypeLiteral(written) ? written.kind : hasFieldNames ? "structType" : shapeOf(type(), elements);
   if (shape === "listType") {
     const items = elements.map(({ value }) => itemOf(run, value, valueAt(value)));
     return listOf(run, items);
@@ -173,13 +171,13 @@ function build(run: Run, { type: written, elements, line }: Composite, type: () 
   elements.forEach(({ key, value }, position) => {
     const initial = valueAt(value);
     const name = key ? key.kind === "name" && key.name : fieldsOf(type())[position]?.name;
-    if (name && shape !== "mapType") return void object.fields.set(name, { initial });
+    if (name && shape !== "mapType") return void object.setField(name, { initial });
     entries.push(initial);
     if (!key || !run.observer.stored) return;
     run.line = key.line;
     run.observer.stored(only(object), evaluate(run, key), initial);
   });
-  if (entries.length > 0) object.fields.set(ELEMENT, { initial: union(entries) });
+  if (entries.length > 0) object.setField(ELEMENT, { initial: union(entries) });
   run.observer.built?.(object);
   return only(object);
 }

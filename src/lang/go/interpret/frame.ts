@@ -50,9 +50,9 @@ export class Frame {
   readonly exits: Exit[] = [];
   readonly deferred: DeferredCall[] = [];
   /** The paths that wait at the end of a loop or a switch, or at a label. */
-  readonly jumps = new Map<string, Path[]>();
+  jumps: Map<string, Path[]> | undefined = undefined;
   /** The innermost statement that is being followed. */
-  statement: Statement | undefined;
+  statement: Statement | undefined = undefined;
   /** A closure or a pointer may keep its variables alive after it returns. */
   isCaptured = false;
 

@@ -1,10 +1,19 @@
 // Follows a call into a function of the repository.
 import { ALL_SCENARIOS, once } from "../../../model/index.js";
-import { bind, lastName, type Call, type Func, type GoType, type TypeArguments } from "../index.js";
+import {
+  bind,
+  lastName,
+  resolveType,
+  type Call,
+  type Func,
+  type GoFile,
+  type GoType,
+  type TypeArguments,
+} from "../index.js";
 import { runDeferred } from "./deferred.js";
 import { Frame, type Exit } from "./frame.js";
 import { valuesIn } from "./lists.js";
-import type { Path } from "./path.js";
+import { withAssumptions, type Path } from "./path.js";
 import type { Run } from "./run.js";
 import { signatureOf } from "./signatures.js";
 import { execute } from "./statements.js";
@@ -25,10 +34,11 @@ export interface Invocation {
 const MAX_RECURSION = 3;
 
 export function enter(run: Run, { target }: FunctionValue, { args, call, isTail }: Invocation): readonly Value[] {
-  const link = { isTail, call, caller: run.frame, via: call ? [...run.frame.via, run.at] : run.frame.via };
+  const { frame: caller } = run;
+  const via = call ? [...caller.via, run.at] : caller.via;
   if ("literal" in target) {
     const { literal: syntax, file, outer } = target;
-    const frame = new Frame(file, { ...link, syntax, outer, func: outer.func, types: outer.types });
+    const frame = new Frame(file, { func: outer.func, syntax, outer, types: outer.types, isTail, caller, call, via });
     return visit(run, frame, syntax, parametersOf(syntax, args, call));
   }
 
@@ -39,7 +49,7 @@ export function enter(run: Run, { target }: FunctionValue, { args, call, isTail 
   const given = isMethodExpression ? args.slice(1) : args;
   const values = given.map(({ value }) => value);
   if (run.observer.shouldEnter?.(func, values, receiver) === false)
-    return resultsByType(new Frame(func.file), () => func.signature);
+    return resultsByType(func.file, () => func.signature, undefined);
 
   const { syntax } = func;
   if (!syntax) {
@@ -49,7 +59,8 @@ export function enter(run: Run, { target }: FunctionValue, { args, call, isTail 
     return [];
   }
   run.observer.entered?.(func, values);
-  const frame = new Frame(func.file, { ...link, func, syntax, types: typeArgumentsOf(syntax, typeArgs, values) });
+  const types = typeArgumentsOf(syntax, typeArgs, values);
+  const frame = new Frame(func.file, { func, syntax, outer: undefined, types, isTail, caller, call, via });
   return visit(run, frame, syntax, parametersOf(syntax, given, call), receiver);
 }
 
@@ -68,6 +79,7 @@ function typeArgumentsOf(
   written: readonly (GoType | undefined)[],
   args: readonly Value[],
 ): TypeArguments | undefined {
+  if (typeParameters.length === 0) return undefined;
   const inferred = (name: string) =>
     objectsIn(args[parameters.findIndex(({ type }) => type && lastName(type) === name)])[0]?.type;
   return bind(
@@ -97,7 +109,7 @@ function visit(run: Run, frame: Frame, syntax: Func, args: readonly Value[], rec
     if (decision === "too many")
       run.recordUnresolved(`it calls ${name} in too many ways to follow`, ["call", "branch"]);
     else if (history.hadEffects) run.recordUnresolved(`it calls ${name} again, which is not followed`, ["branch"]);
-    return resultsByType(frame, () => syntax);
+    return resultsByType(frame.file, () => syntax, frame.types);
   }
 
   const { spent } = budget;
@@ -122,8 +134,12 @@ function affectsResult(run: Run, arg: Value): boolean {
 }
 
 /** We don't know how many results there are without the syntax, but no call is asked for more than four. */
-function resultsByType(frame: Frame, syntax: () => Func | undefined): Value[] {
-  return [0, 1, 2, 3].map((index) => unknown({ type: () => frame.typeOf(syntax()?.results[index]?.type)() }));
+function resultsByType(file: GoFile, syntax: () => Func | undefined, types: TypeArguments | undefined): Value[] {
+  const typeAt = (index: number) => {
+    const written = syntax()?.results[index]?.type;
+    return written && resolveType(file, written, types);
+  };
+  return [0, 1, 2, 3].map((index) => unknown({ type: () => typeAt(index) }));
 }
 
 function follow(run: Run, syntax: Func, args: readonly Value[], receiver: Value | undefined): readonly Value[] {
@@ -137,7 +153,7 @@ function follow(run: Run, syntax: Func, args: readonly Value[], receiver: Value 
   if (run.path.scenarios) frame.exits.push({ path: run.path, values: [] });
   const results = runDeferred(run, joinExits(run, origin, frame.exits));
   if (!frame.isCaptured) run.forget([...frame.locals.values(), ...frame.deferred.map((each) => each.isRegistered)]);
-  run.path = { ...run.path, assumptions: origin.assumptions };
+  run.path = withAssumptions(run.path, origin.assumptions);
   return results;
 }
 
@@ -149,10 +165,10 @@ export function joinExits(run: Run, origin: Path, exits: readonly Exit[]): Value
     true,
   );
   const count = exits.reduce((most, { values }) => Math.max(most, values.length), 0);
-  return Array.from({ length: count }, (_, index) =>
-    run.mergeValues(
-      exits.map(({ values }) => values[index] ?? unknown()),
-      paths,
-    ),
-  );
+  const results: Value[] = [];
+  for (let index = 0; index < count; index++) {
+    const values = exits.map((exit) => exit.values[index] ?? unknown());
+    results.push(run.mergeValues(values, paths));
+  }
+  return results;
 }

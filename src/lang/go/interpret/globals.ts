@@ -3,6 +3,7 @@ import { ALL_SCENARIOS } from "../../../model/index.js";
 import type { GoSymbol, ValueDeclaration } from "../index.js";
 import { evaluate } from "./expressions.js";
 import { Frame } from "./frame.js";
+import { inScenarios, resumed } from "./path.js";
 import type { Run } from "./run.js";
 import { union } from "./union.js";
 import {
@@ -57,9 +58,9 @@ function initialValue(run: Run, declaration: ValueDeclaration, opaque: Value): V
 
   // The initialiser ran before the program did, whichever path first reads it.
   const { path } = run;
-  run.path = { ...path, scenarios: ALL_SCENARIOS };
+  run.path = inScenarios(path, ALL_SCENARIOS);
   const initial = run.inFrame(frame, () => evaluate(run, value));
-  run.path = { ...path, store: run.path.store, last: run.path.last };
+  run.path = resumed(path, run.path);
 
   if (kind === "const") {
     // One that merely names another constant is that constant. Any other that we can't compute goes by its own name.
@@ -77,5 +78,5 @@ function isReassigned({ name, file }: ValueDeclaration): boolean {
   const change = new RegExp(String.raw`&(\w+\.)?${name}\b|[\s;](\w+\.)?${name} \+?= `, "u");
   const isExported = /^\p{Lu}/u.test(name);
   const files = isExported ? file.package.program.allFilesMentioning([name]) : file.package.files;
-  return files.some((each) => each.source.mentions(name) && each.functions.some((func) => func.mentions(change)));
+  return files.some((each) => each.source.mentions(name) && each.functionsMentioning([change]).length > 0);
 }

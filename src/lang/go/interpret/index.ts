@@ -12,10 +12,11 @@ export { callFunction, callValue, externalResults, followCallbacks } from "./cal
 export { evaluate } from "./expressions.js";
 export { Frame } from "./frame.js";
 export { valuesGivenToField } from "./indirect.js";
+export { isolated } from "./isolation.js";
 export { listsIn, spreadItems, valuesIn } from "./lists.js";
 export type { Observer } from "./observer.js";
 export { dereference } from "./operators.js";
-export type { Path } from "./path.js";
+export { inScenarios, type Path } from "./path.js";
 export { newBudget, Run, type Heap, type RunOptions } from "./run.js";
 export {
   endsProgram,

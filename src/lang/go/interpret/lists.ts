@@ -9,6 +9,7 @@ import {
   MAX_LIST_LENGTH,
   NO_ARGUMENTS,
   ObjectValue,
+  onBranch,
   only,
   soleAtom,
   unknown,
@@ -34,7 +35,9 @@ export function listsIn(slice: Item): (readonly Item[])[] {
 
 function itemsOf(atom: Atom, slice: Item): readonly Item[] {
   if (atom instanceof ListValue) return atom.items;
-  return atom === ZERO ? [] : [{ ...slice, value: only(atom), isSpread: true }];
+  return atom === ZERO
+    ? []
+    : [{ value: only(atom), at: slice.at, syntax: slice.syntax, isSpread: true, branch: slice.branch }];
 }
 
 /** The arguments of a call, with a final `...` spread out. An item that only some of its lists hold is optional. */
@@ -46,7 +49,7 @@ export function spreadItems(args: readonly Item[], isSpread: boolean): readonly 
   for (const list of lists) {
     for (const item of list) {
       const isInAll = lists.every((other) => other.some(({ value }) => value === item.value));
-      if (!items.has(item.value)) items.set(item.value, isInAll ? item : { ...item, branch: item.branch ?? list });
+      if (!items.has(item.value)) items.set(item.value, isInAll ? item : onBranch(item, item.branch ?? list));
     }
   }
   return [...args.slice(0, -1), ...(lists.length === 1 ? lists.flat() : items.values())];
@@ -76,7 +79,7 @@ export function listOf(run: Run, items: readonly Item[]): Value {
 /** A slice that may hold any of these items, in any order. */
 function collectionOf(run: Run, items: readonly Item[]): Value {
   const collection = new ObjectValue();
-  collection.fields.set(ELEMENT, { initial: union(items.map((item) => elementAt(run, item))) });
+  collection.setField(ELEMENT, { initial: union(items.map((item) => elementAt(run, item))) });
   return only(collection);
 }
 

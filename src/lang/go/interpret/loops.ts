@@ -4,7 +4,7 @@ import { lastName, walk, type Expression, type Local, type Loop } from "../index
 import { assign } from "./assignments.js";
 import { fork, type Choice } from "./calls.js";
 import { evaluate } from "./expressions.js";
-import { breakTo, catching, continueTo } from "./jumps.js";
+import { breakTo, catching, continueTo, targetsFor } from "./jumps.js";
 import { anyElementOf, elementAt } from "./lists.js";
 import type { Path } from "./path.js";
 import type { Run } from "./run.js";
@@ -22,7 +22,7 @@ export function executeLoop(run: Run, loop: Loop): void {
   const origin = run.path;
   let left: Path[] = [];
 
-  const broken = catching(run, [breakTo(), breakTo(loop.label)], () => {
+  const broken = catching(run, targetsFor(breakTo, loop.label), () => {
     if (lists) fork(run, lists, (list) => iterateOver(run, loop, counted ? [counted.index] : loop.targets, list));
     else left = iterateBlindly(run, loop, collection);
   });
@@ -70,7 +70,7 @@ function iterate(run: Run, loop: Loop, targets: readonly Expression[], values: r
   if (!origin.scenarios) return;
   run.budget.spend();
   targets.forEach((target, index) => assign(run, target, values[index] ?? unknown()));
-  const continued = catching(run, [continueTo(), continueTo(loop.label)], () => execute(run, loop.body));
+  const continued = catching(run, targetsFor(continueTo, loop.label), () => execute(run, loop.body));
   if (continued.length > 0) run.join(origin, [run.path, ...continued]);
 }
 

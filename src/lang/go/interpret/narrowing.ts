@@ -1,9 +1,9 @@
 // What a condition shows of the variables in it: inside `if err != nil`, `return err` returns an error.
 import type { Expression, Local } from "../index.js";
-import type { Path } from "./path.js";
+import { withAssumptions, type Path } from "./path.js";
 import type { Run } from "./run.js";
 import { mapValue } from "./union.js";
-import { isNonZero, ListValue, only, ZERO, type Cell, type Value } from "./values.js";
+import { alternativeOf, isNonZero, ListValue, only, ZERO, type Cell, type Value } from "./values.js";
 import { cellOf } from "./variables.js";
 
 /** The path, knowing that a condition came out this way on it. */
@@ -26,11 +26,11 @@ function narrow(run: Run, path: Path, local: Local, isSet: boolean): Path {
   const narrowed = mapValue(value, (atom, each) => {
     const known = isNonZero(each);
     if (known !== undefined || atom instanceof ListValue) return known === !isSet ? [] : [each];
-    return isSet ? [{ ...each, isSet }] : only(ZERO);
+    return isSet ? [alternativeOf(atom, each.scenarios, each.at, isSet, each.provenance)] : only(ZERO);
   });
   if (narrowed.length === 0) return path;
   cell.wasTested = true;
-  return { ...path, assumptions: { cell, value, narrowed, previous: path.assumptions } };
+  return withAssumptions(path, { cell, value, narrowed, previous: path.assumptions });
 }
 
 /** A variable's value, less what the conditions on the path rule out. */

@@ -2,6 +2,7 @@ import { symbolOf, type Expression } from "../index.js";
 import { evaluate } from "./expressions.js";
 import { globalCell } from "./globals.js";
 import { assume } from "./narrowing.js";
+import { resumed } from "./path.js";
 import type { Run } from "./run.js";
 import { joinStrings } from "./strings.js";
 import { areEqual, compare, isGreater, not, or, truthOf, valueOf, type Truth } from "./truth.js";
@@ -89,8 +90,8 @@ function shortCircuit(run: Run, { operator, left, right, line }: Binary): Value 
   const whole = or(first, second);
   const { yesIf, noIf } = run.tracksPaths ? truthOf(run.mergeValues([only(true), valueOf(second)], paths)) : whole;
   // Whatever branches on the result diverges there, and not here.
-  run.path = { ...origin, store: run.path.store, last: run.path.last };
-  return valueOf(run.refine(turn({ ...whole, yesIf, noIf })));
+  run.path = resumed(origin, run.path);
+  return valueOf(run.refine(turn({ yes: whole.yes, no: whole.no, unresolved: whole.unresolved, yesIf, noIf })));
 }
 
 export function equal(run: Run, left: Value, right: Value): Truth {

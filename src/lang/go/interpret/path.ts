@@ -26,8 +26,32 @@ export interface Path {
   readonly store: Store;
   readonly assumptions: Assumption | undefined;
   /** Those of the branches that every way here has taken. */
-  readonly premises?: readonly Premise[];
+  readonly premises: readonly Premise[] | undefined;
   readonly last: OpenStep;
+}
+
+// These spell out every field. A spread would give each copy a shape of its own, which V8 reads many times slower.
+
+export function inScenarios({ divergences, store, assumptions, premises, last }: Path, scenarios: Scenarios): Path {
+  return { scenarios, divergences, store, assumptions, premises, last };
+}
+
+export function withStore({ scenarios, divergences, assumptions, premises, last }: Path, store: Store): Path {
+  return { scenarios, divergences, store, assumptions, premises, last };
+}
+
+export function withAssumptions(path: Path, assumptions: Assumption | undefined): Path {
+  const { scenarios, divergences, store, premises, last } = path;
+  return { scenarios, divergences, store, assumptions, premises, last };
+}
+
+export function afterStep({ scenarios, divergences, store, assumptions, premises }: Path, last: OpenStep): Path {
+  return { scenarios, divergences, store, assumptions, premises, last };
+}
+
+/** The path again, with what was assigned and recorded on the way to `later`. */
+export function resumed({ scenarios, divergences, assumptions, premises }: Path, { store, last }: Path): Path {
+  return { scenarios, divergences, store, assumptions, premises, last };
 }
 
 /** The divergences of both sides of a branch. */

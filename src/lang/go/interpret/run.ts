@@ -3,21 +3,32 @@ import {
   ALL_SCENARIOS,
   Budget,
   PastLimit,
+  type Divergence,
   type Effect,
   type Location,
   type Provenance,
+  type Scenarios,
   type Step,
   type Unresolved,
 } from "../../../model/index.js";
 import type { GoFile } from "../index.js";
 import { Frame } from "./frame.js";
+import { currentJournal } from "./isolation.js";
 import type { Observer } from "./observer.js";
-import { divergencesAtBranch, divergencesAtJoin, type OpenStep, type Path } from "./path.js";
+import {
+  afterStep,
+  divergencesAtBranch,
+  divergencesAtJoin,
+  inScenarios,
+  withStore,
+  type OpenStep,
+  type Path,
+} from "./path.js";
 import { combine, load, MAX_SLOTS, save, type Store } from "./store.js";
 import { NO_SWITCHES, type Switches } from "./switches.js";
 import { not, type Truth } from "./truth.js";
 import { union } from "./union.js";
-import { ListValue, within, type Cell, type Value } from "./values.js";
+import { ListValue, within, withProvenance, type Cell, type Value } from "./values.js";
 import { Visits } from "./visits.js";
 
 /** The depth counts statements, expressions and calls together. */
@@ -81,9 +92,12 @@ export class Run {
     this.onlyLists = onlyLists;
     this.globals = new Map(heap?.globals);
     this.#cells = heap?.cells ?? [];
+    if (heap) currentJournal()?.push(releaseSlots.bind(undefined, heap.cells, heap.cells.length));
     this.frame = new Frame(file);
-    const start = { scenarios: ALL_SCENARIOS, divergences: new Map(), store: heap?.store, assumptions: undefined };
-    this.path = { ...start, last: this.#addStep(JOIN, this.at, start) };
+    const scenarios = ALL_SCENARIOS;
+    const divergences = new Map<Scenarios, Divergence>();
+    const last = this.#addStep(JOIN, this.at, scenarios, divergences);
+    this.path = { scenarios, divergences, store: heap?.store, assumptions: undefined, premises: undefined, last };
   }
 
   get heapSnapshot(): Heap {
@@ -115,22 +129,22 @@ export class Run {
   write(cell: Cell, value: Value): void {
     cell.slot ??= this.#cells.push(cell) - 1;
     if (cell.slot >= MAX_SLOTS) throw new PastLimit(`assigns more than the limit of ${MAX_SLOTS} variables`);
-    this.path = { ...this.path, store: save(this.path.store, cell.slot, value) };
+    this.path = withStore(this.path, save(this.path.store, cell.slot, value));
   }
 
   /** Drops what was assigned to variables that nothing can read again, so that later joins pass over them. */
   forget(cells: Iterable<Cell>): void {
     let { store } = this.path;
     for (const { slot } of cells) if (slot !== undefined) store = save(store, slot, undefined);
-    this.path = { ...this.path, store };
+    if (store !== this.path.store) this.path = withStore(this.path, store);
   }
 
   /** Adds a step to the current path. */
   record(effect: Effect, at = this.at): Step {
     if (effect.type !== "return" && effect.type !== "implied") this.effectCount++;
-    const step = this.#addStep(effect, at, this.path);
+    const step = this.#addStep(effect, at, this.path.scenarios, this.path.divergences);
     this.path.last.next.push(step);
-    this.path = { ...this.path, last: step };
+    this.path = afterStep(this.path, step);
     this.observer.recorded?.(step);
     return step;
   }
@@ -141,7 +155,7 @@ export class Run {
   }
 
   endPath(): void {
-    this.path = { ...this.path, scenarios: 0 };
+    this.path = inScenarios(this.path, 0);
   }
 
   refine(truth: Truth): Truth {
@@ -153,8 +167,7 @@ export class Run {
     const truth = this.refine(condition);
     const at = this.frame.file.at({ line });
     const divergences = divergencesAtBranch(this.path, truth, this.switches, () => ({ at, index: this.steps.length }));
-    const origin = { ...this.path, divergences };
-    return [this.#side(origin, truth, at), this.#side(origin, not(truth), at)];
+    return [this.#side(truth, at, divergences), this.#side(not(truth), at, divergences)];
   }
 
   /** The path on which one of several things happens. */
@@ -162,37 +175,39 @@ export class Run {
     const { at } = this;
     const truth = this.refine(condition);
     const divergences = divergencesAtBranch(this.path, truth, this.switches, () => ({ at, index: this.steps.length }));
-    return this.#side({ ...this.path, divergences }, truth, at);
+    return this.#side(truth, at, divergences);
   }
 
-  #side(origin: Path, { yes, no, yesIf }: Truth, at: Location): Path {
-    const taken = origin.scenarios & yes;
+  #side({ yes, no, yesIf }: Truth, at: Location, divergences: Path["divergences"]): Path {
+    const { path: origin } = this;
+    const scenarios = origin.scenarios & yes;
     const isPremise = yesIf?.every(({ join }) => this.steps[join.index] !== join);
     const premises = yesIf && isPremise ? [...(origin.premises ?? []), yesIf] : origin.premises;
-    const path = { ...origin, scenarios: taken, premises };
-    if (!taken || this.onlyLists) return path;
-    const effect = { type: "branch", taken, notTaken: origin.scenarios & no } as const;
-    const last = this.#addStep(effect, at, path, this.#ifOwn(yesIf));
-    origin.last.next.push(last);
-    return { ...path, last };
+    let { last } = origin;
+    if (scenarios && !this.onlyLists) {
+      const effect = { type: "branch", taken: scenarios, notTaken: origin.scenarios & no } as const;
+      last = this.#addStep(effect, at, scenarios, divergences, this.#ifOwn(yesIf));
+      origin.last.next.push(last);
+    }
+    return { scenarios, divergences, store: origin.store, assumptions: origin.assumptions, premises, last };
   }
 
   /** Goes on from where the branches that left `origin` meet again. Gives them as the observer's policy left them. */
   join(origin: Path, branches: readonly Path[], isReturn = false): readonly Path[] {
     const refined = this.observer.refineJoin?.(branches, isReturn) ?? branches;
-    const paths = refined.filter(({ scenarios }) => scenarios);
+    const paths = refined.filter(isTaken);
     if (paths.length <= 1) {
-      this.path = paths[0] ?? { ...origin, scenarios: 0 };
+      this.path = paths[0] ?? inScenarios(origin, 0);
       return refined;
     }
 
     const scenarios = paths.reduce((all, path) => all | path.scenarios, 0);
     const divergences = divergencesAtJoin(origin, paths, scenarios, this.switches);
-    const last = this.onlyLists ? origin.last : this.#addStep(JOIN, this.at, { scenarios, divergences });
+    const last = this.onlyLists ? origin.last : this.#addStep(JOIN, this.at, scenarios, divergences);
     if (!this.onlyLists) for (const step of new Set(paths.map((path) => path.last))) step.next.push(last);
     const premises = paths[0]?.premises?.filter((each) => paths.every((path) => path.premises?.includes(each)));
     this.path = { scenarios, divergences, store: undefined, assumptions: origin.assumptions, premises, last };
-    this.path = { ...this.path, store: this.#mergeStores(paths) };
+    this.path = withStore(this.path, this.#mergeStores(paths));
     return refined;
   }
 
@@ -213,10 +228,9 @@ export class Run {
     const parts = paths.map(({ scenarios, last }, index) => {
       const value = within(refined[index] ?? [], scenarios);
       if (!this.tracksPaths || last === join) return value;
-      return value.map((each) => ({
-        ...each,
-        provenance: [{ join, entries: [{ from: last, given: this.#ifOwn(each.provenance) }] }],
-      }));
+      return value.map((each) =>
+        withProvenance(each, [{ join, entries: [{ from: last, given: this.#ifOwn(each.provenance) }] }]),
+      );
     });
     const merged = union(parts);
     for (const { atom } of merged) if (atom instanceof ListValue) this.budget.spend(atom.items.length >> 2);
@@ -224,9 +238,9 @@ export class Run {
     // One provenance for each alternative keeps a search's states few. A sole alternative needs none.
     return merged.map((each) => {
       const { provenance } = each;
-      if (merged.length === 1) return { ...each, provenance: undefined };
-      if (!provenance?.every((part) => part.join === join)) return each;
-      return { ...each, provenance: [{ join, entries: provenance.flatMap(({ entries }) => entries) }] };
+      if (merged.length === 1) return withProvenance(each, undefined);
+      if (!provenance || provenance.length === 1 || !provenance.every((part) => part.join === join)) return each;
+      return withProvenance(each, [{ join, entries: provenance.flatMap(({ entries }) => entries) }]);
     });
   }
 
@@ -238,7 +252,8 @@ export class Run {
   #addStep(
     effect: Effect,
     at: Location,
-    { scenarios, divergences }: Pick<Path, "scenarios" | "divergences">,
+    scenarios: Scenarios,
+    divergences: Path["divergences"],
     requires?: readonly Provenance[],
   ): OpenStep {
     const { steps, frame, isDeferred: deferred } = this;
@@ -256,4 +271,12 @@ export class Run {
     steps.push(step);
     return step;
   }
+}
+
+function releaseSlots(cells: Cell[], first: number): void {
+  for (const cell of cells.splice(first)) cell.slot = undefined;
+}
+
+function isTaken({ scenarios }: Path): boolean {
+  return scenarios !== 0;
 }

@@ -2,11 +2,11 @@ import type { Expression, If, Statement, Switch } from "../index.js";
 import { executeAssignment } from "./assignments.js";
 import { defer } from "./deferred.js";
 import { asType, evaluate, evaluateAll, hasType } from "./expressions.js";
-import { breakTo, catching, continueTo, FALLTHROUGH, jump } from "./jumps.js";
+import { breakTo, catching, continueTo, FALLTHROUGH, jump, targetsFor } from "./jumps.js";
 import { executeLoop } from "./loops.js";
 import { assume } from "./narrowing.js";
 import { equal } from "./operators.js";
-import type { Path } from "./path.js";
+import { withAssumptions, type Path } from "./path.js";
 import type { Run } from "./run.js";
 import { EITHER, or, truthOf, type Truth } from "./truth.js";
 import { unknown, type UnresolvedTest, type Value } from "./values.js";
@@ -67,9 +67,9 @@ function executeGoto(run: Run, label: string, line: number): void {
 
 function arriveAt(run: Run, label: string): void {
   const { jumps } = run.frame;
-  const arriving = jumps.get(label);
-  jumps.delete(label);
-  if (arriving) run.join({ ...run.path, assumptions: undefined }, [run.path, ...arriving]);
+  const arriving = jumps?.get(label);
+  jumps?.delete(label);
+  if (arriving) run.join(withAssumptions(run.path, undefined), [run.path, ...arriving]);
 }
 
 function executeReturn(run: Run, written: readonly Expression[]): void {
@@ -140,7 +140,7 @@ function executeSwitch(run: Run, statement: Switch): void {
 
   underTest(run, unresolved, origin, () => {
     const ends = entries.includes(undefined) ? [] : [unmatched];
-    const broken = catching(run, [breakTo(), breakTo(statement.label)], () => {
+    const broken = catching(run, targetsFor(breakTo, statement.label), () => {
       let fallen: Path[] = [];
       statement.cases.forEach(({ alias, body }, index) => {
         const entry = entries[index] ?? unmatched;

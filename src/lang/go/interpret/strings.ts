@@ -3,13 +3,13 @@ import { ALL_SCENARIOS, type Location } from "../../../model/index.js";
 import type { Run } from "./run.js";
 import { mapValue } from "./union.js";
 import { throughUnresolved } from "./unresolved.js";
-import { ObjectValue, only, stringIn, type Atom, type Hole, type Value } from "./values.js";
+import { alternativeOf, ObjectValue, only, stringIn, type Atom, type Hole, type Value } from "./values.js";
 
 const MAX_STRING_LENGTH = 64 * 1024;
 const MAX_PARTS = 200;
 
 export function stringAt(text: string, at: Location): Value {
-  return [{ atom: text, scenarios: ALL_SCENARIOS, at }];
+  return [alternativeOf(text, ALL_SCENARIOS, at)];
 }
 
 /** What a string is made of, as far as that is known. */
@@ -33,7 +33,7 @@ export function joinStrings(run: Run, pieces: readonly (string | Hole)[], at: Lo
         if (!isTooLong && parts.every((part) => typeof part === "string")) return stringAt(parts.join(""), at);
         const inherited = head instanceof ObjectValue ? head.origin.unresolved : undefined;
         const origin = { parts: isTooLong ? undefined : parts, isSet: length > 0, unresolved: inherited ?? unresolved };
-        return [{ atom: new ObjectValue(origin), scenarios: ALL_SCENARIOS, at }];
+        return [alternativeOf(new ObjectValue(origin), ALL_SCENARIOS, at)];
       }),
     );
   }

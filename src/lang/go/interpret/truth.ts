@@ -1,6 +1,7 @@
 import { ALL_SCENARIOS, type Provenance, type Scenarios } from "../../../model/index.js";
 import { anyOf } from "./union.js";
 import {
+  alternativeOf,
   isNonZero,
   NON_ZERO,
   ObjectValue,
@@ -88,9 +89,9 @@ export function or(left: Truth, right: Truth): Truth {
 
 export function valueOf({ yes, no, unresolved, yesIf, noIf }: Truth): Value {
   const value: Alternative[] = [];
-  if (yes) value.push({ atom: true, scenarios: yes, provenance: yesIf });
-  if (no) value.push({ atom: false, scenarios: no, provenance: noIf });
-  if (unresolved && yes & no) value.push({ atom: new ObjectValue({ unresolved }), scenarios: yes & no });
+  if (yes) value.push(alternativeOf(true, yes, undefined, undefined, yesIf));
+  if (no) value.push(alternativeOf(false, no, undefined, undefined, noIf));
+  if (unresolved && yes & no) value.push(alternativeOf(new ObjectValue({ unresolved }), yes & no));
   return value;
 }
 

@@ -1,13 +1,16 @@
 // Combines values, and keeps the number of their alternatives small.
 import { ALL_SCENARIOS, remember, type Provenance } from "../../../model/index.js";
 import {
+  alternativeOf,
   FunctionValue,
   isNonZero,
   ListValue,
   MAX_LIST_LENGTH,
   ObjectValue,
+  onBranch,
   unresolvedIn,
   within,
+  withProvenance,
   type Alternative,
   type Atom,
   type Item,
@@ -42,15 +45,14 @@ export function mapValue(value: Value, change: (atom: Atom, alternative: Alterna
     value.map((source) => {
       const { atom, scenarios, provenance } = source;
       const changed = within(change(atom, source), scenarios);
-      return provenance ? changed.map((each) => ({ ...each, provenance: each.provenance ?? provenance })) : changed;
+      return provenance ? changed.map((each) => withProvenance(each, each.provenance ?? provenance)) : changed;
     }),
   );
 }
 
 function either(a: Alternative, b: Alternative, atom: Atom): Alternative {
-  const scenarios = a.scenarios | b.scenarios;
-  if (!a.at && !a.isSet && !a.provenance) return { atom, scenarios };
-  return { atom, scenarios, at: a.at, isSet: a.isSet && b.isSet, provenance: anyOf(a.provenance, b.provenance) };
+  if (a === b && a.atom === atom) return a;
+  return alternativeOf(atom, a.scenarios | b.scenarios, a.at, a.isSet && b.isSet, anyOf(a.provenance, b.provenance));
 }
 
 /** Where either of two lists of provenances holds. An absent one holds everywhere. */
@@ -77,29 +79,37 @@ function foldExtendedLists(alternatives: readonly Alternative[]): Alternative[] 
 /** Whether both are lists, and one is the other with items put in at one place. */
 function isExtension(a: Atom, b: Atom): boolean {
   if (!(a instanceof ListValue && b instanceof ListValue)) return false;
-  const { onlyInFirst, onlyInSecond } = align(a.items, b.items);
-  return onlyInFirst.length === 0 || onlyInSecond.length === 0;
+  const { start, end } = sharedEnds(a.items, b.items);
+  return start + end === Math.min(a.items.length, b.items.length);
 }
 
 function foldLists(a: Alternative, b: Alternative): Alternative {
   const itemsOf = ({ atom }: Alternative) => (atom instanceof ListValue ? atom.items : []);
   const { prefix, onlyInFirst, onlyInSecond, suffix } = align(itemsOf(a), itemsOf(b));
-  const optional = (items: readonly Item[]) => items.map((item) => (item.branch ? item : { ...item, branch: items }));
+  const optional = (items: readonly Item[]) => items.map((item) => (item.branch ? item : onBranch(item, items)));
   const items = [...prefix, ...optional(onlyInFirst), ...optional(onlyInSecond), ...suffix];
   // Each fold may double a list, so past the limit it becomes one of which nothing is known.
   const isKept = items.length <= MAX_LIST_LENGTH && a.atom instanceof ListValue;
   return either(a, b, isKept ? new ListValue(items) : new ObjectValue());
 }
 
-/** Splits two lists into what they share at both ends, and what lies between. */
-function align(first: readonly Item[], second: readonly Item[]) {
-  const isSame = (a: Item | undefined, b: Item | undefined) => a?.value === b?.value && a?.syntax === b?.syntax;
+function isSame(a: Item | undefined, b: Item | undefined): boolean {
+  return a?.value === b?.value && a?.syntax === b?.syntax;
+}
+
+/** How many items two lists share at each end. */
+function sharedEnds(first: readonly Item[], second: readonly Item[]): { start: number; end: number } {
   const shortest = Math.min(first.length, second.length);
   let start = 0;
   while (start < shortest && isSame(first[start], second[start])) start++;
   let end = 0;
   while (start + end < shortest && isSame(first.at(-1 - end), second.at(-1 - end))) end++;
+  return { start, end };
+}
 
+/** Splits two lists into what they share at both ends, and what lies between. */
+function align(first: readonly Item[], second: readonly Item[]) {
+  const { start, end } = sharedEnds(first, second);
   // An item that is optional in either list stays so.
   const shared = (item: Item, other: Item | undefined) => (other?.branch ? other : item);
   return {

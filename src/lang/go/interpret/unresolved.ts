@@ -23,7 +23,7 @@ export function throughUnresolved(run: Run, user: string, value: Value): Unresol
 /** For a collection whose contents we don't track, when a switch decides what is put into it. */
 export function markContents(run: Run, collection: ObjectValue, scenarios: Scenarios): void {
   const reason = `the result of ${run.switches.noun} is kept in a collection that can't be followed`;
-  collection.origin.unresolved ??= { scenarios, reason };
+  collection.markUnresolved({ scenarios, reason });
 }
 
 /** For a value that is put where no later read will find it. */

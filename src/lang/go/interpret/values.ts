@@ -10,6 +10,7 @@ import {
   type GoType,
 } from "../index.js";
 import type { Frame } from "./frame.js";
+import { currentJournal, type Journal } from "./isolation.js";
 
 /** The zero value of any type, `nil` included. */
 export const ZERO = Symbol("zero");
@@ -107,29 +108,49 @@ export const ELEMENT = "[]";
 const MAX_TYPE_HINTS = 4;
 const MAX_LINEAGE = 16;
 
-/** Anything with an identity: an object that the code builds, or a value of which we know only the origin. */
+const NO_FIELDS: ReadonlyMap<string, Cell> = new Map();
+
+/**
+ * Anything with an identity: an object that the code builds, or a value of which we know only the origin.
+ * Runs make very many, and V8 is slow to give `#` fields to a class with this many subclasses.
+ */
 export class ObjectValue {
-  #fields?: Map<string, Cell>;
-  #hints?: (() => GoType | undefined)[];
-  #type?: GoType;
-  #lineage?: ObjectValue[];
+  private cells: Map<string, Cell> | undefined = undefined;
+  private hints: readonly (() => GoType | undefined)[] | undefined;
+  private knownType: GoType | undefined = undefined;
+  /** No further hint can change its type. */
+  private isConcrete = false;
+  private ancestry: ObjectValue[] | undefined = undefined;
+  /** The journal that needs no record of how it was: the one under which it was made, or last saved. */
+  private savedIn = currentJournal();
 
   constructor(readonly origin: Origin = {}) {
-    if (origin.type) this.#hints = [origin.type];
+    this.hints = origin.type && [origin.type];
   }
 
   /** Those that the code has given or read so far. */
-  get fields(): Map<string, Cell> {
-    return (this.#fields ??= new Map<string, Cell>());
+  get fields(): ReadonlyMap<string, Cell> {
+    return this.cells ?? NO_FIELDS;
+  }
+
+  setField(name: string, cell: Cell): void {
+    this.beforeChange();
+    (this.cells ??= new Map()).set(name, cell);
   }
 
   /** The most concrete type that it was seen under. Resolving one may parse, so this waits until it is asked. */
   get type(): GoType | undefined {
-    while (this.#hints?.length && (!this.#type || isAbstract(this.#type))) {
-      const hinted = this.#hints.shift()?.();
-      if (hinted && (!this.#type || !isAbstract(hinted))) this.#type = hinted;
+    const { hints } = this;
+    if (!hints) return this.knownType;
+    this.beforeChange();
+    this.hints = undefined;
+    for (const hint of hints) {
+      const hinted = hint();
+      this.isConcrete = hinted !== undefined && !isAbstract(hinted);
+      if (this.isConcrete) return (this.knownType = hinted);
+      this.knownType ??= hinted;
     }
-    return this.#type;
+    return this.knownType;
   }
 
   get typeId(): string | undefined {
@@ -142,19 +163,42 @@ export class ObjectValue {
   }
 
   seenAs(type: () => GoType | undefined): void {
-    this.#hints ??= [];
-    if (this.#hints.length < MAX_TYPE_HINTS) this.#hints.push(type);
+    if (this.isConcrete || this.hints?.length === MAX_TYPE_HINTS) return;
+    this.beforeChange();
+    this.hints = this.hints ? [...this.hints, type] : [type];
+  }
+
+  /** A switch decides what is put into this collection. */
+  markUnresolved(test: UnresolvedTest): void {
+    this.beforeChange();
+    this.origin.unresolved ??= test;
   }
 
   /** Itself, then what it was taken from, and so on: `a.B().C` gives C, B() and a. */
   get lineage(): readonly ObjectValue[] {
-    if (this.#lineage) return this.#lineage;
-    this.#lineage = [this];
-    for (const { origin } of this.#lineage) {
+    if (this.ancestry) return this.ancestry;
+    this.ancestry = [this];
+    for (const { origin } of this.ancestry) {
       const source = origin.owner ?? origin.call?.receiver;
-      if (source && this.#lineage.length < MAX_LINEAGE) this.#lineage.push(source);
+      if (source && this.ancestry.length < MAX_LINEAGE) this.ancestry.push(source);
     }
-    return this.#lineage;
+    return this.ancestry;
+  }
+
+  private beforeChange(): void {
+    const journal = currentJournal();
+    if (journal && this.savedIn !== journal) this.saveIn(journal);
+  }
+
+  private saveIn(journal: Journal): void {
+    const { cells, hints, knownType, isConcrete, savedIn } = this;
+    const { unresolved } = this.origin;
+    journal.push(() => {
+      Object.assign(this, { cells, hints, knownType, isConcrete, savedIn });
+      if (this.origin.unresolved !== unresolved) this.origin.unresolved = unresolved;
+    });
+    this.cells = cells && new Map(cells);
+    this.savedIn = journal;
   }
 }
 
@@ -194,6 +238,10 @@ export interface Item {
   readonly branch?: object;
 }
 
+export function onBranch({ value, at, syntax, isSpread }: Item, branch: object): Item {
+  return { value, at, syntax, isSpread, branch };
+}
+
 export const MAX_LIST_LENGTH = 256;
 
 /** A slice whose elements are known. */
@@ -204,8 +252,23 @@ export class ListValue {
 /** What a variadic parameter holds when it is given nothing. Unlike other empty lists, it is sure to be empty. */
 export const NO_ARGUMENTS = new ListValue([]);
 
+/** Alternatives that all have one shape are read many times faster. */
+export function alternativeOf(
+  atom: Atom,
+  scenarios: Scenarios,
+  at?: Location,
+  isSet?: boolean,
+  provenance?: readonly Provenance[],
+): Alternative {
+  return { atom, scenarios, at, isSet, provenance };
+}
+
+export function withProvenance(each: Alternative, provenance: readonly Provenance[] | undefined): Alternative {
+  return alternativeOf(each.atom, each.scenarios, each.at, each.isSet, provenance);
+}
+
 export function only(atom: Atom): Value {
-  return [{ atom, scenarios: ALL_SCENARIOS }];
+  return [alternativeOf(atom, ALL_SCENARIOS)];
 }
 
 export function unknown(origin?: Origin): Value {
@@ -214,18 +277,15 @@ export function unknown(origin?: Origin): Value {
 
 /** A switch that is on in these scenarios, and off in the others. */
 export function onIn(scenarios: Scenarios): Value {
-  return [
-    { atom: NON_ZERO, scenarios },
-    { atom: ZERO, scenarios: ~scenarios },
-  ];
+  return [alternativeOf(NON_ZERO, scenarios), alternativeOf(ZERO, ~scenarios)];
 }
 
 /** The value as it is in some scenarios. */
 export function within(value: Value, scenarios: Scenarios): Value {
-  if (value.every((each) => (each.scenarios & ~scenarios) === 0)) return value;
+  if (scenarios === ALL_SCENARIOS || value.every((each) => (each.scenarios & ~scenarios) === 0)) return value;
   return value
     .filter((each) => each.scenarios & scenarios)
-    .map((each) => ({ ...each, scenarios: each.scenarios & scenarios }));
+    .map((each) => alternativeOf(each.atom, each.scenarios & scenarios, each.at, each.isSet, each.provenance));
 }
 
 export function objectsIn(value: Value | undefined): ObjectValue[] {

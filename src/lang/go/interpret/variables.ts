@@ -88,7 +88,7 @@ function addField(owner: ObjectValue, name: string, member: Member | undefined, 
   const type = () => (member?.kind === "field" ? member.type : undefined);
   const initial = known ?? unknown({ owner, name, type, unresolved: owner.origin.unresolved });
   const cell = { initial, isPlaceholder: true };
-  owner.fields.set(name, cell);
+  owner.setField(name, cell);
   return cell;
 }
 

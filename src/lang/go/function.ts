@@ -1,0 +1,79 @@
+import { answerTo, once, remember, wantsInputs, withoutNoting, type Scan } from "../../model/index.js";
+import type { Func } from "./ast.js";
+import type { GoFile } from "./file.js";
+import type { Chunk } from "./outline.js";
+import { codeOf, headerOf, holds } from "./parts.js";
+import { loadGo } from "./program.js";
+import { syntaxOf } from "./syntax.js";
+
+/** A function or method of the repository. Only `syntax` parses it. */
+export class GoFunction {
+  readonly kind = "func";
+  readonly name: string;
+  /** The name of its receiver's type. */
+  readonly receiver: string | undefined;
+  #code?: () => ReturnType<typeof codeOf>;
+  #signature?: () => Func | undefined;
+  #syntax?: () => Func | undefined;
+
+  constructor(
+    readonly file: GoFile,
+    readonly chunk: Chunk,
+  ) {
+    this.name = chunk.names[0] ?? "_";
+    this.receiver = chunk.receiver;
+  }
+
+  get line(): number {
+    return this.#read()?.line ?? 0;
+  }
+
+  get text(): string {
+    return this.#read()?.text ?? "";
+  }
+
+  #read(): ReturnType<typeof codeOf> {
+    return (this.#code ??= once(() => this.file.source.part(codeOf, this.chunk.position)))();
+  }
+
+  mentions(marker: string | RegExp): boolean {
+    return holds(this.text, marker);
+  }
+
+  /** Its parameters and results. Where its header is one line, as nearly all are, the body is not parsed. */
+  get signature(): Func | undefined {
+    return (this.#signature ??= once(() => this.#parseHeader() ?? this.syntax))();
+  }
+
+  #parseHeader(): Func | undefined {
+    const { source } = this.file;
+    const { header, position } = this.chunk;
+    if (wantsInputs()) source.part(headerOf, position);
+    return header && withoutNoting(() => syntaxOf(source, header).func);
+  }
+
+  /** Undefined if it can't be parsed. Its file is then listed as skipped, and nothing may be claimed of it. */
+  get syntax(): Func | undefined {
+    return (this.#syntax ??= once(() => this.file.parse(this.chunk).func))();
+  }
+}
+
+type Test = (func: GoFunction) => boolean;
+
+/**
+ * Remembers a test's answers. Only the answer is an input of whoever asks, however much code the test reads.
+ * Make it once, at the top of a module.
+ */
+export function perFunction(test: Test): Test {
+  const known = new WeakMap<GoFunction, boolean>();
+  return (func) =>
+    remember(known, func, () => {
+      const { file, chunk } = func;
+      return answerTo(testAt, file.package.program.scan, { test, path: file.path, position: chunk.position }) === true;
+    });
+}
+
+function testAt(scan: Scan, { test, path, position }: { test: Test; path: string; position: number }) {
+  const func = loadGo(scan).fileAt(path)?.functionAt(position);
+  return func && test(func);
+}

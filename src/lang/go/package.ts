@@ -1,0 +1,65 @@
+import { answerTo, fileNameOf, once, remember, testRoleOf, type Scan, type SourceFile } from "../../model/index.js";
+import { GoFile, type Declaration } from "./file.js";
+import type { GoModule } from "./modules.js";
+import { isGenerated } from "./paths.js";
+import { loadGo, type GoProgram } from "./program.js";
+
+export class GoPackage {
+  readonly importPath: string;
+  readonly module: GoModule | undefined;
+  readonly #files = new Map<SourceFile, GoFile>();
+  readonly #found = new Map<string, Declaration | undefined>();
+  readonly #imported = new Map<string, GoPackage | undefined>();
+  readonly #shipped = once(() =>
+    answerTo(shippedPathsIn, this.program.scan, this.folder).flatMap((path) => this.program.fileAt(path) ?? []),
+  );
+
+  constructor(
+    readonly program: GoProgram,
+    readonly folder: string,
+  ) {
+    this.importPath = program.modules.importPathOf(folder);
+    this.module = program.modules.of(folder);
+  }
+
+  file(source: SourceFile): GoFile {
+    return remember(this.#files, source, () => new GoFile(this, source));
+  }
+
+  /** Without tests. Generated files come last. */
+  get files(): readonly GoFile[] {
+    return this.#shipped();
+  }
+
+  /** A top-level name, or a method as `Type.Name`. */
+  lookUp(name: string): Declaration | undefined {
+    return remember(this.#found, name, () => {
+      const path = answerTo(pathDeclaring, this.program.scan, { folder: this.folder, name });
+      return path === undefined ? undefined : this.program.fileAt(path)?.lookUp(name);
+    });
+  }
+
+  /** The package behind an import path, if the repository holds it. */
+  imported(importPath: string): GoPackage | undefined {
+    return remember(this.#imported, importPath, () => {
+      const folder = this.program.modules.folderOfImport(importPath, this.module);
+      return folder === undefined ? undefined : this.program.package(folder);
+    });
+  }
+}
+
+function shippedPathsIn(scan: Scan, folder: string): string[] {
+  return scan.tree
+    .list(folder)
+    .filter((path) => path.endsWith(".go") && testRoleOf(fileNameOf(path)) !== "fixture")
+    .flatMap((path) => scan.read(path) ?? [])
+    .sort((a, b) => Number(isGenerated(a)) - Number(isGenerated(b)))
+    .map(({ path }) => path);
+}
+
+/** Only a file whose bytes hold the name is split. */
+function pathDeclaring(scan: Scan, { folder, name }: { folder: string; name: string }): string | undefined {
+  const words = name.split(".").reverse();
+  const declares = (file: GoFile) => words.every((word) => file.source.mentions(word)) && file.lookUp(name);
+  return loadGo(scan).package(folder).files.find(declares)?.path;
+}

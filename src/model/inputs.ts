@@ -1,0 +1,105 @@
+// What a computation read, so that its result can stand for a later tree that would read the same.
+import { isDeepStrictEqual } from "node:util";
+import type { Scan } from "./scan.js";
+
+/** It must hold no scan and no file: it outlives both. */
+export interface Input {
+  /** Reads it again, and tells whether that gives what it gave before. */
+  holdsIn(scan: Scan): boolean;
+}
+
+/** Computations share most of their inputs. */
+const verdicts = new WeakMap<Scan, Map<Inputs, boolean>>();
+
+/** All that one computation read, in the order in which it first did. */
+class Inputs implements Input {
+  constructor(readonly parts: readonly Input[]) {}
+
+  /** It stops at the first difference, and so reads nothing that computing anew would not. */
+  holdsIn(scan: Scan): boolean {
+    const known = verdicts.get(scan) ?? new Map<Inputs, boolean>();
+    verdicts.set(scan, known);
+    const holds = known.get(this) ?? this.parts.every((part) => part.holdsIn(scan));
+    known.set(this, holds);
+    return holds;
+  }
+}
+
+/** A question about a tree, and its answer in plain data. `ask` must be no closure. */
+class Answer<Detail> implements Input {
+  constructor(
+    readonly ask: (scan: Scan, detail: Detail) => unknown,
+    readonly detail: Detail,
+    readonly answer: unknown,
+  ) {}
+
+  holdsIn(scan: Scan): boolean {
+    const answer = this.ask(scan, this.detail);
+    return answer === this.answer || isDeepStrictEqual(answer, this.answer);
+  }
+}
+
+let isRecording = false;
+/** Of the innermost computation. It is synchronous, so no other can come between. */
+let current: Set<Input> | undefined;
+
+/** Recording costs time, which a process that checks one tree can't win back. Call it before the scan is made. */
+export function startRecordingInputs(): void {
+  isRecording = true;
+}
+
+export function recordsInputs(): boolean {
+  return isRecording;
+}
+
+/** Whether an input that is read now would be noted. It spares making one. */
+export function wantsInputs(): boolean {
+  return current !== undefined;
+}
+
+export function noteInput(input: Input | undefined): void {
+  if (input) current?.add(input);
+}
+
+export interface Recorded<T> {
+  readonly result: T;
+  /** Absent if it read nothing, or inputs are not recorded. */
+  readonly inputs: Input | undefined;
+}
+
+/** What the work reads counts for the computation around it too, even if it throws. */
+export function recordInputs<T>(work: () => T): Recorded<T> {
+  if (!isRecording) return { result: work(), inputs: undefined };
+  const outer = current;
+  const parts = new Set<Input>();
+  let inputs: Input | undefined;
+  let result: T;
+  current = parts;
+  try {
+    result = work();
+  } finally {
+    current = outer;
+    inputs = parts.size > 1 ? new Inputs([...parts]) : [...parts][0];
+    noteInput(inputs);
+  }
+  return { result, inputs };
+}
+
+/** For work whose caller notes something narrower in place of what it reads. */
+export function withoutNoting<T>(work: () => T): T {
+  const outer = current;
+  current = undefined;
+  try {
+    return work();
+  } finally {
+    current = outer;
+  }
+}
+
+/** Notes only the answer, so that a change to what the question reads counts only if it changes that. */
+export function answerTo<Detail, T>(ask: (scan: Scan, detail: Detail) => T, scan: Scan, detail: Detail): T {
+  if (!current) return ask(scan, detail);
+  const answer = withoutNoting(() => ask(scan, detail));
+  noteInput(new Answer(ask, detail, answer));
+  return answer;
+}
