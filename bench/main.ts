@@ -1,10 +1,12 @@
-// npm run bench -- DIR [cold|warm|scale]…    docs/speed.md describes the method.
+// npm run bench -- DIR [PART]…    docs/speed.md describes the method.
 import { cpus } from "node:os";
 import { resolve } from "node:path";
-import { cold, scale } from "./cold.js";
+import { change } from "./change.js";
+import { cold } from "./cold.js";
+import { copies, reconcilers } from "./scale.js";
 import { warm } from "./warm.js";
 
-const PARTS = { cold, warm, scale };
+const PARTS = { cold, change, warm, reconcilers, copies };
 const [dir, ...chosen] = process.argv.slice(2);
 if (dir === undefined || chosen.some((name) => !(name in PARTS))) {
   console.error(`Usage: npm run bench -- DIR [${Object.keys(PARTS).join("|")}]...\nDIR is a git checkout.`);

@@ -7,18 +7,19 @@ export interface Cost {
   readonly peakMb: number;
 }
 
-const RUNS = 7;
+const RUNS = 5;
 
 /** Given to Node as `--import`, since it can't ask for a child's peak memory. */
 export const REPORT_PEAK = `data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
 
 /** The median cost of each command. They take turns, so that a busy spell slows all alike. */
-export function measureTogether(commands: readonly string[][]): Cost[] {
-  const rounds = Array.from({ length: RUNS }, () => commands.map(measure));
-  return commands.map((_, index) => {
+export function measureTogether(commands: Record<string, string[]>, runs = RUNS): Record<string, Cost> {
+  const rounds = Array.from({ length: runs }, () => Object.values(commands).map(measure));
+  const costs = Object.keys(commands).map((name, index) => {
     const of = (figure: keyof Cost) => median(rounds.map((round) => round[index][figure]));
-    return { cpuMs: of("cpuMs"), wallMs: of("wallMs"), peakMb: of("peakMb") };
+    return [name, { cpuMs: of("cpuMs"), wallMs: of("wallMs"), peakMb: of("peakMb") }];
   });
+  return Object.fromEntries(costs);
 }
 
 export function median(values: readonly number[]): number {
@@ -31,7 +32,7 @@ export function printRow(name: string, ...cells: string[]): void {
 
 export const ms = (value: number) => `${Math.round(value)} ms`;
 
-function measure(command: string[]): Cost {
+export function measure(command: string[]): Cost {
   const timed = 'TIMEFORMAT="time %R %U %S"; time "$@" >/dev/null';
   const env = { PATH: process.env.PATH, LC_ALL: "C" };
   const { status, stderr } = spawnSync("bash", ["-c", timed, "bash", ...command], { env, encoding: "utf8" });

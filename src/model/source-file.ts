@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { holds } from "./byte-search.js";
-import { noteInput, wantsInputs, withoutNoting, type Input } from "./inputs.js";
+import { ByteSearch } from "./byte-search.js";
+import { noteInput, recordsInputs, wantsInputs, withoutNoting, type Input } from "./inputs.js";
 import { lineOf, lineStarts } from "./lines.js";
 import { Reading, type Summary } from "./reading.js";
 import { remember } from "./remember.js";
@@ -41,6 +41,7 @@ export class SourceFile {
   #text?: string;
   #lineStarts?: number[];
   #whole?: Input;
+  #search?: ByteSearch;
 
   /**
    * @param load Gives the file's bytes as they were saved, or throws `UnreadableFile`.
@@ -90,14 +91,17 @@ export class SourceFile {
   /** The prefilter. A string is sought in the bytes, without decoding; a pattern must not be global or sticky. */
   mentions(marker: string | RegExp): boolean {
     const { markers } = this.reading;
-    let found = markers.get(marker);
-    if (found === undefined) {
-      const bytes = this.#content.utf8;
-      found = typeof marker === "string" ? holds(bytes, marker) : marker.test(bytes.toString("latin1"));
-      markers.set(marker, found);
-    }
+    // Nearly all strings are not found, and keeping those answers costs more than searching again.
+    const isKept = typeof marker !== "string" || recordsInputs();
+    const found = (isKept ? markers.get(marker) : undefined) ?? this.#holds(marker);
+    if (isKept) markers.set(marker, found);
     if (wantsInputs()) noteInput(new FileAnswer(this, mentions, marker, found));
     return found;
+  }
+
+  #holds(marker: string | RegExp): boolean {
+    if (typeof marker !== "string") return marker.test(this.#content.utf8.toString("latin1"));
+    return (this.#search ??= new ByteSearch(this.#content.utf8)).holds(marker);
   }
 
   /** Computed once. Unlike `perFile`, it lets an edit that leaves the summary the same count as none. */

@@ -1,12 +1,12 @@
 // Records what code does outside any request.
 import type { Call, GoFunction } from "../../lang/go/index.js";
-import { only, type ExternalCall, type ObjectValue, type Value } from "../../lang/go/interpret/index.js";
+import type { ExternalCall, ObjectValue, Value } from "../../lang/go/interpret/index.js";
 import {
-  clientSourceOf,
   EffectRecorder,
   LibraryObserver,
   mayBearOnRequests,
   onlyWritesText,
+  originOf,
 } from "../controllers/go/index.js";
 
 export class EffectObserver extends LibraryObserver {
@@ -26,6 +26,6 @@ export class EffectObserver extends LibraryObserver {
   }
 
   distinguish(object: ObjectValue): string {
-    return clientSourceOf(this.run, only(object)).origin;
+    return originOf(this.run, object);
   }
 }

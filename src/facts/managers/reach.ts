@@ -1,6 +1,7 @@
 // Whether a program may run some code. It errs towards yes, so that a no is proof that the code is dead.
 import {
   functionOf,
+  isExported,
   outsideCallsOf,
   symbolFor,
   symbolOf,
@@ -98,13 +99,12 @@ export function bodyOf(code: Code): readonly Syntax[] {
 export function* usersOf(target: Code, packages: Iterable<GoPackage>): Iterable<Code> {
   const home = target.file.package;
   const isMethod = target.kind === "func" && target.receiver !== undefined;
-  const isExported = /^\p{Lu}/u.test(target.name);
   const imports = (file: GoFile) => file.importPaths.some((path) => file.package.imported(path) === home);
   const canSee = (file: GoFile) =>
     file.source.mentions(target.name) && (file.package === home || isMethod || imports(file));
   const word = new RegExp(String.raw`${isMethod ? String.raw`\.\s*` : String.raw`(?<!\w)`}${target.name}(?!\w)`);
 
-  for (const { files } of isExported ? packages : [home]) {
+  for (const { files } of isExported(target.name) ? packages : [home]) {
     for (const code of files.filter(canSee).flatMap((file) => codeIn(file, target.name))) {
       if (code !== target && (code.kind !== "func" || code.mentions(word)) && mayUse(code, target)) yield code;
     }

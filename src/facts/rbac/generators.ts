@@ -82,7 +82,7 @@ function scriptsIn(scan: Scan, file: SourceFile, budget: Budget): (readonly Scri
   switch (hostNamed(path)) {
     case "make": {
       const makefile = new Makefile(scan, file, { budget, included: new Set([path]), isGivenByCaller });
-      return [...makefile.recipesByRule()].map((lines) => lines.flat());
+      return [...makefile.recipesByRule(MARKER)].map((lines) => lines.flat());
     }
     case "just":
       return [...justRecipes(file, budget, isGivenByCaller)];

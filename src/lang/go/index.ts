@@ -23,7 +23,7 @@ export { isTypeLiteral, lastName, someNode, spell, walk, withoutPointer, type Sy
 export { isGenerated, isGoSource } from "./paths.js";
 export { loadGo } from "./program.js";
 export type { GoProgram } from "./program.js";
-export type { GoPackage } from "./package.js";
+export { isExported, type GoPackage } from "./package.js";
 export type { Declaration, GoFile, ValueDeclaration } from "./file.js";
 export { perFunction, type GoFunction } from "./function.js";
 export type { GoModule } from "./modules.js";

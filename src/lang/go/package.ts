@@ -1,7 +1,7 @@
 import { answerTo, fileNameOf, once, remember, testRoleOf, type Scan, type SourceFile } from "../../model/index.js";
 import { GoFile, type Declaration } from "./file.js";
 import type { GoModule } from "./modules.js";
-import { isGenerated } from "./paths.js";
+import { isGenerated, isGoSource } from "./paths.js";
 import { loadGo, type GoProgram } from "./program.js";
 
 export class GoPackage {
@@ -39,6 +39,13 @@ export class GoPackage {
     });
   }
 
+  /** The files that hold a marker and can refer to a name of this package: any if it is exported, or else its own. */
+  filesThatMayUse(name: string, markers: readonly string[]): GoFile[] {
+    if (isExported(name)) return this.program.allFilesMentioning(markers);
+    const isMarked = ({ source }: GoFile) => markers.some((marker) => source.mentions(marker));
+    return this.files.filter((file) => isMarked(file) && isGoSource(file.path) && !isGenerated(file.source));
+  }
+
   /** The package behind an import path, if the repository holds it. */
   imported(importPath: string): GoPackage | undefined {
     return remember(this.#imported, importPath, () => {
@@ -46,6 +53,10 @@ export class GoPackage {
       return folder === undefined ? undefined : this.program.package(folder);
     });
   }
+}
+
+export function isExported(name: string): boolean {
+  return /^\p{Lu}/u.test(name);
 }
 
 function shippedPathsIn(scan: Scan, folder: string): string[] {

@@ -135,6 +135,10 @@ export function functionOf(file: GoFile, expression: Expression): GoFunction | u
   return member?.kind === "method" ? member.func : undefined;
 }
 
+function functionsThatMayUse(home: GoFile, name: string, markers: readonly string[]): GoFunction[] {
+  return home.package.filesThatMayUse(name, markers).flatMap((file) => file.functionsMentioning(markers));
+}
+
 export interface Reference {
   readonly from: GoFunction;
   readonly expression: Expression;
@@ -145,7 +149,7 @@ export interface Reference {
 /** Where other functions call a function or take it as a value. Calls through an interface are not found. */
 export function referencesTo(target: GoFunction): Reference[] {
   const references: Reference[] = [];
-  for (const from of target.file.package.program.allFunctionsMentioning([target.name])) {
+  for (const from of functionsThatMayUse(target.file, target.name, [target.name])) {
     if (from === target) continue;
     walk(from.syntax?.body ?? [], (node, ancestors) => {
       const isNamesake = (node.kind === "name" || node.kind === "selector") && node.name === target.name;
@@ -163,7 +167,7 @@ export function sourcesOfField({ declaration }: NamedType, name: string): { func
   if (!declaration) return sources;
   const { id } = declaredType(declaration);
   const isOwner = (other: GoType | undefined) => other?.kind === "named" && other.id === id;
-  for (const func of declaration.file.package.program.allFunctionsMentioning([`${name}:`, `.${name} =`])) {
+  for (const func of functionsThatMayUse(declaration.file, name, [`${name}:`, `.${name} =`])) {
     walk(func.syntax?.body ?? [], (node) => {
       if (node.kind === "composite" && node.type) {
         const element = node.elements.find(({ key }) => key?.kind === "name" && key.name === name);

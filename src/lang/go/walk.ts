@@ -15,7 +15,7 @@ export function walk(
   const enter = (node: Syntax | undefined): void => {
     if (!node || visit(node, ancestors) === false) return;
     ancestors.push(node);
-    childrenOf(node).forEach(enter);
+    forEachChild(node, enter);
     ancestors.pop();
   };
   roots.forEach(enter);
@@ -31,40 +31,46 @@ export function someNode(
   return isFound;
 }
 
-function childrenOf(node: Syntax): readonly (Syntax | undefined)[] {
+function forEachChild(node: Syntax, enter: (child: Syntax | undefined) => void): void {
   switch (node.kind) {
     case "selector":
     case "unary":
     case "slice":
     case "assertion":
-      return [node.operand];
+      return enter(node.operand);
     case "call":
-      return [node.callee, ...node.args];
+      enter(node.callee);
+      return node.args.forEach(enter);
     case "composite":
-      return [node.type, ...node.elements.flatMap(({ key, value }) => [key, value])];
+      enter(node.type);
+      return node.elements.forEach(({ key, value }) => [key, value].forEach(enter));
     case "binary":
-      return [node.left, node.right];
+      return [node.left, node.right].forEach(enter);
     case "index":
-      return [node.operand, ...node.indices];
+      enter(node.operand);
+      return node.indices.forEach(enter);
     case "func":
     case "block":
-      return node.body;
+      return node.body.forEach(enter);
     case "assign":
-      return [...node.targets, ...node.values];
+      node.targets.forEach(enter);
+      return node.values.forEach(enter);
     case "if":
-      return [node.init, node.condition, ...node.then, ...node.otherwise];
+      return [node.init, node.condition, ...node.then, ...node.otherwise].forEach(enter);
     case "for":
-      return [node.init, node.condition, node.post, node.range, ...node.body];
+      return [node.init, node.condition, node.post, node.range, ...node.body].forEach(enter);
     case "switch":
-      return [node.init, node.subject, ...node.cases.flatMap(({ values, body }) => [...values, ...body])];
+      return [node.init, node.subject, ...node.cases.flatMap(({ values, body }) => [...values, ...body])].forEach(
+        enter,
+      );
     case "expression":
     case "defer":
     case "go":
-      return [node.value];
+      return enter(node.value);
     case "return":
-      return node.values;
+      return node.values.forEach(enter);
     default:
-      return [];
+      return;
   }
 }
 

@@ -23,6 +23,7 @@ export class Makefile {
   readonly #budget: Budget;
   readonly #expansion: Expansion;
   readonly #rules: MakeRule[] = [];
+  readonly #assignments: Assignment[] = [];
   readonly #exported = new Set<string>();
   readonly #folders: readonly string[];
 
@@ -44,14 +45,17 @@ export class Makefile {
     for (const lines of this.recipesByRule()) yield* lines;
   }
 
-  /** The same, with the lines of each rule together. */
-  *recipesByRule(): Iterable<Script[][]> {
+  /** The same, with the lines of each rule together. With a marker, only of the rules that may come to hold it. */
+  *recipesByRule(marker?: string): Iterable<Script[][]> {
     this.#read(this.file);
     const isOneShell = this.#rules.some(({ targets }) => targets.trim() === ".ONESHELL");
     const specific = this.#rules.filter(({ variable }) => variable);
     const dependants = specific.length > 0 ? this.#dependants() : new Map<string, string[]>();
 
-    for (const rule of this.#rules.filter(({ recipe }) => recipe.length > 0)) {
+    const assignments = [...this.#assignments, ...specific.flatMap(({ variable }) => variable ?? [])];
+    const isWanted = marker === undefined ? () => true : mayExpandTo(marker, assignments, this.#budget);
+
+    for (const rule of this.#rules.filter(({ recipe }) => recipe.some(({ text }) => isWanted(text)))) {
       yield this.#variables.isolated(() => {
         this.#assignSpecific(rule, specific, dependants);
         const lines = rule.recipe.map((line) => this.#snippets(line));
@@ -69,8 +73,10 @@ export class Makefile {
   #run(statements: readonly Statement[]): void {
     for (const statement of statements) {
       this.#budget.nested(() => {
-        if (statement.kind === "assignment") this.#assign(statement);
-        else if (statement.kind === "rule") this.#rules.push(statement);
+        if (statement.kind === "assignment") {
+          this.#assignments.push(statement);
+          this.#assign(statement);
+        } else if (statement.kind === "rule") this.#rules.push(statement);
         else if (statement.kind === "conditional") {
           const arms = statement.exhaustive ? statement.arms : [...statement.arms, []];
           this.#variables.branches(arms.map((arm) => () => this.#run(arm)));
@@ -148,4 +154,20 @@ export class Makefile {
   #words(text: string): string[] {
     return this.#expansion.expand(text).flatMap(([expanded = ""]) => wordsOf(expanded));
   }
+}
+
+/** `$($(X))` or `$(FLAGS_$(X))`, which may be any variable. */
+const COMPUTED_NAME = /\$[({](call +)?[\w.-]*\$/;
+
+/** Makes a test of whether a text holds the marker, or names a variable that may. It errs towards yes. */
+function mayExpandTo(marker: string, assignments: readonly Assignment[], budget: Budget): (text: string) => boolean {
+  const carriers = new Set([marker]);
+  for (const carrier of carriers) {
+    budget.spend(assignments.length);
+    for (const { name, value } of assignments) {
+      if (value.includes(carrier) || (carrier !== marker && COMPUTED_NAME.test(value))) carriers.add(name);
+    }
+  }
+  const words = [...carriers];
+  return (text) => words.some((word) => text.includes(word)) || (words.length > 1 && COMPUTED_NAME.test(text));
 }

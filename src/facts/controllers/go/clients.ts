@@ -58,11 +58,20 @@ const MAX_HOPS = 12;
 
 /** @param method The method that is called on it, which for a struct picks one of its embedded values. */
 export function clientSourceOf(run: Run, client: Value, method = "Get", hops = 0): ClientSource {
-  const filled = objectsIn(client).filter((object) => !isUnsetField(object));
-  const [first = UNKNOWN_SOURCE, ...others] = filled.map((object) => sourceOf(run, object, method, hops + 1));
-  if (others.some(({ origin }) => origin !== first.origin)) return UNKNOWN_SOURCE;
-  const isOne = others.every(({ getter, manager }) => getter === first.getter && manager === first.manager);
-  return isOne ? first : { origin: first.origin };
+  let common: ClientSource | undefined;
+  for (const { atom } of client) {
+    if (!(atom instanceof ObjectValue) || isUnsetField(atom)) continue;
+    const source = sourceOf(run, atom, method, hops + 1);
+    common ??= source;
+    if (source.origin !== common.origin) return UNKNOWN_SOURCE;
+    if (source.getter !== common.getter || source.manager !== common.manager) common = { origin: source.origin };
+  }
+  return common ?? UNKNOWN_SOURCE;
+}
+
+/** Whose cluster an object talks to, if it is a client. */
+export function originOf(run: Run, object: ObjectValue): ClientOrigin {
+  return isUnsetField(object) ? "unknown" : sourceOf(run, object, "Get", 1).origin;
 }
 
 function sourceOf(run: Run, client: ObjectValue, method: string, hops: number): ClientSource {

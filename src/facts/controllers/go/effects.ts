@@ -67,7 +67,7 @@ export class EffectRecorder {
     run.line = call.at.line;
 
     const row = libraryFunction(call.id);
-    for (const implied of [...eventCallsOf(run, call), ...ownerCallsOf(run, call)]) {
+    for (const implied of row ? ownerCallsOf(run, call) : eventCallsOf(run, call)) {
       run.record({ type: "implied", call: implied }, call.at);
     }
     const typed = typedCallOf(call);

@@ -1,5 +1,12 @@
 // What a controller is called, and what it reconciles. Wrappers and shared bases make both take a short run.
-import { memberOf, receiverTypeOf, type GoFile, type GoFunction, type GoType } from "../../../lang/go/index.js";
+import {
+  memberOf,
+  receiverTypeOf,
+  someNode,
+  type GoFile,
+  type GoFunction,
+  type GoType,
+} from "../../../lang/go/index.js";
 import {
   FunctionValue,
   isolated,
@@ -79,10 +86,24 @@ function findOutermost({ reconciler = [], run, home }: Setup): Identity | undefi
 
 /** Follows only the request itself, and whatever it takes to learn the reconciled type. */
 class Probe extends RequestObserver {
-  shouldEnter(_: GoFunction, args: readonly Value[]): boolean {
-    const leadsOn = (arg: Value) => this.isRequest(arg) || arg.some(({ atom }) => atom instanceof FunctionValue);
-    return !this.reconciled.isSettled || args.some(leadsOn);
+  shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
+    if (!this.reconciled.isSettled || args.some((arg) => arg.some(({ atom }) => atom instanceof FunctionValue)))
+      return true;
+    const requests = args.flatMap((arg, position) => (this.isRequest(arg) ? [position] : []));
+    if (requests.some((position) => mayPassOn(func, position))) return true;
+    this.entered(func, args);
+    return false;
   }
+}
+
+/** Whether a function does more with a parameter than read its fields, as in `req.Name`. */
+function mayPassOn({ syntax }: GoFunction, position: number): boolean {
+  const parameter = syntax?.parameters[position];
+  if (!syntax || syntax.variadic || !parameter) return true;
+  return someNode(
+    syntax.body,
+    (node, ancestors) => node.kind === "name" && node.local === parameter && ancestors.at(-1)?.kind !== "selector",
+  );
 }
 
 interface Search {

@@ -8,6 +8,7 @@ export {
   isManager,
   managerIn,
   ManagerValue,
+  originOf,
   packagesOf,
 } from "./clients.js";
 export { callsIn, controllerOf } from "./controller.js";

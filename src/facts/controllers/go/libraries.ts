@@ -16,7 +16,6 @@ import {
   type Model,
 } from "../../../lang/go/interpret/index.js";
 import { CORE_GROUP, remember, type Kind, type ObjectPart, type Verb } from "../../../model/index.js";
-import { CLUSTER_API } from "./kinds.js";
 
 /** Each number is the position of an argument. */
 export interface LibraryFunction {
@@ -153,6 +152,7 @@ const FUNCTIONS: readonly LibraryFunction[] = [
   { package: CLUSTER_API_UTIL, name: /^Get(OwnerMachinePool|MachinePoolByName)$/, requests: fetchOf("MachinePool") },
 ];
 
+const ANY_NAME = new RegExp(FUNCTIONS.map(({ name }) => name.source).join("|"));
 const rowsById = new Map<string, LibraryFunction | undefined>();
 /** A long-lived process meets ever more ids. */
 const MAX_REMEMBERED_IDS = 50_000;
@@ -163,6 +163,7 @@ export function libraryFunction(id: string | undefined): LibraryFunction | undef
   if (rowsById.size > MAX_REMEMBERED_IDS) rowsById.clear();
   return remember(rowsById, id, () => {
     const name = id.slice(id.lastIndexOf(".") + 1);
+    if (!ANY_NAME.test(name)) return undefined;
     return FUNCTIONS.find((row) => row.name.test(name) && row.package.test(packageOf(id)));
   });
 }
@@ -231,9 +232,9 @@ export function isBuiltInFinalizer(name: string): boolean {
 }
 
 const CLUSTER_API_HELPER =
-  /^util(\/(.+\/)?(annotations|conditions(\/\w+)?|controller|finalizers|log|patch|paused|predicates)\.|\.(Get(?!CRD)|IsPaused|HasPaused|Watch|\w+Map(per|Func)$))/;
+  /^sigs\.k8s\.io\/cluster-api\/util(\/(.+\/)?(annotations|conditions(\/\w+)?|controller|finalizers|log|patch|paused|predicates)\.|\.(Get(?!CRD)|IsPaused|HasPaused|Watch|\w+Map(per|Func)$))/;
 
 /** Cluster API's public helpers mean the same in its own repository as in a provider's, so they are not entered. */
 export function isClusterApiHelper(id: string): boolean {
-  return id.startsWith(`${CLUSTER_API}/`) && CLUSTER_API_HELPER.test(id.slice(CLUSTER_API.length + 1));
+  return CLUSTER_API_HELPER.test(id);
 }

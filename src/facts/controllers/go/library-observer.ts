@@ -64,6 +64,8 @@ export class LibraryObserver implements Observer {
 
   method(receiver: Value, name: string): Value | undefined {
     if (name === "IsZero") return valueOf(not(truthOf(requeueOf(this.run, receiver))));
+    // Its generated code is long, and copies nothing that a run keeps track of.
+    if (name === "DeepCopyInto") return unknown();
     return name === "DeepCopy" || name === "DeepCopyObject" ? receiver : undefined;
   }
 

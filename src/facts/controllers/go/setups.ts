@@ -17,6 +17,8 @@ import { attempt } from "./limits.js";
 
 /** The last two find a builder that outside code began. The second lacks a letter, to suit any import alias. */
 const SETUP_MARKERS = ["ControllerManagedBy", "ontroller.New", "AsReconciler", "For(&"];
+/** Not `isEnabledFor(&obj)`. */
+const SETS_UP = /ControllerManagedBy|ontroller\.New|AsReconciler|\bFor\(&/;
 const MAX_CALLER_LEVELS = 3;
 
 export interface Setups {
@@ -49,6 +51,7 @@ function setupFunctionsIn(program: GoProgram, methods: readonly GoFunction[]): G
     file.outline.imports.some(({ path }) => homes.has(file.package.imported(path)));
   return program
     .allFunctionsMentioning(SETUP_MARKERS, { generated: true })
+    .filter((func) => func.mentions(SETS_UP))
     .filter((func) => isReviewed(func) || homes.has(func.file.package) || importsOne(func));
 }
 

@@ -1,6 +1,13 @@
 // Which functions may lead to something that bears on a finalizer, judged by their text before they are parsed.
 // Calls are matched within a package. Across the program, every `Delete` and `Patch` would lead to a finalizer.
-import { isGenerated, perFunction, type GoFunction, type GoPackage, type GoProgram } from "../../../lang/go/index.js";
+import {
+  isExported,
+  isGenerated,
+  perFunction,
+  type GoFunction,
+  type GoPackage,
+  type GoProgram,
+} from "../../../lang/go/index.js";
 import { remember } from "../../../model/index.js";
 
 type Test = (func: GoFunction) => boolean;
@@ -50,7 +57,7 @@ function exportedChangersIn(program: GoProgram): GoFunction[] {
       .allFilesMentioning(["Finalizer"])
       .filter(({ source }) => source.mentions(CHANGE))
       .flatMap(({ functions }) => [...withCallers(functions, (func) => func.mentions(CHANGE))])
-      .filter(({ name }) => /^\p{Lu}/u.test(name) && name !== "Reconcile"),
+      .filter(({ name }) => isExported(name) && name !== "Reconcile"),
   );
 }
 

@@ -133,13 +133,14 @@ export class PredicateReader {
   /** A test that lets some events of a paused object through does not pass for one that drops them all. */
   #handWritten(func: Value, at: Location | undefined): EventFilter {
     if (objectsIn(func).length > 0) return UNRESOLVED;
-    const { yes, no, unresolved } = this.#observer().ask(func);
+    const first = this.#observer();
+    const { yes, no, unresolved } = first.ask(func);
     const drops = pausedVariantsOf(yes & LIVE) & ~yes;
     const mayDrop = no & ~pausedVariantsOf(no) & LIVE & ~UNPAUSED;
     const filter = drops ? { drops, dropsAt: at } : unresolved || mayDrop ? UNRESOLVED : NARROW;
 
     const dropping = METADATA_PARTS.map((part) => this.#observer(part)).filter(
-      (observer) => !(observer.ask(func).yes & UNPAUSED & LIVE),
+      (observer) => !((first.readsMetadata ? observer.ask(func).yes : yes) & UNPAUSED & LIVE),
     );
     const generationAt = dropping.some(({ readsGeneration }) => readsGeneration) ? at : undefined;
     return { ...filter, ignores: dropping.flatMap(({ changed }) => changed ?? []), generationAt };

@@ -1,12 +1,14 @@
 // Follows a hand-written predicate through an update event.
-import type { GoFile, GoType } from "../../../lang/go/index.js";
+import { type GoFile, type GoFunction, type GoType } from "../../../lang/go/index.js";
 import {
   callValue,
+  FunctionValue,
   ObjectValue,
   only,
   soleAtom,
   truthOf,
   unknown,
+  type Alternative,
   type ExternalCall,
   type RunOptions,
   type Truth,
@@ -18,6 +20,8 @@ import { SignalObserver } from "./signal-observer.js";
 /** With `changed`, the event's two objects differ in nothing that the code can see but that part. */
 export class PredicateObserver extends SignalObserver {
   readsGeneration = false;
+  /** Otherwise its answer is the same whichever part has changed. */
+  readsMetadata = false;
   readonly #unchanged = new Map([
     ["Generation", only(1)],
     ["Annotations", only(new ObjectValue())],
@@ -37,6 +41,13 @@ export class PredicateObserver extends SignalObserver {
   ask(predicate: Value): Truth {
     const [passes = unknown()] = callValue(this.run, predicate, [unknown()], false);
     return truthOf(passes);
+  }
+
+  /** A predicate may also update caches and queues. A call that gives nothing back decides nothing. */
+  shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
+    const mayAssign = ({ atom }: Alternative) =>
+      atom instanceof FunctionValue || (atom instanceof ObjectValue && atom.origin.pointee !== undefined);
+    return func.signature?.results.length !== 0 || args.some((arg) => arg.some(mayAssign));
   }
 
   override call(call: ExternalCall): readonly Value[] | undefined {
@@ -60,6 +71,7 @@ export class PredicateObserver extends SignalObserver {
   }
 
   #unchangedPart(name: string): Value | undefined {
+    this.readsMetadata ||= this.#unchanged.has(name);
     if (!this.changed || name.toLowerCase() === this.changed) return undefined;
     this.readsGeneration ||= name === "Generation";
     return this.#unchanged.get(name);

@@ -7,7 +7,7 @@ import type { Run } from "./run.js";
 import { mapValue, union } from "./union.js";
 import { markContents, reportLost, throughUnresolved } from "./unresolved.js";
 import { ELEMENT, ListValue, objectsIn, only, unknown, type Value } from "./values.js";
-import { cellOf, declare, writeField, zeroOf } from "./variables.js";
+import { cellOf, declare, seeAs, writeField, zeroOf } from "./variables.js";
 
 export function executeAssignment(run: Run, { operator, targets, values: written, line }: Assignment): void {
   const [target] = targets;
@@ -34,7 +34,7 @@ export function assign(run: Run, target: Expression, value: Value): void {
     const { local } = target;
     // `:=` may also assign to a variable that was declared earlier.
     if (local.line === target.line && !run.frame.locals.has(local)) return declare(run, local, value);
-    if (local.type) for (const object of objectsIn(value)) object.seenAs(run.frame.typeOf(local.type));
+    if (local.type) seeAs(value, run.frame, local.type);
     return run.write(cellOf(run, local), value);
   }
   if (target.kind === "name" && target.name === "_") return;

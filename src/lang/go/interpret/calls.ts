@@ -48,14 +48,15 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
   if (name && observer.skipsCall?.(name, call)) return [];
 
   const candidates = candidatesFor(run.frame.file, callee);
-  const library = candidates.find(({ id }) => observer.isLibrary?.(id));
+  const library = candidates.length > 0 ? candidates.find(({ id }) => observer.isLibrary?.(id)) : undefined;
   const symbol = library ?? candidates[0];
   if (symbol?.path === "" && !symbol.declaration) return callBuiltIn(run, symbol.name, call);
   const invoke = (targets: readonly Choice<Target>[]) =>
     callOneOf(run, targets, { args: argumentsOf(run, call), call, isTail, resultCount });
 
-  if (symbol && (library || !symbol.declaration)) return invoke(always({ id: symbol.id, name: symbol.name }));
-  if (symbol?.declaration?.kind === "type" || isTypeLiteral(callee)) return [convert(run, call, symbol)];
+  const declaration = library ? undefined : symbol?.declaration;
+  if (symbol && !declaration) return invoke(always(externalFunction(symbol.id, symbol.name)));
+  if (declaration?.kind === "type" || isTypeLiteral(callee)) return [convert(run, call, symbol)];
   if (symbol || callee.kind !== "selector") {
     return invoke(choices(evaluate(run, callee), (atom) => targetsOf(run, atom, name ?? "")));
   }
@@ -129,11 +130,24 @@ function always(choice: Target): Choice<Target>[] {
   return [{ choice, scenarios: ALL_SCENARIOS }];
 }
 
+function externalFunction(id: string, name: string): ExternalTarget {
+  return { id, receiver: undefined, receivers: undefined, name, signature: undefined, isUnresolved: undefined };
+}
+
+function externalMethod(
+  receiver: ObjectValue,
+  name: string,
+  signature?: ExternalCall["signature"],
+  isUnresolved?: boolean,
+): ExternalTarget {
+  return { id: undefined, receiver, receivers: undefined, name, signature, isUnresolved };
+}
+
 function methodsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
   if (atom === ZERO) return [];
   if (atom instanceof FunctionValue) return always(atom);
-  if (!(atom instanceof ObjectValue)) return always({ receiver: new ObjectValue(), name });
-  if (atom.type && run.observer.isLibraryType?.(atom.type)) return always({ receiver: atom, name });
+  if (!(atom instanceof ObjectValue)) return always(externalMethod(new ObjectValue(), name));
+  if (atom.type && run.observer.isLibraryType?.(atom.type)) return always(externalMethod(atom, name));
   const member = memberIn(atom, name);
   if (member && member.kind !== "method" && member.through.length > 0) {
     const holder = holderOf(run, atom, member);
@@ -142,18 +156,18 @@ function methodsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
       member.kind === "field" || objectsIn(holder).some((object) => memberIn(object, name)?.kind === "method");
     if (isKnown) return choices(holder, (inner) => methodsOf(run, inner, name));
   }
-  if (member?.kind === "method" && run.observer.isLibrary?.(member.owner.id)) return always({ receiver: atom, name });
+  if (member?.kind === "method" && run.observer.isLibrary?.(member.owner.id)) return always(externalMethod(atom, name));
   if (member?.kind === "method" || member?.kind === "field" || atom.fields.has(name)) {
     return choices(readField(run, only(atom), name), (inner) => targetsOf(run, inner, name));
   }
-  return always({ receiver: atom, name });
+  return always(externalMethod(atom, name));
 }
 
 function targetsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
   if (atom instanceof FunctionValue) return always(atom);
   if (!(atom instanceof ObjectValue)) return [];
   const { symbol, owner, name: member = name } = atom.origin;
-  if (symbol) return always({ id: symbol, name: symbol.slice(symbol.lastIndexOf(".") + 1) });
+  if (symbol) return always(externalFunction(symbol, symbol.slice(symbol.lastIndexOf(".") + 1)));
   const found = owner ? indirectTargets(run, owner, member) : [];
   if (found?.length) return found.flatMap((each) => targetsOf(run, each, member));
   const type = underlying(atom.type);
@@ -164,14 +178,17 @@ function targetsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
     owner?.type && isAbstract(owner.type)
       ? found !== undefined
       : isOfLibraryType || atom.lineage.some(({ origin }) => origin.call);
-  const called = { name: member === ELEMENT ? name : member, signature, isUnresolved: !isExternal };
-  return always({ receiver: owner ?? atom, ...called });
+  return always(externalMethod(owner ?? atom, member === ELEMENT ? name : member, signature, !isExternal));
 }
 
 function callOneOf(run: Run, targets: readonly Choice<Target>[], invocation: Invocation): readonly Value[] {
-  return fork(run, targets, (target) =>
-    target instanceof FunctionValue ? enter(run, target, invocation) : callExternal(run, target, invocation),
-  );
+  const sole = targets.length === 1 ? targets[0] : undefined;
+  if (sole?.scenarios === ALL_SCENARIOS && run.path.scenarios) return callTarget(run, sole.choice, invocation);
+  return fork(run, targets, (target) => callTarget(run, target, invocation));
+}
+
+function callTarget(run: Run, target: Target, invocation: Invocation): readonly Value[] {
+  return target instanceof FunctionValue ? enter(run, target, invocation) : callExternal(run, target, invocation);
 }
 
 /** Follows each of several things that may happen, in the scenarios where it may, and merges what they give. */

@@ -37,6 +37,11 @@ import {
 import { readField, readLocal } from "./variables.js";
 
 export function evaluate(run: Run, expression: Expression): Value {
+  // Half of all expressions are variables. Those need no list of results.
+  if (expression.kind === "name" && expression.local && !run.observer.evaluated) {
+    run.budget.spend();
+    return readLocal(run, expression.local);
+  }
   return evaluateAll(run, expression, 1)[0] ?? unknown();
 }
 

@@ -18,7 +18,7 @@ import type { Run } from "./run.js";
 import { signatureOf } from "./signatures.js";
 import { execute } from "./statements.js";
 import { FunctionValue, ListValue, NO_ARGUMENTS, objectsIn, only, unknown, type Item, type Value } from "./values.js";
-import { declare, zeroOf } from "./variables.js";
+import { declare, seeAs, zeroOf } from "./variables.js";
 
 export interface Invocation {
   /** As written: with `call.spread`, the last is a whole slice. */
@@ -121,9 +121,7 @@ function visit(run: Run, frame: Frame, syntax: Func, args: readonly Value[], rec
   if (!isAlwaysFollowed && run.switchReads === switchReads) history.note(budget.spent - spent);
 
   if (isSummarised) history.results.set(signature(), values);
-  syntax.results.forEach(({ type }, index) => {
-    for (const object of objectsIn(values[index])) object.seenAs(frame.typeOf(type));
-  });
+  syntax.results.forEach(({ type }, index) => seeAs(values[index] ?? [], frame, type));
   return values;
 }
 

@@ -1,6 +1,6 @@
 // Top-level constants, variables and functions.
 import { ALL_SCENARIOS } from "../../../model/index.js";
-import type { GoSymbol, ValueDeclaration } from "../index.js";
+import { isExported, type GoSymbol, type ValueDeclaration } from "../index.js";
 import { evaluate } from "./expressions.js";
 import { Frame } from "./frame.js";
 import { inScenarios, resumed } from "./path.js";
@@ -76,7 +76,6 @@ function initialValue(run: Run, declaration: ValueDeclaration, opaque: Value): V
 /** By the text of the functions that can see it: `name = …`, `name += …` or `&name`. */
 function isReassigned({ name, file }: ValueDeclaration): boolean {
   const change = new RegExp(String.raw`&(\w+\.)?${name}\b|[\s;](\w+\.)?${name} \+?= `, "u");
-  const isExported = /^\p{Lu}/u.test(name);
-  const files = isExported ? file.package.program.allFilesMentioning([name]) : file.package.files;
+  const files = isExported(name) ? file.package.program.allFilesMentioning([name]) : file.package.files;
   return files.some((each) => each.source.mentions(name) && each.functionsMentioning([change]).length > 0);
 }

@@ -73,7 +73,7 @@ const implementations = perMember((type, name): GoFunction[] => {
   const marker = `) ${name}(${wantedArity.startsWith("0 ") ? ")" : ""}`;
   // An interface that is implemented beside its declaration is seldom implemented elsewhere too.
   const near = implementationsIn(home?.files.filter(({ source }) => source.mentions(marker)) ?? []);
-  return near.length > 0 ? near : implementationsIn(home?.program.allFilesMentioning([marker]) ?? []);
+  return near.length > 0 ? near : implementationsIn(home?.filesThatMayUse(name, [marker]) ?? []);
 });
 
 const fieldSources = perMember(sourcesOfField);

@@ -14,14 +14,19 @@ import {
   soleAtom,
   unknown,
   ZERO,
+  type Alternative,
   type Atom,
   type Item,
   type Value,
 } from "./values.js";
 
+function isList({ atom }: Alternative): boolean {
+  return atom instanceof ListValue;
+}
+
 /** The values in a list, or the value itself if it is no list. */
 export function valuesIn(value: Value): Value[] {
-  if (!value.some(({ atom }) => atom instanceof ListValue)) return [value];
+  if (!value.some(isList)) return [value];
   const values = value.flatMap((each) =>
     each.atom instanceof ListValue ? each.atom.items.map((item) => item.value) : [[each]],
   );

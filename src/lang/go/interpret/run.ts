@@ -135,7 +135,7 @@ export class Run {
   /** Drops what was assigned to variables that nothing can read again, so that later joins pass over them. */
   forget(cells: Iterable<Cell>): void {
     let { store } = this.path;
-    for (const { slot } of cells) if (slot !== undefined) store = save(store, slot, undefined);
+    for (const { slot } of cells) if (slot !== undefined && load(store, slot)) store = save(store, slot, undefined);
     if (store !== this.path.store) this.path = withStore(this.path, store);
   }
 

@@ -4,7 +4,10 @@ import type { Run } from "./run.js";
 import { FunctionValue, ListValue, ObjectValue, objectsIn, type Atom, type Value } from "./values.js";
 
 export function signatureOf(run: Run, args: readonly Value[]): string {
-  const describeAll = (value: Value) => [...new Set(value.map(({ atom }) => describe(run, atom)))].join("|");
+  const describeAll = (value: Value) =>
+    value.length === 1 && value[0]
+      ? describe(run, value[0].atom)
+      : [...new Set(value.map(({ atom }) => describe(run, atom)))].join("|");
   // A call that a flag may rule out can't stand for one that is always made.
   const premises = run.path.premises?.length ?? 0;
   return `${premises} ${args.map((arg) => valuesIn(arg).map(describeAll).join()).join(";")}`;
@@ -19,8 +22,9 @@ function describe(run: Run, atom: Atom): string {
       : `${target.file.path} ${target.literal.line}`;
   }
   if (atom instanceof ObjectValue) {
+    if (!atom.origin.builtAt) return describeObject(run, atom);
     // What a literal holds counts too, as in `apply(ctx, Step{Object: &corev1.Secret{}})`.
-    const fields = atom.origin.builtAt ? [...atom.fields.values()].filter((cell) => !cell.isPlaceholder) : [];
+    const fields = [...atom.fields.values()].filter((cell) => !cell.isPlaceholder);
     const objects = [atom, ...fields.flatMap(({ initial }) => objectsIn(initial))];
     return objects.map((object) => describeObject(run, object)).join();
   }

@@ -30,17 +30,27 @@ export function combine(
   prefix = 0,
   shift = TOP,
 ): Store {
+  let width = 0;
+  for (const store of stores) if (store && store.length > width) width = store.length;
   const combined: (Store | Value)[] = [];
-  const width = stores.reduce((most, store) => Math.max(most, store?.length ?? 0), 0);
   for (let index = 0; index < width; index++) {
-    const first = stores[0]?.[index];
-    if (stores.every((store) => store?.[index] === first)) {
-      combined.push(first);
+    if (agreeOn(stores, index)) {
+      combined.push(stores[0]?.[index]);
       continue;
     }
-    const parts = stores.map((store) => store?.[index]);
+    const parts = partsAt(stores, index);
     const slot = prefix * WIDTH + index;
     combined.push(shift === 0 ? settle(slot, parts as Value[]) : combine(parts as Store[], settle, slot, shift - BITS));
   }
   return combined;
+}
+
+function agreeOn(stores: readonly Store[], index: number): boolean {
+  const first = stores[0]?.[index];
+  for (let other = 1; other < stores.length; other++) if (stores[other]?.[index] !== first) return false;
+  return true;
+}
+
+function partsAt(stores: readonly Store[], index: number): (Store | Value)[] {
+  return stores.map((store) => store?.[index]);
 }

@@ -7,6 +7,8 @@ import { unresolvedIn, type ObjectValue, type UnresolvedTest, type Value } from 
 /** Why what `user` makes of a value may depend on a switch. */
 export function throughUnresolved(run: Run, user: string, value: Value): UnresolvedTest | undefined {
   const { switches, path } = run;
+  // Only a switch, or an observer that has some, makes a test unresolved.
+  if (!switches.on) return undefined;
   const values = valuesIn(value);
   let scenarios = switches.affecting(value, path.scenarios);
   for (const each of values) scenarios |= switches.affecting(each, path.scenarios);

@@ -119,7 +119,7 @@ export class ObjectValue {
   private hints: readonly (() => GoType | undefined)[] | undefined;
   private knownType: GoType | undefined = undefined;
   /** No further hint can change its type. */
-  private isConcrete = false;
+  isConcrete = false;
   private ancestry: ObjectValue[] | undefined = undefined;
   /** The journal that needs no record of how it was: the one under which it was made, or last saved. */
   private savedIn = currentJournal();

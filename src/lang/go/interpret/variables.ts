@@ -1,6 +1,7 @@
 // Locals and fields.
 import { definitionOf, memberOf, type Expression, type Local, type Member } from "../index.js";
 import { evaluate } from "./expressions.js";
+import { type Frame } from "./frame.js";
 import { readNarrowed } from "./narrowing.js";
 import type { Run } from "./run.js";
 import { mapValue } from "./union.js";
@@ -19,8 +20,13 @@ import {
 } from "./values.js";
 
 export function declare(run: Run, local: Local, value: Value): void {
-  if (local.type) for (const object of objectsIn(value)) object.seenAs(run.frame.typeOf(local.type));
-  run.frame.locals.set(local, { initial: value });
+  if (local.type) seeAs(value, run.frame, local.type);
+  run.frame.locals.set(local, { initial: value, slot: undefined, isPlaceholder: false, wasTested: false });
+}
+
+/** Notes that the code gives a value this type. */
+export function seeAs(value: Value, frame: Frame, written: Expression | undefined): void {
+  for (const { atom } of value) if (atom instanceof ObjectValue && !atom.isConcrete) atom.seenAs(frame.typeOf(written));
 }
 
 export function cellOf(run: Run, local: Local): Cell {
@@ -87,7 +93,7 @@ function fieldOf(run: Run, atom: Atom, name: string): Value {
 function addField(owner: ObjectValue, name: string, member: Member | undefined, known?: Value): Cell {
   const type = () => (member?.kind === "field" ? member.type : undefined);
   const initial = known ?? unknown({ owner, name, type, unresolved: owner.origin.unresolved });
-  const cell = { initial, isPlaceholder: true };
+  const cell = { initial, slot: undefined, isPlaceholder: true, wasTested: false };
   owner.setField(name, cell);
   return cell;
 }
