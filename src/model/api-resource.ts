@@ -1,6 +1,7 @@
 // From a kind to the resource that the API server serves it as.
 import type { Location } from "./finding.js";
 import { CORE_GROUP, type Kind } from "./kind.js";
+import { remember } from "./remember.js";
 import type { YamlNode } from "./yaml-node.js";
 
 export interface ApiResource {
@@ -70,9 +71,15 @@ const CLUSTER_API_RESOURCES: readonly ApiResource[] = resourcesIn(CLUSTER_API_KI
  * projects' kinds.
  */
 export function resourceOf({ group, name }: Kind, own: readonly OwnResource[]): ApiResource | undefined {
-  const matches = (each: ApiResource) => each.group === group && (each.kind === name || each.plural === name);
-  return own.find(matches) ?? BUILT_IN_RESOURCES.find(matches) ?? CLUSTER_API_RESOURCES.find(matches);
+  const byName = remember(indexes, own, () => {
+    // The first to have a name keeps it.
+    const all = [...own, ...BUILT_IN_RESOURCES, ...CLUSTER_API_RESOURCES].reverse();
+    return new Map(all.flatMap((each) => [each.kind, each.plural].map((one) => [`${each.group} ${one}`, each])));
+  });
+  return byName.get(`${group} ${name}`);
 }
+
+const indexes = new WeakMap<readonly OwnResource[], ReadonlyMap<string, ApiResource>>();
 
 /** English's regular rules, which all of Kubernetes' own kinds but one follow. */
 export function regularPluralOf(kind: string): string {

@@ -1,5 +1,6 @@
 import type { Location } from "./finding.js";
 import type { Found, Unresolved } from "./found.js";
+import { remember } from "./remember.js";
 
 /** One rule of a role, as one binding gives it to an account. */
 export interface Grant {
@@ -42,8 +43,24 @@ export interface AccessRequest {
 
 /** `missing` only where nothing that is unresolved could grant the request. */
 export function accessTo(grants: Grants, request: AccessRequest): "granted" | "missing" | "unknown" {
-  if (grants.items.some((grant) => allows(grant, request))) return "granted";
+  const byResource = remember(indexes, grants.items, () => indexByResource(grants.items));
+  const isAllowedBy = (spelling: string) => byResource.get(spelling)?.some((grant) => allows(grant, request));
+  if (spellingsOf(request.resource).some(isAllowedBy)) return "granted";
   return grants.unresolved.some(({ mayGrant }) => mayGrant?.(request) ?? true) ? "unknown" : "missing";
+}
+
+const indexes = new WeakMap<readonly Grant[], ReadonlyMap<string, readonly Grant[]>>();
+
+function indexByResource(grants: readonly Grant[]): Map<string, Grant[]> {
+  const index = new Map<string, Grant[]>();
+  for (const grant of grants) for (const resource of grant.resources) remember(index, resource, () => []).push(grant);
+  return index;
+}
+
+/** The ways in which a rule can name a resource. */
+function spellingsOf(resource: string): string[] {
+  const [, subresource] = resource.split("/");
+  return subresource === undefined ? [resource, "*"] : [resource, "*", `*/${subresource}`];
 }
 
 /** Matches as the API server does, except that a rule for named objects is taken to name the right ones. */
@@ -51,12 +68,10 @@ export function allows(grant: Grant, { verb, group, resource, clusterWide }: Acc
   if (clusterWide && !grant.clusterWide) return false;
   // An object has no name yet when it is created.
   if (grant.names && verb === "create") return false;
-  const [, subresource] = resource.split("/");
-  const resourceSpellings = subresource === undefined ? [resource] : [resource, `*/${subresource}`];
   return (
     covers(grant.verbs, verb) &&
     covers(grant.groups, group) &&
-    resourceSpellings.some((spelling) => covers(grant.resources, spelling))
+    spellingsOf(resource).some((spelling) => grant.resources.includes(spelling))
   );
 }
 

@@ -19,7 +19,7 @@ import {
 } from "../../model/index.js";
 import { attempt, kindOf } from "../controllers/go/index.js";
 import { CodeObserver } from "./code-observer.js";
-import { bodyOf, Reach, type Code } from "./reach.js";
+import { bodyOf, reachFrom, type Code, type Reach } from "./reach.js";
 import { editsToAdd } from "./scheme-fix.js";
 import { isAdderName, isPackageAdder, packageAddedBy, SchemeValue } from "./scheme-values.js";
 import type { Addition, Schemes } from "./schemes.js";
@@ -37,7 +37,7 @@ export class SchemeSurvey {
   readonly #atStartUp: readonly Addition[];
 
   constructor(readonly startUp: StartUp) {
-    this.#reach = new Reach(startUp.program);
+    this.#reach = reachFrom(startUp.program);
     this.#atStartUp = [...startUp.schemes.additions];
   }
 

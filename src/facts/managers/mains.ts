@@ -12,7 +12,13 @@ export interface Main {
 /** The second lacks a letter, to suit any import alias. */
 export const MANAGER_MARKERS = ["NewManager", "anager.New("];
 
-export function findMains(program: GoProgram): Main[] {
+const mains = new WeakMap<GoProgram, Main[]>();
+
+export function findMains(program: GoProgram): readonly Main[] {
+  return remember(mains, program, () => mainsWithManager(program));
+}
+
+function mainsWithManager(program: GoProgram): Main[] {
   const creators = program
     .allFilesMentioning(MANAGER_MARKERS)
     .filter(({ source }) => source.mentions("sigs.k8s.io/controller-runtime"));

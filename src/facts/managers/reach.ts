@@ -75,6 +75,13 @@ export class Reach {
   }
 }
 
+const reaches = new WeakMap<GoFunction, Reach>();
+
+/** One for each program, so that what one search has proved serves the next. */
+export function reachFrom(program: Main): Reach {
+  return remember(reaches, program.main, () => new Reach(program));
+}
+
 function callsNewManager(code: Code): boolean {
   if (code.kind !== "func") return code.file.source.mentions(CONTROLLER_RUNTIME);
   return outsideCallsOf(code).some(({ id }) => libraryFunction(id)?.creates === "manager");

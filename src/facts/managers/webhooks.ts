@@ -13,7 +13,7 @@ import {
 import { attempt, CONTROLLER_RUNTIME, kindOf } from "../controllers/go/index.js";
 import { isShipped } from "../installs/scope.js";
 import { findAllMains } from "./mains.js";
-import { bodyOf, codeIn, Reach, usersOf, type Code } from "./reach.js";
+import { bodyOf, codeIn, reachFrom, usersOf, type Code, type Reach } from "./reach.js";
 import { WebhookObserver, type Chain, type HandOver } from "./webhook-observer.js";
 import { pathsOf, type RoutePath } from "./webhook-paths.js";
 
@@ -30,7 +30,7 @@ export const surveyWebhooks = perScan((scan) => new WebhookSurvey(loadGo(scan)))
  * one that is called through a registry of callbacks must not pass for dead.
  */
 export class WebhookSurvey {
-  readonly #programs = once(() => findAllMains(this.go).map((main) => new Reach(main)));
+  readonly #programs = once(() => findAllMains(this.go).map(reachFrom));
   readonly #imported = once(() => new Set(this.#programs().flatMap(({ program }) => program.packages)));
 
   constructor(readonly go: GoProgram) {}

@@ -107,10 +107,9 @@ function sitesOf({ program, manager, args }: Started): Site[] {
   const main = { name: nameOfProgram(program, manager), at: program.at };
   const own = [...manager.apiCalls().items, ...manager.impliedCalls()].filter((call) => call.isPossible(args));
   const controllers = manager.controllers.items.filter((controller) => controller.isPossible(args));
-  const watcherOf = ({ at }: ApiCall) =>
-    controllers.find(({ watches }) => watches.items.some((watch) => watch.at === at));
+  const watchers = new Map(controllers.flatMap((each) => each.watches.items.map(({ at }) => [at, each])));
   return [
-    ...own.map((call) => ({ call, caller: watcherOf(call) ?? main, when: call })),
+    ...own.map((call) => ({ call, caller: watchers.get(call.at) ?? main, when: call })),
     ...controllers.flatMap((controller) =>
       [...controller.apiCalls().items, ...controller.impliedCalls()].map((call) => ({
         call,

@@ -4,6 +4,8 @@ import type { GoModule } from "./modules.js";
 import { isGenerated, isGoSource } from "./paths.js";
 import { loadGo, type GoProgram } from "./program.js";
 
+const SEARCHES_BEFORE_INDEX = 128;
+
 export class GoPackage {
   readonly importPath: string;
   readonly module: GoModule | undefined;
@@ -13,6 +15,14 @@ export class GoPackage {
   readonly #shipped = once(() =>
     answerTo(shippedPathsIn, this.program.scan, this.folder).flatMap((path) => this.program.fileAt(path) ?? []),
   );
+  readonly #index = once(() => {
+    const byName = new Map<string, GoFile[]>();
+    for (const file of this.files) {
+      for (const name of file.outline.declared.keys()) remember(byName, name, () => []).push(file);
+    }
+    return byName;
+  });
+  #searches = 0;
 
   constructor(
     readonly program: GoProgram,
@@ -37,6 +47,13 @@ export class GoPackage {
       const path = answerTo(pathDeclaring, this.program.scan, { folder: this.folder, name });
       return path === undefined ? undefined : this.program.fileAt(path)?.lookUp(name);
     });
+  }
+
+  /** Only a file whose bytes hold the name is split, until searching for names has cost more than splitting all. */
+  filesThatMayDeclare(name: string): readonly GoFile[] {
+    if (++this.#searches > SEARCHES_BEFORE_INDEX) return this.#index().get(name) ?? [];
+    const words = name.split(".").reverse();
+    return this.files.filter(({ source }) => words.every((word) => source.mentions(word)));
   }
 
   /** The files that hold a marker and can refer to a name of this package: any if it is exported, or else its own. */
@@ -68,9 +85,9 @@ function shippedPathsIn(scan: Scan, folder: string): string[] {
     .map(({ path }) => path);
 }
 
-/** Only a file whose bytes hold the name is split. */
 function pathDeclaring(scan: Scan, { folder, name }: { folder: string; name: string }): string | undefined {
-  const words = name.split(".").reverse();
-  const declares = (file: GoFile) => words.every((word) => file.source.mentions(word)) && file.lookUp(name);
-  return loadGo(scan).package(folder).files.find(declares)?.path;
+  return loadGo(scan)
+    .package(folder)
+    .filesThatMayDeclare(name)
+    .find((file) => file.lookUp(name))?.path;
 }

@@ -8,7 +8,6 @@ import {
   type Controller,
   type FinalizerUse,
   type Flow,
-  type Location,
   type Scan,
   type Step,
 } from "../../../model/index.js";
@@ -19,6 +18,7 @@ import {
   perController,
   type GoController,
 } from "../../controllers/go/index.js";
+import { AddLines } from "./add-lines.js";
 import { isWithin, type Candidate } from "./early-returns.js";
 import type { FinalizerObserver } from "./finalizer-observer.js";
 import { observe } from "./observe.js";
@@ -27,8 +27,7 @@ import { pairsIn } from "./pairs.js";
 import { recordOf, type RunRecord } from "./record.js";
 
 export function describeAll(scan: Scan): FinalizerUse[] {
-  /** For each reconciler, its adds and the calls that lead to them. */
-  const addLines = new Map<GoController, Location[]>();
+  const addLines = new AddLines();
   return distinctControllers(scan).map((controller) => {
     const observed = once(() => isolated(() => observe(controller)));
     const { result: run, limit } = perController(controller, ["finalizer"], () => attempt(() => recordOf(observed())));
@@ -38,10 +37,7 @@ export function describeAll(scan: Scan): FinalizerUse[] {
       return unjudged(controller, limit);
     }
     if (run.isWrapped) return unjudged(controller, run.doubt);
-    addLines.set(
-      controller,
-      run.adds.flatMap(({ step }) => [...step.via, step.at]),
-    );
+    for (const { step } of run.adds) addLines.note(step, controller);
     return describe(controller, run, observed, addLines);
   });
 }
@@ -51,7 +47,7 @@ function describe(
   source: GoController,
   run: RunRecord,
   observed: () => FinalizerObserver,
-  addLines: ReadonlyMap<GoController, readonly Location[]>,
+  addLines: AddLines,
 ): FinalizerUse {
   const { steps, saves, opaque, setsOwnerAt, deadStores } = run;
   const controller = controllerOf(source);
@@ -80,9 +76,9 @@ function describe(
       guardFix: () => observed().adds[position]?.guardFix(),
       // Later reconcilers have not been followed yet.
       get at() {
-        return ownLineOf(add.step, source, addLines);
+        return addLines.ownLineOf(add.step, source);
       },
-      isAddedElsewhere: once(() => !!add.name && isAddedElsewhere(source, add.name, [...addLines.values()].flat())),
+      isAddedElsewhere: once(() => !!add.name && isAddedElsewhere(source, add.name, addLines)),
     })),
     removals,
     saves,
@@ -119,15 +115,6 @@ function meansNotYet({ because, via, call }: Candidate, steps: readonly Step[], 
 function meansObjectGone({ because, via, call }: Candidate, steps: readonly Step[]): boolean {
   const isOnObject = ({ effect }: Step) => effect.type === "api" && effect.call.onReconciled;
   return because === "gone" && steps.some((step) => isOnObject(step) && isWithin(step, [...via, call.at]));
-}
-
-/** The innermost line on the way to an add that no other reconciler passes. */
-function ownLineOf(add: Step, own: GoController, addLines: ReadonlyMap<GoController, readonly Location[]>): Location {
-  const others = [...addLines].flatMap(([{ name, file }, lines]) =>
-    name === own.name && file === own.file ? [] : lines,
-  );
-  const isShared = ({ path, line }: Location) => others.some((other) => other.path === path && other.line === line);
-  return [...add.via, add.at].findLast((at) => !isShared(at)) ?? add.at;
 }
 
 function unjudged(controller: GoController, doubt: string | undefined): FinalizerUse {

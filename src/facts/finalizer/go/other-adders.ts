@@ -11,14 +11,13 @@ import {
   type GoType,
   type Syntax,
 } from "../../../lang/go/index.js";
-import type { Location } from "../../../model/index.js";
 import type { GoController } from "../../controllers/go/index.js";
+import type { AddLines } from "./add-lines.js";
 
-/** @param ownLines Where reconcilers add finalizers to their own objects, and the calls that lead there. */
-export function isAddedElsewhere({ file, types }: GoController, name: string, ownLines: readonly Location[]): boolean {
+export function isAddedElsewhere({ file, types }: GoController, name: string, ownLines: AddLines): boolean {
   const ids = types.map((type) => (type.kind === "named" ? type.id : ""));
   return file.package.program.allFunctionsMentioning(["Finalizer"]).some((func) => {
-    const isOwn = ({ line }: Syntax) => ownLines.some((at) => at.path === func.file.path && at.line === line);
+    const isOwn = (node: Syntax) => ownLines.has(func.file.at(node));
     const isOfKind = (type: GoType | undefined) => type?.kind === "named" && ids.includes(type.id);
     return someNode(func.syntax?.body ?? [], (node, ancestors) => {
       const objects = isOwn(node) || !givesFinalizer(node) ? [] : objectTypesAt(func, node, ancestors);
