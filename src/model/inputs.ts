@@ -39,9 +39,15 @@ class Answer<Detail> implements Input {
   }
 }
 
+/** Most computations read one thing or none, and need no set. */
+interface Notes {
+  first: Input | undefined;
+  all: Set<Input> | undefined;
+}
+
 let isRecording = false;
 /** Of the innermost computation. It is synchronous, so no other can come between. */
-let current: Set<Input> | undefined;
+let current: Notes | undefined;
 
 /** Recording costs time, which a process that checks one tree can't win back. Call it before the scan is made. */
 export function startRecordingInputs(): void {
@@ -58,7 +64,9 @@ export function wantsInputs(): boolean {
 }
 
 export function noteInput(input: Input | undefined): void {
-  if (input) current?.add(input);
+  if (!input || !current || input === current.first) return;
+  if (!current.first) current.first = input;
+  else (current.all ??= new Set([current.first])).add(input);
 }
 
 export interface Recorded<T> {
@@ -71,15 +79,15 @@ export interface Recorded<T> {
 export function recordInputs<T>(work: () => T): Recorded<T> {
   if (!isRecording) return { result: work(), inputs: undefined };
   const outer = current;
-  const parts = new Set<Input>();
+  const notes: Notes = { first: undefined, all: undefined };
   let inputs: Input | undefined;
   let result: T;
-  current = parts;
+  current = notes;
   try {
     result = work();
   } finally {
     current = outer;
-    inputs = parts.size > 1 ? new Inputs([...parts]) : [...parts][0];
+    inputs = notes.all ? new Inputs([...notes.all]) : notes.first;
     noteInput(inputs);
   }
   return { result, inputs };

@@ -11,7 +11,7 @@ const inputsOfResults = new WeakMap<object, Results<unknown, Input>>();
 
 /**
  * The result for a key, computed only the first time, even if it is undefined. What computing it read counts for
- * every caller, so all that caches anything about a tree must use this or `once`.
+ * every caller, so all that caches anything about a tree must use this, `Memo` or `once`.
  */
 export function remember<K, V>(known: Results<K, V>, key: K, compute: () => V): V {
   const earlier = known.get(key);
@@ -27,6 +27,25 @@ export function remember<K, V>(known: Results<K, V>, key: K, compute: () => V): 
     inputsOfResults.set(known, byKey.set(key, inputs));
   }
   return result;
+}
+
+/** Like `remember`, for a hot path. It keeps each result's inputs beside it, where one lookup finds both. */
+export class Memo<K, V> {
+  readonly #known = new Map<K, Recorded<V>>();
+
+  constructor(private readonly compute: (key: K) => V) {}
+
+  get(key: K): V {
+    const known = this.#known.get(key) ?? this.#add(key);
+    noteInput(known.inputs);
+    return known.result;
+  }
+
+  #add(key: K): Recorded<V> {
+    const known = recordInputs(() => this.compute(key));
+    this.#known.set(key, known);
+    return known;
+  }
 }
 
 /** A result that is computed when it is first asked for. */

@@ -91,7 +91,7 @@ export class SourceFile {
   /** The prefilter. A string is sought in the bytes, without decoding; a pattern must not be global or sticky. */
   mentions(marker: string | RegExp): boolean {
     const { markers } = this.reading;
-    // Nearly all strings are not found, and keeping those answers costs more than searching again.
+    // Keeping the answer for a string costs nearly as much as the search. It pays only if a later tree has this file.
     const isKept = typeof marker !== "string" || recordsInputs();
     const found = (isKept ? markers.get(marker) : undefined) ?? this.#holds(marker);
     if (isKept) markers.set(marker, found);

@@ -1,11 +1,11 @@
 // Which functions may lead to a wanted one, judged by names before anything is parsed. It errs towards yes.
-import { isTestDouble, remember, testRoleOf } from "../../model/index.js";
-import { type GoFile } from "./file.js";
+import { isTestDouble, Memo, perScan, remember, testRoleOf } from "../../model/index.js";
+import type { GoFile } from "./file.js";
 import { perFunction, type GoFunction } from "./function.js";
 import { mentionsIn, type Mention } from "./mentions.js";
-import { type GoPackage } from "./package.js";
+import type { GoPackage } from "./package.js";
 import { isGoSource } from "./paths.js";
-import { type GoProgram } from "./program.js";
+import { loadGo } from "./program.js";
 
 /** A call of something that the repository may not declare. */
 export interface OutsideCall extends Mention {
@@ -106,41 +106,40 @@ function filesByName(files: readonly GoFile[], { onlyMethods }: { onlyMethods: b
   const byName = new Map<string, Set<GoFile>>();
   for (const file of files) {
     for (const { name, isMethod } of file.source.summary(namesIn)) {
-      if (isMethod || !onlyMethods) remember(byName, name, () => new Set()).add(file);
+      if (isMethod || !onlyMethods) byName.set(name, (byName.get(name) ?? new Set<GoFile>()).add(file));
     }
   }
   return byName;
 }
 
-function named(files: Iterable<GoFile> | undefined, name: string): GoFunction[] {
-  return [...(files ?? [])].flatMap((file) => file.functions.filter((func) => func.name === name));
+/** Finds the functions and methods of a name in some files, and splits only the files that have one. */
+function indexOf(files: readonly GoFile[], options: { onlyMethods: boolean }): (name: string) => readonly GoFunction[] {
+  const byName = filesByName(files, options);
+  const found = new Memo((name: string) =>
+    [...(byName.get(name) ?? [])].flatMap((file) => file.functions.filter((func) => func.name === name)),
+  );
+  return (name) => (byName.has(name) ? found.get(name) : NONE);
 }
 
-const packageIndexes = new WeakMap<GoPackage, Map<string, Set<GoFile>>>();
-const programIndexes = new WeakMap<
-  GoProgram,
-  { files: Map<string, Set<GoFile>>; methods: Map<string, GoFunction[]> }
->();
+const indexesOf = perScan((scan) => ({
+  ofPackages: new Memo(({ files }: GoPackage) => {
+    const sources = files.filter(({ path }) => isGoSource(path));
+    return indexOf(sources, { onlyMethods: false });
+  }),
+  ofMethods: new Memo((isForTests: boolean) => {
+    const real = loadGo(scan)
+      .allFilesMentioning(["func ("])
+      .filter(({ path }) => !isTestDouble(path));
+    // Shipped code calls nothing in a folder of tests.
+    const reachable = real.filter(({ path }) => isForTests || !testRoleOf(path));
+    return indexOf(reachable, { onlyMethods: true });
+  }),
+}));
 
-function declaredIn(home: GoPackage, name: string): GoFunction[] {
-  const index = remember(packageIndexes, home, () => {
-    return filesByName(
-      home.files.filter(({ path }) => isGoSource(path)),
-      { onlyMethods: false },
-    );
-  });
-  return named(index.get(name), name);
+function declaredIn(home: GoPackage, name: string): readonly GoFunction[] {
+  return indexesOf(home.program.scan).ofPackages.get(home)(name);
 }
 
-function exportedMethods({ program, folder }: GoPackage, name: string): GoFunction[] {
-  // Shipped code calls nothing in a folder of tests.
-  const isInTests = testRoleOf(`${folder}/`) !== undefined;
-  const { files, methods } = remember(programIndexes, program, () => {
-    const real = program.allFilesMentioning(["func ("]).filter(({ path }) => !isTestDouble(path));
-    return { files: filesByName(real, { onlyMethods: true }), methods: new Map<string, GoFunction[]>() };
-  });
-  return remember(methods, `${name} ${isInTests}`, () => {
-    const reachable = [...(files.get(name) ?? [])].filter(({ path }) => isInTests || !testRoleOf(path));
-    return named(reachable, name);
-  });
+function exportedMethods({ program, folder }: GoPackage, name: string): readonly GoFunction[] {
+  return indexesOf(program.scan).ofMethods.get(testRoleOf(`${folder}/`) !== undefined)(name);
 }

@@ -1,6 +1,7 @@
-import { once, remember, wantsInputs, withoutNoting, type Location, type SourceFile } from "../../model/index.js";
+import { Memo, once, remember, wantsInputs, withoutNoting, type Location, type SourceFile } from "../../model/index.js";
 import type { TypeSpec, ValueSpec } from "./ast.js";
 import { GoFunction } from "./function.js";
+import { FileNames } from "./names.js";
 import { importPathsIn, outlineOf, type Chunk, type Import, type Outline } from "./outline.js";
 import type { GoPackage } from "./package.js";
 import { codeOf, chunksMentioning, namesOf } from "./parts.js";
@@ -14,14 +15,15 @@ export type Declaration = GoFunction | TypeDeclaration | ValueDeclaration;
 export class GoFile {
   readonly package: GoPackage;
   readonly path: string;
-  readonly #functions = new Map<Chunk, GoFunction>();
+  readonly names = new FileNames(this);
+  readonly #functions = new Memo((chunk: Chunk) => new GoFunction(this, chunk));
   readonly #found = new Map<string, Declaration | undefined>();
   #outline?: Outline;
   /** What a name in it means depends on what it imports and declares, and on where the modules lie. */
   readonly #noteNames = once(() => [this.source.part(namesOf, undefined), this.package.program.modules]);
 
   readonly #allFunctions = once(() =>
-    this.outline.chunks.filter(({ keyword }) => keyword === "func").map((chunk) => this.#function(chunk)),
+    this.outline.chunks.filter(({ keyword }) => keyword === "func").map((chunk) => this.#functions.get(chunk)),
   );
 
   constructor(
@@ -48,7 +50,7 @@ export class GoFile {
   /** The function at this position among its declarations. */
   functionAt(position: number): GoFunction | undefined {
     const chunk = this.outline.chunks[position];
-    return chunk?.keyword === "func" ? this.#function(chunk) : undefined;
+    return chunk?.keyword === "func" ? this.#functions.get(chunk) : undefined;
   }
 
   /** Those whose own text holds one of the markers. None is parsed for this. */
@@ -76,7 +78,7 @@ export class GoFile {
 
   #declarationIn(chunks: readonly Chunk[], name: string): Declaration | undefined {
     for (const chunk of chunks) {
-      if (chunk.keyword === "func") return this.#function(chunk);
+      if (chunk.keyword === "func") return this.#functions.get(chunk);
       const spec = this.parse(chunk).specs?.get(name);
       if (spec) return Object.assign({ file: this }, spec);
     }
@@ -102,9 +104,5 @@ export class GoFile {
       else scan.skip(this.path, reason);
     }
     return syntax;
-  }
-
-  #function(chunk: Chunk): GoFunction {
-    return remember(this.#functions, chunk, () => new GoFunction(this, chunk));
   }
 }

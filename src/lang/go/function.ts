@@ -1,4 +1,4 @@
-import { answerTo, once, remember, wantsInputs, withoutNoting, type Scan } from "../../model/index.js";
+import { answerTo, Memo, once, wantsInputs, withoutNoting, type Scan } from "../../model/index.js";
 import type { Func } from "./ast.js";
 import type { GoFile } from "./file.js";
 import type { Chunk } from "./outline.js";
@@ -12,6 +12,7 @@ export class GoFunction {
   readonly name: string;
   /** The name of its receiver's type. */
   readonly receiver: string | undefined;
+  #answers?: Memo<Test, boolean>;
   #code?: () => ReturnType<typeof codeOf>;
   #signature?: () => Func | undefined;
   #syntax?: () => Func | undefined;
@@ -34,6 +35,16 @@ export class GoFunction {
 
   #read(): ReturnType<typeof codeOf> {
     return (this.#code ??= once(() => this.file.source.part(codeOf, this.chunk.position)))();
+  }
+
+  /** See `perFunction`. */
+  passes(test: Test): boolean {
+    return (this.#answers ??= new Memo((each: Test) => this.#ask(each))).get(test);
+  }
+
+  #ask(test: Test): boolean {
+    const { path, package: home } = this.file;
+    return answerTo(testAt, home.program.scan, { test, path, position: this.chunk.position }) === true;
   }
 
   mentions(marker: string | RegExp): boolean {
@@ -65,12 +76,7 @@ type Test = (func: GoFunction) => boolean;
  * Make it once, at the top of a module.
  */
 export function perFunction(test: Test): Test {
-  const known = new WeakMap<GoFunction, boolean>();
-  return (func) =>
-    remember(known, func, () => {
-      const { file, chunk } = func;
-      return answerTo(testAt, file.package.program.scan, { test, path: file.path, position: chunk.position }) === true;
-    });
+  return (func) => func.passes(test);
 }
 
 function testAt(scan: Scan, { test, path, position }: { test: Test; path: string; position: number }) {

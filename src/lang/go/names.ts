@@ -1,8 +1,7 @@
-import { remember } from "../../model/index.js";
+import { Memo, remember } from "../../model/index.js";
 import type { Expression } from "./ast.js";
-import { type Declaration, type GoFile } from "./file.js";
-import { type GoPackage } from "./package.js";
-import { type GoProgram } from "./program.js";
+import type { Declaration, GoFile } from "./file.js";
+import type { GoPackage } from "./package.js";
 
 /** A top-level name of some package, in the repository or not. */
 export interface GoSymbol {
@@ -34,21 +33,28 @@ const NO_SYMBOLS: readonly GoSymbol[] = [];
 
 /** There are several only for a name that any of several dot imports from outside the repository could supply. */
 export function candidatesFor(file: GoFile, expression: Expression): readonly GoSymbol[] {
-  if (expression.kind === "name") return expression.local ? NO_SYMBOLS : unqualified(file, expression.name);
+  if (expression.kind === "name") return expression.local ? NO_SYMBOLS : file.names.unqualified.get(expression.name);
   if (expression.kind === "index") {
     return candidatesFor(file, expression.operand).filter(({ declaration }) => declaration?.kind !== "var");
   }
   if (expression.kind !== "selector") return NO_SYMBOLS;
   const { operand, name } = expression;
-  const imported = operand.kind === "name" && !operand.local ? file.importNamed(operand.name) : undefined;
-  return imported ? qualified(file, imported.path, name) : NO_SYMBOLS;
+  const namespace = operand.kind === "name" && !operand.local ? file.names.imported.get(operand.name) : undefined;
+  return namespace ? namespace.get(name) : NO_SYMBOLS;
 }
 
-const symbolsOfFiles = new WeakMap<GoFile, Map<string, readonly GoSymbol[]>>();
+/** The names of one package. All files share its symbols, which spares hashing their long ids again. */
+export type Namespace = Memo<string, readonly GoSymbol[]>;
 
-function unqualified(file: GoFile, name: string): readonly GoSymbol[] {
-  const known = remember(symbolsOfFiles, file, newSymbols);
-  return remember(known, name, () => findUnqualified(file, name));
+/** What the names in one file stand for. */
+export class FileNames {
+  readonly unqualified = new Memo((name: string) => findUnqualified(this.file, name));
+  readonly imported = new Memo((name: string) => {
+    const path = this.file.importNamed(name)?.path;
+    return path === undefined ? undefined : namespaceOf(this.file, path);
+  });
+
+  constructor(private readonly file: GoFile) {}
 }
 
 function findUnqualified(file: GoFile, name: string): readonly GoSymbol[] {
@@ -56,24 +62,16 @@ function findUnqualified(file: GoFile, name: string): readonly GoSymbol[] {
   if (declaration) return [symbolFor(declaration)];
   if (PREDECLARED.has(name)) return [{ id: name, path: "", name, declaration: undefined }];
   const dotted = file.outline.imports.filter(({ alias }) => alias === ".");
-  const symbols = dotted.flatMap(({ path }) => qualified(file, path, name));
+  const symbols = dotted.flatMap(({ path }) => namespaceOf(file, path).get(name));
   const declared = symbols.find((symbol) => symbol.declaration);
   return declared ? [declared] : symbols.filter(({ path }) => !file.package.imported(path));
 }
 
-/** By package, or by import path for one from outside. Sharing a symbol spares hashing its long id again. */
-const symbolsOfPackages = new WeakMap<GoProgram, Map<GoPackage | string, Map<string, readonly GoSymbol[]>>>();
-
-function qualified({ package: from }: GoFile, path: string, name: string): readonly GoSymbol[] {
+function namespaceOf({ package: from }: GoFile, path: string): Namespace {
   const home = from.imported(path);
-  const byPackage = remember(symbolsOfPackages, from.program, () => new Map());
-  return remember(remember(byPackage, home ?? path, newSymbols), name, () => [
-    home ? new PackageSymbol(home, name) : { id: `${path}.${name}`, path, name, declaration: undefined },
-  ]);
-}
-
-function newSymbols(): Map<string, readonly GoSymbol[]> {
-  return new Map();
+  const symbolNamed = (name: string): GoSymbol =>
+    home ? new PackageSymbol(home, name) : { id: `${path}.${name}`, path, name, declaration: undefined };
+  return remember(from.program.namespaces, home ?? path, () => new Memo((name: string) => [symbolNamed(name)]));
 }
 
 /** Its declaration is found lazily, since a caller that knows the id has no need to read the package. */

@@ -1,4 +1,13 @@
-import { answerTo, fileNameOf, once, remember, testRoleOf, type Scan, type SourceFile } from "../../model/index.js";
+import {
+  answerTo,
+  fileNameOf,
+  Memo,
+  once,
+  remember,
+  testRoleOf,
+  type Scan,
+  type SourceFile,
+} from "../../model/index.js";
 import { GoFile, type Declaration } from "./file.js";
 import type { GoModule } from "./modules.js";
 import { isGenerated, isGoSource } from "./paths.js";
@@ -9,9 +18,15 @@ const SEARCHES_BEFORE_INDEX = 128;
 export class GoPackage {
   readonly importPath: string;
   readonly module: GoModule | undefined;
-  readonly #files = new Map<SourceFile, GoFile>();
-  readonly #found = new Map<string, Declaration | undefined>();
-  readonly #imported = new Map<string, GoPackage | undefined>();
+  readonly #files = new Memo((source: SourceFile) => new GoFile(this, source));
+  readonly #declarations = new Memo((name: string) => {
+    const path = answerTo(pathDeclaring, this.program.scan, { folder: this.folder, name });
+    return path === undefined ? undefined : this.program.fileAt(path)?.lookUp(name);
+  });
+  readonly #imported = new Memo((importPath: string): GoPackage | undefined => {
+    const folder = this.program.modules.folderOfImport(importPath, this.module);
+    return folder === undefined ? undefined : this.program.package(folder);
+  });
   readonly #shipped = once(() =>
     answerTo(shippedPathsIn, this.program.scan, this.folder).flatMap((path) => this.program.fileAt(path) ?? []),
   );
@@ -33,7 +48,7 @@ export class GoPackage {
   }
 
   file(source: SourceFile): GoFile {
-    return remember(this.#files, source, () => new GoFile(this, source));
+    return this.#files.get(source);
   }
 
   /** Without tests. Generated files come last. */
@@ -43,10 +58,7 @@ export class GoPackage {
 
   /** A top-level name, or a method as `Type.Name`. */
   lookUp(name: string): Declaration | undefined {
-    return remember(this.#found, name, () => {
-      const path = answerTo(pathDeclaring, this.program.scan, { folder: this.folder, name });
-      return path === undefined ? undefined : this.program.fileAt(path)?.lookUp(name);
-    });
+    return this.#declarations.get(name);
   }
 
   /** Only a file whose bytes hold the name is split, until searching for names has cost more than splitting all. */
@@ -65,10 +77,7 @@ export class GoPackage {
 
   /** The package behind an import path, if the repository holds it. */
   imported(importPath: string): GoPackage | undefined {
-    return remember(this.#imported, importPath, () => {
-      const folder = this.program.modules.folderOfImport(importPath, this.module);
-      return folder === undefined ? undefined : this.program.package(folder);
-    });
+    return this.#imported.get(importPath);
   }
 }
 

@@ -1,8 +1,9 @@
 // The per-scan view of Go code, through which one file's names reach another's.
-import { answerTo, folderOf, once, perScan, remember, type Scan, type SourceFile } from "../../model/index.js";
+import { answerTo, folderOf, Memo, once, perScan, remember, type Scan, type SourceFile } from "../../model/index.js";
 import type { GoFile } from "./file.js";
 import type { GoFunction } from "./function.js";
 import { Modules } from "./modules.js";
+import { type Namespace } from "./names.js";
 import { GoPackage } from "./package.js";
 import { isGenerated, isGoSource } from "./paths.js";
 
@@ -16,10 +17,16 @@ interface Search {
 
 export class GoProgram {
   readonly #modules = once(() => new Modules(this.scan));
-  readonly #packages = new Map<string, GoPackage>();
+  readonly #packages = new Memo((folder: string) => new GoPackage(this, folder));
+  readonly #files = new Memo((path: string) => {
+    const source = this.scan.tree.files.get(path);
+    return source && this.file(source);
+  });
   readonly #sources = once(() =>
     [...this.scan.tree.files.values()].filter(({ path, problem }) => isGoSource(path) && !problem),
   );
+  /** By package, or by import path for one from outside. */
+  readonly namespaces = new Map<GoPackage | string, Namespace>();
   readonly #searches = new Map<string, readonly string[]>();
 
   constructor(readonly scan: Scan) {}
@@ -29,7 +36,7 @@ export class GoProgram {
   }
 
   package(folder: string): GoPackage {
-    return remember(this.#packages, folder, () => new GoPackage(this, folder));
+    return this.#packages.get(folder);
   }
 
   file(source: SourceFile): GoFile {
@@ -37,8 +44,7 @@ export class GoProgram {
   }
 
   fileAt(path: string): GoFile | undefined {
-    const source = this.scan.tree.files.get(path);
-    return source && this.file(source);
+    return this.#files.get(path);
   }
 
   /** The files that hold one of the markers, but for tests, generated code and what the config excludes. */

@@ -1,5 +1,5 @@
 // Written types and their members. Pointers make no difference here, so `*T` is `T`.
-import { remember } from "../../model/index.js";
+import { Memo, once, remember } from "../../model/index.js";
 import type { Expression, Field } from "./ast.js";
 import { type GoFile, type TypeDeclaration } from "./file.js";
 import { type GoFunction } from "./function.js";
@@ -73,10 +73,26 @@ export function bind(parameters: readonly string[], args: readonly (GoType | und
 /** Follows `type A B` to a literal type, or to a name from outside the repository. */
 export function underlying(type: GoType | undefined): GoType | undefined {
   if (type?.kind !== "named" || !type.declaration) return type;
-  return type.args.length > 0 ? findUnderlying(type) : remember(bases, type.declaration, () => findUnderlying(type));
+  return type.args.length > 0 ? findUnderlying(type) : detailsOf(type.declaration, type).underlying();
 }
 
-const bases = new WeakMap<TypeDeclaration, GoType | undefined>();
+interface Details {
+  readonly underlying: () => GoType | undefined;
+  readonly members: Memo<string, Member | undefined>;
+}
+
+/** A declaration belongs to one scan, so this holds nothing beyond it. */
+const details = new WeakMap<TypeDeclaration, Details>();
+
+/** For a declared type without arguments. */
+function detailsOf(declaration: TypeDeclaration, type: NamedType): Details {
+  return details.get(declaration) ?? addDetails(declaration, type);
+}
+
+function addDetails(declaration: TypeDeclaration, type: NamedType): Details {
+  const members = new Memo((name: string) => findMember(type, name));
+  return remember(details, declaration, () => ({ underlying: once(() => findUnderlying(type)), members }));
+}
 
 function findUnderlying(type: GoType): GoType | undefined {
   let current: GoType | undefined = type;
@@ -105,12 +121,8 @@ export function fieldsOf(type: GoType | undefined): readonly Field[] {
 /** What `value.name` selects on a value of this type, promoted members included. Undefined if it has none. */
 export function memberOf(type: GoType, name: string): Member | undefined {
   if (type.kind !== "named" || !type.declaration || type.args.length > 0) return findMember(type, name);
-  const known = remember(members, type.declaration, () => new Map<string, Member | undefined>());
-  return remember(known, name, () => findMember(type, name));
+  return detailsOf(type.declaration, type).members.get(name);
 }
-
-/** A declaration belongs to one scan, so this holds nothing beyond it. */
-const members = new WeakMap<TypeDeclaration, Map<string, Member | undefined>>();
 
 function findMember(type: GoType, name: string): Member | undefined {
   const outside: NamedType[] = [];
