@@ -13,13 +13,17 @@ const inputsOfResults = new WeakMap<object, Results<unknown, Input>>();
  * The result for a key, computed only the first time, even if it is undefined. What computing it read counts for
  * every caller, so all that caches anything about a tree must use this, `Memo` or `once`.
  */
-export function remember<K, V>(known: Results<K, V>, key: K, compute: () => V): V {
+export function remember<K, V>(known: Results<K, V>, key: K, compute: (key: K) => V): V {
   const earlier = known.get(key);
   if (earlier !== undefined || known.has(key)) {
     if (wantsInputs()) noteInput(inputsOfResults.get(known)?.get(key));
     return earlier as V;
   }
-  const { result, inputs } = recordInputs(compute);
+  return add(known, key, compute);
+}
+
+function add<K, V>(known: Results<K, V>, key: K, compute: (key: K) => V): V {
+  const { result, inputs } = recordInputs(() => compute(key));
   known.set(key, result);
   if (inputs) {
     const byKey: Results<unknown, Input> =

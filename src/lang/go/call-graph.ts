@@ -93,7 +93,8 @@ function targetsOf(file: GoFile, mention: Mention): readonly GoFunction[] {
 const NONE: readonly GoFunction[] = [];
 
 function takes({ signature }: GoFunction, argumentCount: number): boolean {
-  return !signature || signature.variadic || signature.parameters.length === argumentCount;
+  const count = signature?.parameters.length ?? argumentCount;
+  return signature?.variadic ? argumentCount >= count - 1 : argumentCount === count;
 }
 
 /** The names of a file's functions and methods, without splitting it. */

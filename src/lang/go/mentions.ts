@@ -35,7 +35,8 @@ function read(text: string): Mention[] {
   const open: ({ argumentCount: number } | undefined)[] = [];
   for (const { 0: token, 1: word, 2: dot, 3: name, 5: parenthesis, index } of text.matchAll(TOKEN)) {
     const qualifier = dot ? (word ?? "") : undefined;
-    if (name && parenthesis) {
+    if (name === "func" && parenthesis) open.push(undefined);
+    else if (name && parenthesis) {
       FIRST_ARGUMENT.lastIndex = index + token.length;
       const [, firstArgument, end] = FIRST_ARGUMENT.exec(text) ?? [];
       const call = { name, qualifier, firstArgument, argumentCount: end && !firstArgument ? 0 : 1 };

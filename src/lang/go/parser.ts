@@ -78,7 +78,8 @@ export class Parser {
     }
     this.expect(closer);
     this.isInHeader = isInHeader;
-    return items;
+    // A list that has grown keeps room for more, and most of these are short.
+    return items.slice();
   }
 
   /** Goes one level into the tree. Hand its result to `ascend`. */

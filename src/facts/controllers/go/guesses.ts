@@ -102,9 +102,12 @@ export function isNamedLikeContext(argument: string): boolean {
   return /ctx|context/i.test(argument);
 }
 
-/** Code that passes on or stores something named like a client. */
+const NAMED_LIKE_CLIENT = /([cC]lient|Reader|[rR]ecorder)(?<!\b(http\.Client|io\.Reader))(\(\))?[,)}\n]/;
+const RECEIVER = /^func \([^)]*\)/;
+
+/** A function that takes, passes on or stores something named like a client. Being a method of one is not enough. */
 export function mentionsClient(code: string): boolean {
-  return /([cC]lient|Reader|[rR]ecorder)(\(\))?[,)}\n]/.test(code);
+  return NAMED_LIKE_CLIENT.test(code.replace(RECEIVER, ""));
 }
 
 /** Any logger's way to end the program. */

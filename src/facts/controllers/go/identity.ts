@@ -1,12 +1,5 @@
 // What a controller is called, and what it reconciles. Wrappers and shared bases make both take a short run.
-import {
-  memberOf,
-  receiverTypeOf,
-  someNode,
-  type GoFile,
-  type GoFunction,
-  type GoType,
-} from "../../../lang/go/index.js";
+import { memberOf, receiverTypeOf, type GoFile, type GoFunction, type GoType } from "../../../lang/go/index.js";
 import {
   FunctionValue,
   isolated,
@@ -21,6 +14,7 @@ import { reconciledTypes, type Setup } from "./builders.js";
 import { entryOf } from "./entry.js";
 import { KeyHandler } from "./keys.js";
 import { attempt } from "./limits.js";
+import { Probe } from "./probe.js";
 import { RequestObserver } from "./request.js";
 
 /** What a reconciler is called, and the function that findings sit on. */
@@ -82,28 +76,6 @@ function findOutermost({ reconciler = [], run, home }: Setup): Identity | undefi
   const declaration = registered?.type?.kind === "named" ? registered.type.declaration : undefined;
   if (declaration?.type.kind !== "structType") return undefined;
   return { name: declaration.name, at: declaration.file.at(declaration), file: declaration.file };
-}
-
-/** Follows only the request itself, and whatever it takes to learn the reconciled type. */
-class Probe extends RequestObserver {
-  shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
-    if (!this.reconciled.isSettled || args.some((arg) => arg.some(({ atom }) => atom instanceof FunctionValue)))
-      return true;
-    const requests = args.flatMap((arg, position) => (this.isRequest(arg) ? [position] : []));
-    if (requests.some((position) => mayPassOn(func, position))) return true;
-    this.entered(func, args);
-    return false;
-  }
-}
-
-/** Whether a function does more with a parameter than read its fields, as in `req.Name`. */
-function mayPassOn({ syntax }: GoFunction, position: number): boolean {
-  const parameter = syntax?.parameters[position];
-  if (!syntax || syntax.variadic || !parameter) return true;
-  return someNode(
-    syntax.body,
-    (node, ancestors) => node.kind === "name" && node.local === parameter && ancestors.at(-1)?.kind !== "selector",
-  );
 }
 
 interface Search {

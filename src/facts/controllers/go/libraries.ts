@@ -161,11 +161,13 @@ const MAX_REMEMBERED_IDS = 50_000;
 export function libraryFunction(id: string | undefined): LibraryFunction | undefined {
   if (!id) return undefined;
   if (rowsById.size > MAX_REMEMBERED_IDS) rowsById.clear();
-  return remember(rowsById, id, () => {
-    const name = id.slice(id.lastIndexOf(".") + 1);
-    if (!ANY_NAME.test(name)) return undefined;
-    return FUNCTIONS.find((row) => row.name.test(name) && row.package.test(packageOf(id)));
-  });
+  return remember(rowsById, id, findRow);
+}
+
+function findRow(id: string): LibraryFunction | undefined {
+  const name = id.slice(id.lastIndexOf(".") + 1);
+  if (!ANY_NAME.test(name)) return undefined;
+  return FUNCTIONS.find((row) => row.name.test(name) && row.package.test(packageOf(id)));
 }
 
 export function packageOf(id: string): string {

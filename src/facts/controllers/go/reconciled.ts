@@ -23,6 +23,10 @@ export class Reconciled {
     return this.watched.length > 0 || kindOf(this.#object?.type) !== undefined;
   }
 
+  get isFetched(): boolean {
+    return this.#object !== undefined;
+  }
+
   /** The object that a typed reconciler is handed. */
   provide(): ObjectValue {
     this.#object = new ObjectValue();

@@ -7,6 +7,7 @@ import {
   perFunction,
   resolveType,
   underlying,
+  type GoFile,
   type GoFunction,
   type GoType,
   type OutsideCall,
@@ -49,10 +50,17 @@ function mayBeRequest(caller: GoFunction, call: OutsideCall): boolean {
   if (qualifier !== undefined && argumentCount >= 2 && isRecorderMethod(name)) return true;
   const takesContext = isNamedLikeContext(firstArgument);
   // A lister's `Get`, or an old typed client's `Update`, has one argument.
-  const mayBeTyped = argumentCount === 1 && (qualifier === "" || /lister$/i.test(qualifier ?? ""));
+  const isChained = qualifier === "" && (name !== "Get" || mayUseLister(caller));
+  const mayBeTyped = argumentCount === 1 && (isChained || /lister$/i.test(qualifier ?? ""));
   if (CLIENT_METHODS.has(name)) return mayBeTyped || (argumentCount >= 2 && (takesContext || !id));
   // A variable or a field that holds a function may hold any.
   return !id && takesContext && isUnmatched(caller, call) && (!/^[A-Z]/.test(name) || isFieldName(caller, name));
+}
+
+/** `x.Pods(namespace).Get(name)`, or any `Get` in a package that names a lister. */
+function mayUseLister(func: GoFunction): boolean {
+  const namesLister = ({ source }: GoFile) => source.mentions("Lister") || source.mentions("lister");
+  return func.mentions(/s\([^)\n][^\n]*\)\.\s*Get\(/) || func.file.package.files.some(namesLister);
 }
 
 function isFieldName({ file }: GoFunction, name: string): boolean {

@@ -27,8 +27,8 @@ import {
 import { combine, load, MAX_SLOTS, save, type Store } from "./store.js";
 import { NO_SWITCHES, type Switches } from "./switches.js";
 import { not, type Truth } from "./truth.js";
-import { union } from "./union.js";
-import { ListValue, within, withProvenance, type Cell, type Value } from "./values.js";
+import { asPartOf, union } from "./union.js";
+import { ListValue, withProvenance, type Cell, type Value } from "./values.js";
 import { Visits } from "./visits.js";
 
 /** The depth counts statements, expressions and calls together. */
@@ -223,10 +223,10 @@ export class Run {
 
   /** One value from those on each of the paths that have just been joined. */
   mergeValues(values: readonly Value[], paths: readonly Path[]): Value {
-    const join = this.path.last;
+    const { last: join, scenarios: joined } = this.path;
     const refined = this.observer.refineValues?.(values, paths) ?? values;
     const parts = paths.map(({ scenarios, last }, index) => {
-      const value = within(refined[index] ?? [], scenarios);
+      const value = asPartOf(joined, refined[index] ?? [], scenarios);
       if (!this.tracksPaths || last === join) return value;
       return value.map((each) =>
         withProvenance(each, [{ join, entries: [{ from: last, given: this.#ifOwn(each.provenance) }] }]),

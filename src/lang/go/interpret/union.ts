@@ -1,5 +1,5 @@
 // Combines values, and keeps the number of their alternatives small.
-import { ALL_SCENARIOS, remember, type Provenance } from "../../../model/index.js";
+import { ALL_SCENARIOS, remember, type Provenance, type Scenarios } from "../../../model/index.js";
 import {
   alternativeOf,
   FunctionValue,
@@ -24,17 +24,53 @@ const MAX_FUNCTIONS = 64;
 /** A value that may be any of these. */
 export function union(values: readonly Value[]): Value {
   if (values.length === 1 && values[0]) return values[0];
-  const byAtom = new Map<Atom, Alternative>();
-  let lists = 0;
-  for (const value of values) {
-    for (const each of value) {
-      const known = byAtom.get(each.atom);
-      byAtom.set(each.atom, known ? either(known, each, each.atom) : each);
-      if (!known && each.atom instanceof ListValue) lists++;
-    }
-  }
-  const alternatives = lists > 1 ? foldExtendedLists([...byAtom.values()]) : [...byAtom.values()];
+  const distinct = distinctAlternatives(values);
+  const lists = distinct.reduce((count, { atom }) => count + Number(atom instanceof ListValue), 0);
+  const alternatives = lists > 1 ? foldExtendedLists(distinct) : distinct;
   return alternatives.length > MAX_ALTERNATIVES ? widen(alternatives) : alternatives;
+}
+
+/** Up to this many, a search is faster than a map. */
+const MAX_SEARCHED = 16;
+
+function distinctAlternatives(values: readonly Value[]): Alternative[] {
+  const distinct: Alternative[] = [];
+  const count = values.reduce((sum, value) => sum + value.length, 0);
+  const positions = count > MAX_SEARCHED ? new Map<Atom, number>() : undefined;
+  const add = (each: Alternative) => {
+    const position = positions ? (positions.get(each.atom) ?? -1) : positionOf(each.atom, distinct);
+    const known = position === -1 ? undefined : distinct[position];
+    if (known) distinct[position] = either(known, each, each.atom);
+    else {
+      positions?.set(each.atom, distinct.length);
+      distinct.push(each);
+    }
+  };
+  values.forEach((value) => value.forEach(add));
+  return distinct;
+}
+
+function positionOf(atom: Atom, alternatives: readonly Alternative[]): number {
+  let position = alternatives.length - 1;
+  while (position >= 0 && alternatives[position]?.atom !== atom) position--;
+  return position;
+}
+
+/**
+ * A value of one path, ready for its union with those of the paths that it joins. It stays possible in the scenarios
+ * that none of them has, so what is the same on all of them holds in every scenario, which is the fast case.
+ */
+export function asPartOf(joined: Scenarios, value: Value, scenarios: Scenarios): Value {
+  if (scenarios === joined && scenarios !== 0 && value.every(holdsEverywhere)) return value;
+  return value
+    .filter((each) => each.scenarios & scenarios)
+    .map((each) =>
+      alternativeOf(each.atom, (each.scenarios & scenarios) | ~joined, each.at, each.isSet, each.provenance),
+    );
+}
+
+function holdsEverywhere({ scenarios }: Alternative): boolean {
+  return scenarios === ALL_SCENARIOS;
 }
 
 /** Applies a function to each thing that a value may be. */

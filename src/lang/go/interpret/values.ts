@@ -289,6 +289,8 @@ export function within(value: Value, scenarios: Scenarios): Value {
 }
 
 export function objectsIn(value: Value | undefined): ObjectValue[] {
+  const sole = soleAtom(value);
+  if (sole !== undefined) return sole instanceof ObjectValue ? [sole] : [];
   const objects: ObjectValue[] = [];
   for (const { atom } of value ?? []) if (atom instanceof ObjectValue) objects.push(atom);
   return objects;
@@ -317,9 +319,12 @@ export function spellingOf(atom: Atom | undefined): string {
 }
 
 export function unresolvedIn(value: Value): UnresolvedTest | undefined {
-  for (const { atom } of value)
-    if (atom instanceof ObjectValue && atom.origin.unresolved) return atom.origin.unresolved;
-  return undefined;
+  const atom = value.find(isUnresolved)?.atom;
+  return atom instanceof ObjectValue ? atom.origin.unresolved : undefined;
+}
+
+function isUnresolved({ atom }: Alternative): boolean {
+  return atom instanceof ObjectValue && atom.origin.unresolved !== undefined;
 }
 
 /** Whether an alternative is true, or more generally not zero. Undefined if it could be either. */
