@@ -4,39 +4,52 @@ import type { Scan } from "./scan.js";
 
 /** It must hold no scan and no file: it outlives both. */
 export interface Input {
-  /** Reads it again, and tells whether that gives what it gave before. */
-  holdsIn(scan: Scan): boolean;
+  /**
+   * Reads it again, and tells whether that gives what it gave before.
+   * @param mayMove Code that has only moved to other lines counts as the same.
+   */
+  holdsIn(scan: Scan, mayMove?: boolean): boolean;
 }
 
 /** Computations share most of their inputs. */
-const verdicts = new WeakMap<Scan, Map<Inputs, boolean>>();
+const verdicts = {
+  exact: new WeakMap<Scan, Map<Inputs, boolean>>(),
+  mayMove: new WeakMap<Scan, Map<Inputs, boolean>>(),
+};
 
 /** All that one computation read, in the order in which it first did. */
 class Inputs implements Input {
   constructor(readonly parts: readonly Input[]) {}
 
   /** It stops at the first difference, and so reads nothing that computing anew would not. */
-  holdsIn(scan: Scan): boolean {
-    const known = verdicts.get(scan) ?? new Map<Inputs, boolean>();
-    verdicts.set(scan, known);
-    const holds = known.get(this) ?? this.parts.every((part) => part.holdsIn(scan));
-    known.set(this, holds);
+  holdsIn(scan: Scan, mayMove = false): boolean {
+    const byScan = mayMove ? verdicts.mayMove : verdicts.exact;
+    if (!byScan.has(scan)) byScan.set(scan, new Map());
+    const known = byScan.get(scan);
+    const holds = known?.get(this) ?? this.parts.every((part) => part.holdsIn(scan, mayMove));
+    known?.set(this, holds);
     return holds;
   }
 }
 
-/** A question about a tree, and its answer in plain data. `ask` must be no closure. */
+/** A question about a tree, and its answer in plain data that holds no line. */
 class Answer<Detail> implements Input {
+  /** @param basis What answering it read. While that holds, the question need not be asked again. */
   constructor(
     readonly ask: (scan: Scan, detail: Detail) => unknown,
     readonly detail: Detail,
     readonly answer: unknown,
+    readonly basis?: Input,
   ) {}
 
   holdsIn(scan: Scan): boolean {
-    const answer = this.ask(scan, this.detail);
-    return answer === this.answer || isDeepStrictEqual(answer, this.answer);
+    return this.basis?.holdsIn(scan, true) === true || isDeepStrictEqual(this.ask(scan, this.detail), this.answer);
   }
+}
+
+/** For a task whose result holds none of the lines that these inputs gave. */
+export function movable(inputs: Input | undefined): Input | undefined {
+  return inputs && { holdsIn: (scan) => inputs.holdsIn(scan, true) };
 }
 
 /** Most computations read one thing or none, and need no set. */
@@ -104,10 +117,21 @@ export function withoutNoting<T>(work: () => T): T {
   }
 }
 
-/** Notes only the answer, so that a change to what the question reads counts only if it changes that. */
+/**
+ * Notes only the answer, so that a change to what the question reads counts only if it changes that.
+ * @param ask It must be no closure, and its answer plain data that holds no line.
+ */
 export function answerTo<Detail, T>(ask: (scan: Scan, detail: Detail) => T, scan: Scan, detail: Detail): T {
   if (!current) return ask(scan, detail);
   const answer = withoutNoting(() => ask(scan, detail));
   noteInput(new Answer(ask, detail, answer));
   return answer;
+}
+
+/** Like `answerTo`, for a question that costs more to ask again than what it read costs to keep. */
+export function costlyAnswerTo<Detail, T>(ask: (scan: Scan, detail: Detail) => T, scan: Scan, detail: Detail): T {
+  if (!current) return ask(scan, detail);
+  const { result, inputs } = withoutNoting(() => recordInputs(() => ask(scan, detail)));
+  noteInput(new Answer(ask, detail, result, inputs));
+  return result;
 }

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { ByteSearch } from "./byte-search.js";
+import { FileAnswer, LineAnswer } from "./file-answers.js";
 import { noteInput, recordsInputs, wantsInputs, withoutNoting, type Input } from "./inputs.js";
 import { lineOf, lineStarts } from "./lines.js";
 import { Reading, type Summary } from "./reading.js";
 import { remember } from "./remember.js";
-import { type Scan } from "./scan.js";
 
 /** Larger files are prefiltered, but never parsed. A front end may set a lower limit of its own. */
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
@@ -128,6 +128,13 @@ export class SourceFile {
     return answer;
   }
 
+  /** Like `part`, for the line on which a part starts. */
+  lineOfPart<Detail>(read: (file: SourceFile, detail: Detail) => number, detail: Detail): number {
+    const line = withoutNoting(() => read(this, detail));
+    if (wantsInputs()) noteInput(new LineAnswer(this, read, detail, line));
+    return line;
+  }
+
   /** Whether all that was learnt of another version is true of this one too. */
   agreesWith({ isWhole, problem, markers, summaries }: Reading): boolean {
     return (
@@ -157,26 +164,6 @@ export class SourceFile {
 
   get #content(): Loaded {
     return (this.#loaded ??= read(this.load));
-  }
-}
-
-class FileAnswer<Detail> implements Input {
-  readonly path: string;
-  readonly reading: Reading;
-
-  constructor(
-    file: SourceFile,
-    readonly ask: (file: SourceFile, detail: Detail) => unknown,
-    readonly detail: Detail,
-    readonly answer: unknown,
-  ) {
-    this.path = file.path;
-    this.reading = file.reading;
-  }
-
-  holdsIn({ tree }: Scan): boolean {
-    const file = tree.files.get(this.path);
-    return !!file && (file.reading === this.reading || isDeepStrictEqual(this.ask(file, this.detail), this.answer));
   }
 }
 

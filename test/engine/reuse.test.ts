@@ -94,6 +94,15 @@ describe("a push runs again", () => {
       ["calls 1", "finalizer 1", "pause 1"],
     ],
     [
+      "only that one, if a new import and a new function also move its setup",
+      edited(
+        "controllers/thing1unit.go",
+        '"context"',
+        '"context"\n\t"os"\n)\n\nfunc quit() { os.Exit(1) }\n\nimport (',
+      ),
+      ["calls 1", "finalizer 1", "pause 1"],
+    ],
+    [
       "all that enter the helper that it edits, which pause does not behind a guard",
       edited("controllers/children.go", "c.Create(", "c.Update("),
       [...each("calls"), ...each("finalizer")],

@@ -2,6 +2,7 @@
 import { loadGo } from "../../lang/go/index.js";
 import { isolated, objectsIn } from "../../lang/go/interpret/index.js";
 import {
+  movable,
   noteInput,
   once,
   recordInputs,
@@ -91,7 +92,7 @@ function describeManager(manager: GoManager, startUp: StartUp, inputs: Input | u
   const handlers = [...manager.handlers, ...setups.flatMap(handlersOf)].map((handler, position) => ({
     calls: () =>
       file.package.program.scan.reuse(["handler", file.path, value.id, position], () => {
-        noteInput(inputs);
+        noteInput(movable(inputs));
         return callsIn(isolated(() => stepsOfHandler(handler, file, { heap })));
       }),
     when: { during: handler.during, ...conditions.at(handler.step) },

@@ -76,12 +76,12 @@ function importsOf(home: GoPackage): GoPackage[] {
 export function initsBefore({ file: { package: home } }: GoFunction): GoFunction[] {
   const { program, folder } = home;
   const inits = answerTo(placesOfInits, program.scan, folder);
-  return inits.flatMap(({ path, position }) => program.fileAt(path)?.functionAt(position) ?? []);
+  return inits.flatMap(({ path, id }) => program.fileAt(path)?.functionWithId(id) ?? []);
 }
 
-function placesOfInits(scan: Scan, folder: string): { path: string; position: number }[] {
+function placesOfInits(scan: Scan, folder: string): { path: string; id: string }[] {
   const inits = importedBy(loadGo(scan).package(folder)).flatMap(initsOf);
-  return inits.map(({ file, chunk }) => ({ path: file.path, position: chunk.position }));
+  return inits.map(({ file, chunk }) => ({ path: file.path, id: chunk.id }));
 }
 
 function initsOf({ files, folder }: GoPackage): GoFunction[] {

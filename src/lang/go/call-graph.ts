@@ -1,5 +1,14 @@
 // Which functions may lead to a wanted one, judged by names before anything is parsed. It errs towards yes.
-import { isTestDouble, Memo, perScan, remember, testRoleOf } from "../../model/index.js";
+import {
+  isTestDouble,
+  Memo,
+  noteInput,
+  perScan,
+  recordInputs,
+  remember,
+  testRoleOf,
+  type Recorded,
+} from "../../model/index.js";
 import type { GoFile } from "./file.js";
 import { perFunction, type GoFunction } from "./function.js";
 import { mentionsIn, type Mention } from "./mentions.js";
@@ -18,19 +27,29 @@ export interface OutsideCall extends Mention {
  * counts as called, and a method call leads to every method of that name and number of parameters.
  */
 export function leadingTo(isMarked: (func: GoFunction) => boolean): (func: GoFunction) => boolean {
-  const known = new WeakMap<GoFunction, boolean>();
-  return perFunction((start) => {
+  const known = new WeakMap<GoFunction, Recorded<boolean>>();
+
+  /** With the functions that are shown to have the same answer. */
+  function search(start: GoFunction): { leads: boolean; alike: GoFunction[] } {
     const callers = new Map<GoFunction, GoFunction | undefined>([[start, undefined]]);
     for (const func of callers.keys()) {
-      if (known.get(func) === false) continue;
-      if (known.get(func) ?? isMarked(func)) {
-        for (let each: GoFunction | undefined = func; each; each = callers.get(each)) known.set(each, true);
-        return true;
+      const earlier = known.get(func);
+      noteInput(earlier?.inputs);
+      if (earlier?.result === false) continue;
+      if (earlier?.result ?? isMarked(func)) {
+        const alike = [];
+        for (let each: GoFunction | undefined = func; each; each = callers.get(each)) alike.push(each);
+        return { leads: true, alike };
       }
       for (const callee of calleesOf(func)) if (!callers.has(callee)) callers.set(callee, func);
     }
-    for (const func of callers.keys()) known.set(func, false);
-    return false;
+    return { leads: false, alike: [...callers.keys()] };
+  }
+
+  return perFunction((start) => {
+    const { result, inputs } = recordInputs(() => search(start));
+    for (const func of result.alike) if (!known.has(func)) known.set(func, { result: result.leads, inputs });
+    return result.leads;
   });
 }
 

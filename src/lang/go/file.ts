@@ -1,10 +1,10 @@
-import { Memo, once, remember, wantsInputs, withoutNoting, type Location, type SourceFile } from "../../model/index.js";
+import { Memo, once, wantsInputs, withoutNoting, type Location, type SourceFile } from "../../model/index.js";
 import type { TypeSpec, ValueSpec } from "./ast.js";
 import { GoFunction } from "./function.js";
 import { FileNames } from "./names.js";
 import { importPathsIn, outlineOf, type Chunk, type Import, type Outline } from "./outline.js";
 import type { GoPackage } from "./package.js";
-import { codeOf, chunksMentioning, namesOf } from "./parts.js";
+import { chunksDeclaring, chunksMentioning, hasChunk, importPathNamed, lineOf, namesOf, textOf } from "./parts.js";
 import { syntaxOf, type ChunkSyntax } from "./syntax.js";
 
 export type TypeDeclaration = TypeSpec & { readonly file: GoFile };
@@ -16,15 +16,18 @@ export class GoFile {
   readonly package: GoPackage;
   readonly path: string;
   readonly names = new FileNames(this);
-  readonly #functions = new Memo((chunk: Chunk) => new GoFunction(this, chunk));
-  readonly #found = new Map<string, Declaration | undefined>();
-  #outline?: Outline;
-  /** What a name in it means depends on what it imports and declares, and on where the modules lie. */
-  readonly #noteNames = once(() => [this.source.part(namesOf, undefined), this.package.program.modules]);
-
-  readonly #allFunctions = once(() =>
-    this.outline.chunks.filter(({ keyword }) => keyword === "func").map((chunk) => this.#functions.get(chunk)),
-  );
+  /** It notes no input, so whoever takes a part of it must note that part. */
+  readonly #outline = once(() => withoutNoting(() => outlineOf(this.source)));
+  readonly #namedOutline = once(() => {
+    this.source.part(namesOf, undefined);
+    return this.#outline();
+  });
+  readonly #functions = new Memo((id: string) => {
+    const chunk = this.source.part(hasChunk, id) ? this.#outline().byId.get(id) : undefined;
+    return chunk?.keyword === "func" ? new GoFunction(this, chunk) : undefined;
+  });
+  readonly #allFunctions = once(() => this.outline.chunks.flatMap(({ id }) => this.functionWithId(id) ?? []));
+  readonly #declarations = new Memo((name: string) => this.#declarationOf(name));
 
   constructor(
     home: GoPackage,
@@ -35,8 +38,7 @@ export class GoFile {
   }
 
   get outline(): Outline {
-    if (wantsInputs()) this.#noteNames();
-    return (this.#outline ??= withoutNoting(() => outlineOf(this.source)));
+    return this.#namedOutline();
   }
 
   get importPaths(): readonly string[] {
@@ -47,15 +49,14 @@ export class GoFile {
     return this.#allFunctions();
   }
 
-  /** The function at this position among its declarations. */
-  functionAt(position: number): GoFunction | undefined {
-    const chunk = this.outline.chunks[position];
-    return chunk?.keyword === "func" ? this.#functions.get(chunk) : undefined;
+  /** By the `id` of its chunk. */
+  functionWithId(id: string): GoFunction | undefined {
+    return this.#functions.get(id);
   }
 
   /** Those whose own text holds one of the markers. None is parsed for this. */
   functionsMentioning(markers: readonly (string | RegExp)[]): GoFunction[] {
-    return this.source.part(chunksMentioning, markers).flatMap((position) => this.functionAt(position) ?? []);
+    return this.source.part(chunksMentioning, markers).flatMap((id) => this.functionWithId(id) ?? []);
   }
 
   /** Its types, constants and variables whose declaration (or group) holds the text. These are parsed. */
@@ -72,30 +73,34 @@ export class GoFile {
 
   /** Like the package's `lookUp`, in this file alone. */
   lookUp(name: string): Declaration | undefined {
-    const chunks = this.outline.declared.get(name);
-    return chunks && remember(this.#found, name, () => this.#declarationIn(chunks, name));
+    return this.#declarations.get(name);
   }
 
-  #declarationIn(chunks: readonly Chunk[], name: string): Declaration | undefined {
-    for (const chunk of chunks) {
-      if (chunk.keyword === "func") return this.#functions.get(chunk);
-      const spec = this.parse(chunk).specs?.get(name);
+  #declarationOf(name: string): Declaration | undefined {
+    for (const id of this.source.part(chunksDeclaring, name) ?? []) {
+      const chunk = this.#outline().byId.get(id);
+      if (chunk?.keyword === "func") return this.functionWithId(id);
+      const spec = chunk && this.parse(chunk).specs?.get(name);
       if (spec) return Object.assign({ file: this }, spec);
     }
     return undefined;
   }
 
-  /** The import that this file knows by a name. */
-  importNamed(name: string): Import | undefined {
-    const { imports, importsByName } = this.outline;
+  /** The path of the import that this file knows by a name. */
+  importNamed(name: string): string | undefined {
+    const path = this.source.part(importPathNamed, name);
+    if (path !== undefined || this.package.lookUp(name)) return path;
     const declares = ({ alias, path }: Import) =>
       !alias && this.package.imported(path)?.files[0]?.outline.packageName === name;
-    return importsByName.get(name) ?? (this.package.lookUp(name) ? undefined : imports.find(declares));
+    return this.outline.imports.find(declares)?.path;
   }
 
   /** A declaration that can't be parsed lists the file as skipped. */
   parse(chunk: Chunk): ChunkSyntax {
-    if (wantsInputs()) this.source.part(codeOf, chunk.position);
+    if (wantsInputs()) {
+      this.source.part(textOf, chunk.id);
+      this.source.lineOfPart(lineOf, chunk.id);
+    }
     const syntax = withoutNoting(() => syntaxOf(this.source, chunk));
     if (syntax.problem) {
       const { scan } = this.package.program;

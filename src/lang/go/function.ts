@@ -1,8 +1,8 @@
-import { answerTo, Memo, once, wantsInputs, withoutNoting, type Scan } from "../../model/index.js";
+import { costlyAnswerTo, Memo, once, wantsInputs, withoutNoting, type Scan } from "../../model/index.js";
 import type { Func } from "./ast.js";
 import type { GoFile } from "./file.js";
 import type { Chunk } from "./outline.js";
-import { codeOf, headerOf, holds } from "./parts.js";
+import { headerOf, holds, lineOf, textOf } from "./parts.js";
 import { loadGo } from "./program.js";
 import { syntaxOf } from "./syntax.js";
 
@@ -13,7 +13,7 @@ export class GoFunction {
   /** The name of its receiver's type. */
   readonly receiver: string | undefined;
   #answers?: Memo<Test, boolean>;
-  #code?: () => ReturnType<typeof codeOf>;
+  #text?: () => string;
   #signature?: () => Func | undefined;
   #syntax?: () => Func | undefined;
 
@@ -26,15 +26,11 @@ export class GoFunction {
   }
 
   get line(): number {
-    return this.#read()?.line ?? 0;
+    return this.file.source.lineOfPart(lineOf, this.chunk.id);
   }
 
   get text(): string {
-    return this.#read()?.text ?? "";
-  }
-
-  #read(): ReturnType<typeof codeOf> {
-    return (this.#code ??= once(() => this.file.source.part(codeOf, this.chunk.position)))();
+    return (this.#text ??= once(() => this.file.source.part(textOf, this.chunk.id)))();
   }
 
   /** See `perFunction`. */
@@ -44,7 +40,7 @@ export class GoFunction {
 
   #ask(test: Test): boolean {
     const { path, package: home } = this.file;
-    return answerTo(testAt, home.program.scan, { test, path, position: this.chunk.position }) === true;
+    return costlyAnswerTo(testAt, home.program.scan, { test, path, id: this.chunk.id }) === true;
   }
 
   mentions(marker: string | RegExp): boolean {
@@ -58,8 +54,8 @@ export class GoFunction {
 
   #parseHeader(): Func | undefined {
     const { source } = this.file;
-    const { header, position } = this.chunk;
-    if (wantsInputs()) source.part(headerOf, position);
+    const { header, id } = this.chunk;
+    if (wantsInputs()) source.part(headerOf, id);
     return header && withoutNoting(() => syntaxOf(source, header).func);
   }
 
@@ -79,7 +75,7 @@ export function perFunction(test: Test): Test {
   return (func) => func.passes(test);
 }
 
-function testAt(scan: Scan, { test, path, position }: { test: Test; path: string; position: number }) {
-  const func = loadGo(scan).fileAt(path)?.functionAt(position);
+function testAt(scan: Scan, { test, path, id }: { test: Test; path: string; id: string }) {
+  const func = loadGo(scan).fileAt(path)?.functionWithId(id);
   return func && test(func);
 }

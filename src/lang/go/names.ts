@@ -50,7 +50,7 @@ export type Namespace = Memo<string, readonly GoSymbol[]>;
 export class FileNames {
   readonly unqualified = new Memo((name: string) => findUnqualified(this.file, name));
   readonly imported = new Memo((name: string) => {
-    const path = this.file.importNamed(name)?.path;
+    const path = this.file.importNamed(name);
     return path === undefined ? undefined : namespaceOf(this.file, path);
   });
 

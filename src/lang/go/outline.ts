@@ -3,8 +3,8 @@ import { perFile, type SourceFile } from "../../model/index.js";
 
 export interface Chunk {
   readonly keyword: "func" | "type" | "var" | "const" | "import";
-  /** Its place among the file's chunks. */
-  readonly position: number;
+  /** Tells it from the file's other chunks, and stays the same when they come and go. */
+  readonly id: string;
   /** Offsets into the file's text. */
   readonly start: number;
   readonly end: number;
@@ -29,6 +29,7 @@ export interface Outline {
   /** By their aliases, and by the names that their paths suggest. */
   readonly importsByName: ReadonlyMap<string, Import>;
   readonly chunks: readonly Chunk[];
+  readonly byId: ReadonlyMap<string, Chunk>;
   /** By name, and methods as `Type.Name`. */
   readonly declared: ReadonlyMap<string, readonly Chunk[]>;
 }
@@ -50,12 +51,17 @@ const COMMENT_OR_IMPORT = new RegExp(
 export const outlineOf = perFile((file): Outline => {
   const { text } = file;
   let packageName = "";
-  const chunks: Chunk[] = [];
+  const byId = new Map<string, Chunk>();
+  const idCounts = new Map<string, number>();
   const declared = new Map<string, Chunk[]>();
   for (const { keyword, start, end } of split(text)) {
     if (keyword === "package") packageName ||= namesIn(text.slice(start, end))[0] ?? "";
-    else chunks.push(describe(text, keyword as Chunk["keyword"], chunks.length, start, end));
+    else {
+      const chunk = describe(text, keyword as Chunk["keyword"], start, end, idCounts);
+      byId.set(chunk.id, chunk);
+    }
   }
+  const chunks = [...byId.values()];
   for (const chunk of chunks) {
     for (const name of chunk.names) {
       const key = chunk.receiver ? `${chunk.receiver}.${name}` : name;
@@ -71,7 +77,7 @@ export const outlineOf = perFile((file): Outline => {
       .reverse(),
     ...imports.flatMap((each) => (each.alias ? [[each.alias, each] as const] : [])),
   ]);
-  return { packageName, imports, importsByName, chunks, declared };
+  return { packageName, imports, importsByName, chunks, byId, declared };
 });
 
 /** Imports come before all other declarations, so these can be had without splitting the rest. */
@@ -96,17 +102,30 @@ function likelyNames(importPath: string): string[] {
   return [last, name.replace(/^go-|[-.]go$|\.v\d+$/g, "").replaceAll("-", "")];
 }
 
-function describe(text: string, keyword: Chunk["keyword"], position: number, start: number, end: number): Chunk {
+/** @param idCounts How many earlier chunks start with each name, as several `init` functions do. */
+function describe(
+  text: string,
+  keyword: Chunk["keyword"],
+  start: number,
+  end: number,
+  idCounts: Map<string, number>,
+): Chunk {
+  const idOf = (name: string) => {
+    const count = idCounts.get(name) ?? 0;
+    idCounts.set(name, count + 1);
+    return count === 0 ? name : `${name} ${count}`;
+  };
   if (keyword !== "func") {
     const names = keyword === "import" ? [] : namesIn(text.slice(start, end));
-    return { keyword, position, start, end, names, receiver: undefined, header: undefined };
+    return { keyword, id: idOf(`${keyword}:${names[0]}`), start, end, names, receiver: undefined, header: undefined };
   }
   const [, receiver, name] = matchAt(FUNC_HEADER, text, start) ?? [];
+  const id = idOf(`${receiver}.${name}`);
   const names = name ? [name] : [];
   const brace = text.indexOf("\n", start) - 1;
   const hasHeader = brace < end && text[brace] === "{";
-  const header = hasHeader ? { keyword, position, start, end: brace, names, receiver, header: undefined } : undefined;
-  return { keyword, position, start, end, names, receiver, header };
+  const header = hasHeader ? { keyword, id, start, end: brace, names, receiver, header: undefined } : undefined;
+  return { keyword, id, start, end, names, receiver, header };
 }
 
 function namesIn(declaration: string): string[] {

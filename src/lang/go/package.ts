@@ -16,8 +16,10 @@ import { loadGo, type GoProgram } from "./program.js";
 const SEARCHES_BEFORE_INDEX = 128;
 
 export class GoPackage {
-  readonly importPath: string;
-  readonly module: GoModule | undefined;
+  readonly #place = once(() => {
+    const { modules } = this.program;
+    return { importPath: modules.importPathOf(this.folder), module: modules.of(this.folder) };
+  });
   readonly #files = new Memo((source: SourceFile) => new GoFile(this, source));
   readonly #declarations = new Memo((name: string) => {
     const path = answerTo(pathDeclaring, this.program.scan, { folder: this.folder, name });
@@ -42,9 +44,14 @@ export class GoPackage {
   constructor(
     readonly program: GoProgram,
     readonly folder: string,
-  ) {
-    this.importPath = program.modules.importPathOf(folder);
-    this.module = program.modules.of(folder);
+  ) {}
+
+  get importPath(): string {
+    return this.#place().importPath;
+  }
+
+  get module(): GoModule | undefined {
+    return this.#place().module;
   }
 
   file(source: SourceFile): GoFile {
@@ -62,10 +69,11 @@ export class GoPackage {
   }
 
   /** Only a file whose bytes hold the name is split, until searching for names has cost more than splitting all. */
-  filesThatMayDeclare(name: string): readonly GoFile[] {
-    if (++this.#searches > SEARCHES_BEFORE_INDEX) return this.#index().get(name) ?? [];
+  fileDeclaring(name: string): GoFile | undefined {
+    const declares = (file: GoFile) => file.lookUp(name) !== undefined;
+    if (++this.#searches > SEARCHES_BEFORE_INDEX) return this.#index().get(name)?.find(declares);
     const words = name.split(".").reverse();
-    return this.files.filter(({ source }) => words.every((word) => source.mentions(word)));
+    return this.files.find((file) => words.every((word) => file.source.mentions(word)) && declares(file));
   }
 
   /** The files that hold a marker and can refer to a name of this package: any if it is exported, or else its own. */
@@ -95,8 +103,5 @@ function shippedPathsIn(scan: Scan, folder: string): string[] {
 }
 
 function pathDeclaring(scan: Scan, { folder, name }: { folder: string; name: string }): string | undefined {
-  return loadGo(scan)
-    .package(folder)
-    .filesThatMayDeclare(name)
-    .find((file) => file.lookUp(name))?.path;
+  return loadGo(scan).package(folder).fileDeclaring(name)?.path;
 }

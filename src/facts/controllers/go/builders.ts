@@ -104,7 +104,7 @@ export class Builders {
     const { run } = this;
     const reconciler = givenField(run, objectsIn(args.at(-1))[0], "Reconciler");
     const home = run.frame.func ?? this.start;
-    const key = [this.start.file.path, this.start.chunk.position, this.#setups.size];
+    const key = [this.start.file.path, this.start.chunk.id, this.#setups.size];
     const setup = { key, at, home, run, step: run.path.last, args, watches: [], eventFilters: [], reconciler };
     this.#setups.set(builder, setup);
     return setup;

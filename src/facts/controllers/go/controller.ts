@@ -5,6 +5,7 @@ import {
   apiCallsIn,
   flowOf,
   impliedCallsIn,
+  movable,
   once,
   type ApiCall,
   type Controller,
@@ -23,7 +24,7 @@ import { RequestObserver } from "./request.js";
 
 export function controllerOf(controller: GoController): Controller {
   const { name, at, types } = controller;
-  const calls = once(() => perController(controller, ["calls"], () => callsIn(stepsOf(controller, false))));
+  const calls = once(() => callsOf(controller));
   return {
     name,
     at,
@@ -33,6 +34,12 @@ export function controllerOf(controller: GoController): Controller {
     impliedCalls: () => calls().implied,
     flow: once(() => flowOf(perController(controller, ["flow"], () => stepsOf(controller, true)))),
   };
+}
+
+function callsOf(controller: GoController): ReturnType<typeof callsIn> {
+  // No line of the setup shows in them, so it may move.
+  const inputs = movable(controller.inputs);
+  return perController({ ...controller, inputs }, ["calls"], () => callsIn(stepsOf(controller, false)));
 }
 
 /** Steps are many, so only these are kept of them. */

@@ -1,5 +1,5 @@
 // Follows a call into a function of the repository.
-import { ALL_SCENARIOS, once } from "../../../model/index.js";
+import { ALL_SCENARIOS, once, wantsInputs } from "../../../model/index.js";
 import {
   bind,
   lastName,
@@ -38,6 +38,8 @@ export function enter(run: Run, { target }: FunctionValue, { args, call, isTail 
   const via = call ? [...caller.via, run.at] : caller.via;
   if ("literal" in target) {
     const { literal: syntax, file, outer } = target;
+    // Another run may have made the closure, but its lines are in this run's steps.
+    if (wantsInputs() && !outer.func?.syntax) file.source.noteWhole();
     const frame = new Frame(file, { func: outer.func, syntax, outer, types: outer.types, isTail, caller, call, via });
     return visit(run, frame, syntax, parametersOf(syntax, args, call));
   }
