@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 
-/** A check is over in seconds, too soon for most optimised code to repay its compilation. */
+/** A check is over in seconds, too soon for most optimised code to repay its compilation, or threads their upkeep. */
 export function tuneForShortRun(): void {
   // The flags are V8's internals. They were measured on this version, and a later one may lack them.
   if (!process.version.startsWith("v20.")) return;

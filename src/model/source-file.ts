@@ -184,12 +184,7 @@ export function perFile<T>(compute: (file: SourceFile) => T): (file: SourceFile)
   const results = new WeakMap<SourceFile, T>();
   return (file) => {
     file.noteWhole();
-    if (!results.has(file))
-      results.set(
-        file,
-        withoutNoting(() => compute(file)),
-      );
-    return results.get(file) as T;
+    return withoutNoting(() => remember(results, file, compute));
   };
 }
 

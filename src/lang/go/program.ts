@@ -3,7 +3,7 @@ import { answerTo, folderOf, Memo, once, perScan, remember, type Scan, type Sour
 import type { GoFile } from "./file.js";
 import type { GoFunction } from "./function.js";
 import { Modules } from "./modules.js";
-import { type Namespace } from "./names.js";
+import type { Namespace } from "./names.js";
 import { GoPackage } from "./package.js";
 import { isGenerated, isGoSource } from "./paths.js";
 

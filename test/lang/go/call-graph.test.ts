@@ -9,9 +9,10 @@ func Quit() { os.Exit(1) }
 func Quiet() {}
 func (T) Stop(a, b int) { Quit() }
 func (T) Log(parts ...string) { Quit() }
+func (T) Logf(level int, format string, parts ...string) { Quit() }
 `;
 
-async function leadsToExit(body: string, helpers = "") {
+function leadsToExit(body: string, helpers = "") {
   const { file } = programOf({
     "go.mod": "module example.com/m\n",
     "lib/lib.go": LIBRARY,
@@ -31,15 +32,21 @@ test.each([
   ["a variadic method", 'x.Log("a", "b", "c")'],
   ["a variable that hides an import", "lib := make()\nlib.Stop(1, 2)"],
   ["a cycle", "g()", "func g() { f(); h() }\nfunc h() { g(); lib.Quit() }"],
-])("leads there through %s", async (_, body, helpers?) => {
-  expect(await leadsToExit(body, helpers)).toBe(true);
+])("leads there through %s", (_, body, helpers?) => {
+  expect(leadsToExit(body, helpers)).toBe(true);
 });
 
 test.each([
   ["another function", "lib.Quiet()"],
   ["a method with other parameters", "x.Stop()"],
+  ["a variadic method that needs more arguments", "x.Logf(1)"],
   ["a comment or a string", '// lib.Quit()\nprint("lib.Quit()", `lib.Quit()`)'],
   ["a cycle", "g()", "func g() { f() }"],
-])("does not through %s", async (_, body, helpers?) => {
-  expect(await leadsToExit(body, helpers)).toBe(false);
+])("does not through %s", (_, body, helpers?) => {
+  expect(leadsToExit(body, helpers)).toBe(false);
+});
+
+test("a function literal is no call", () => {
+  const { file } = programOf({ "f.go": "package m\nfunc f() {\n\trun(func(ctx Context) {}, 1)\n}" });
+  expect(outsideCallsOf(file("f.go").functions[0])).toMatchObject([{ name: "run", argumentCount: 2 }]);
 });

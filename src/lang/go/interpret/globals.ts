@@ -75,6 +75,7 @@ function initialValue(run: Run, declaration: ValueDeclaration, opaque: Value): V
 
 /** By the text of the functions that can see it: `name = …`, `name += …` or `&name`. */
 function isReassigned({ name, file }: ValueDeclaration): boolean {
+  // It starts with the name and looks behind, since a search for a literal is many times faster.
   const change = new RegExp(String.raw`${name}(?:\b(?<=&(\w+\.)?${name})| \+?= (?<=[\s;](\w+\.)?${name} \+?= ))`, "u");
   const files = isExported(name) ? file.package.program.allFilesMentioning([name]) : file.package.files;
   return files.some((each) => each.source.mentions(name) && each.functionsMentioning([change]).length > 0);

@@ -112,7 +112,8 @@ const NO_FIELDS: ReadonlyMap<string, Cell> = new Map();
 
 /**
  * Anything with an identity: an object that the code builds, or a value of which we know only the origin.
- * Runs make very many, and V8 is slow to give `#` fields to a class with this many subclasses.
+ * Runs make very many, and V8 is slow to define the fields of a class with this many subclasses. So these are not
+ * `#` fields, and tsconfig.json has them assigned.
  */
 export class ObjectValue {
   private cells: Map<string, Cell> | undefined = undefined;
