@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { goReconcilers } from "../../../src/facts/pause/go/index.js";
+import { programOf } from "../../lang/go/program.js";
 import { reportOn } from "../../support/trees.js";
 
 const GUARD = "if annotations.IsPaused(cluster, obj) { return ctrl.Result{}, nil }";
@@ -108,4 +110,23 @@ test("a write in a helper is shown with the calls that lead to it", async () => 
     "r.outer(ctx)",
     ...helpers.split("\n"),
   ]);
+});
+
+test.each([
+  ["a pointer", "var paused bool; check(e.ObjectNew, &paused); return !paused"],
+  ["a struct", "v := verdict{}; v.check(e.ObjectNew); return !v.paused"],
+])("a predicate is a filter if a function without results leaves its answer in %s", async (_, body) => {
+  const helpers = `type verdict struct{ paused bool }
+func (v *verdict) check(o client.Object) { v.paused = annotations.HasPaused(o) }
+func check(o client.Object, paused *bool) { *paused = annotations.HasPaused(o) }
+func (r *A) Setup(mgr ctrl.Manager) error {
+	filter := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { ${body} }}
+	return ctrl.NewControllerManagedBy(mgr).For(&clusterv1.Machine{}).WithEventFilter(filter).Complete(r)
+}`;
+  const source = reconciler("A", WORK, helpers).replace(
+    '"context"',
+    '"context"\n"sigs.k8s.io/controller-runtime/pkg/predicate"',
+  );
+  const [{ wiring }] = await goReconcilers(programOf({ "a.go": source }).scan);
+  expect(wiring.filter.reads).toEqual(["annotation"]);
 });

@@ -1,5 +1,5 @@
 // Follows a hand-written predicate through an update event.
-import { type GoFile, type GoFunction, type GoType } from "../../../lang/go/index.js";
+import type { GoFile, GoFunction, GoType } from "../../../lang/go/index.js";
 import {
   callValue,
   FunctionValue,
@@ -43,11 +43,12 @@ export class PredicateObserver extends SignalObserver {
     return truthOf(passes);
   }
 
-  /** A predicate may also update caches and queues. A call that gives nothing back decides nothing. */
-  shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
-    const mayAssign = ({ atom }: Alternative) =>
-      atom instanceof FunctionValue || (atom instanceof ObjectValue && atom.origin.pointee !== undefined);
-    return func.signature?.results.length !== 0 || args.some((arg) => arg.some(mayAssign));
+  /** A predicate may also update caches and queues. A call without results matters only if it can leave an answer. */
+  shouldEnter(func: GoFunction, args: readonly Value[], receiver: Value = []): boolean {
+    const mayTakeAnswer = ({ atom }: Alternative) =>
+      atom instanceof FunctionValue ||
+      (atom instanceof ObjectValue && (atom.origin.pointee ?? atom.origin.builtAt) !== undefined);
+    return func.signature?.results.length !== 0 || [...args, receiver].some((value) => value.some(mayTakeAnswer));
   }
 
   override call(call: ExternalCall): readonly Value[] | undefined {
