@@ -4,7 +4,7 @@ import { toCandidates, type Candidate, type RuleViolation } from "./candidates.j
 import { PathFacts } from "./path-facts.js";
 import type { Rulebook } from "./rulebook.js";
 import { RecordingScan } from "./scan.js";
-import { type TaskResults } from "./task-results.js";
+import type { TaskResults } from "./task-results.js";
 
 type FamilySubject = CheckedSubject & { readonly family: string };
 

@@ -24,10 +24,10 @@ class Inputs implements Input {
   /** It stops at the first difference, and so reads nothing that computing anew would not. */
   holdsIn(scan: Scan, mayMove = false): boolean {
     const byScan = mayMove ? verdicts.mayMove : verdicts.exact;
-    if (!byScan.has(scan)) byScan.set(scan, new Map());
-    const known = byScan.get(scan);
-    const holds = known?.get(this) ?? this.parts.every((part) => part.holdsIn(scan, mayMove));
-    known?.set(this, holds);
+    const known = byScan.get(scan) ?? new Map<Inputs, boolean>();
+    byScan.set(scan, known);
+    const holds = known.get(this) ?? this.parts.every((part) => part.holdsIn(scan, mayMove));
+    known.set(this, holds);
     return holds;
   }
 }

@@ -25,7 +25,7 @@ import { findMains, type Main } from "./mains.js";
 import { StartUp, type GoManager } from "./start-up.js";
 
 export function describePrograms(scan: Scan): Program[] {
-  return findMains(loadGo(scan)).map((main) => describeProgram(main));
+  return findMains(loadGo(scan)).map(describeProgram);
 }
 
 function describeProgram(program: Main): Program {

@@ -1,7 +1,7 @@
 // Adds imports to a file the way gofmt would leave them.
 import type { Edit } from "../../model/index.js";
 import type { Func } from "./ast.js";
-import { type GoFile } from "./file.js";
+import type { GoFile } from "./file.js";
 import type { Import } from "./outline.js";
 import { walk } from "./walk.js";
 

@@ -1,8 +1,8 @@
 // What an expression is, without regard to control flow. Each answer is undefined where it can't be told.
 import { Budget, PastLimit } from "../../model/index.js";
 import type { Expression, Local } from "./ast.js";
-import { type GoFile } from "./file.js";
-import { type GoFunction } from "./function.js";
+import type { GoFile } from "./file.js";
+import type { GoFunction } from "./function.js";
 import { symbolOf } from "./names.js";
 import { declaredType, elementOf, memberOf, resolveType, underlying, type GoType, type NamedType } from "./types.js";
 import { isTypeLiteral, walk, type Syntax } from "./walk.js";

@@ -1,8 +1,8 @@
 // Written types and their members. Pointers make no difference here, so `*T` is `T`.
 import { Memo, once, remember } from "../../model/index.js";
 import type { Expression, Field } from "./ast.js";
-import { type GoFile, type TypeDeclaration } from "./file.js";
-import { type GoFunction } from "./function.js";
+import type { GoFile, TypeDeclaration } from "./file.js";
+import type { GoFunction } from "./function.js";
 import { symbolFor, symbolOf } from "./names.js";
 import { isTypeLiteral, lastName, withoutPointer } from "./walk.js";
 

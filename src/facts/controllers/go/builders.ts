@@ -10,7 +10,7 @@ import {
   type Run,
   type Value,
 } from "../../../lang/go/interpret/index.js";
-import { type Input, type Location, type Step, type Watch } from "../../../model/index.js";
+import type { Input, Location, Step, Watch } from "../../../model/index.js";
 import { kindOf } from "./kinds.js";
 import { libraryFunction } from "./libraries.js";
 

@@ -79,7 +79,7 @@ function follow(scan: Scan, controller: GoController, doubt: string | undefined)
 /** A reconciler whose setup we did not find may be behind a filter in one that we could not tie to it. */
 function doubtOfSetup({ isAnySetupUnread, unlinkedSetups }: Survey): string | undefined {
   if (isAnySetupUnread) return "its setup may be one that can't be read";
-  const mayFilter = unlinkedSetups.map((setup) => wiringOf(setup)).some(({ wiring, doubt }) => wiring?.filter ?? doubt);
+  const mayFilter = unlinkedSetups.map(wiringOf).some(({ wiring, doubt }) => wiring?.filter ?? doubt);
   return mayFilter ? "its setup can't be told from others, which have filters" : undefined;
 }
 

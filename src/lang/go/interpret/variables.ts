@@ -1,7 +1,7 @@
 // Locals and fields.
 import { definitionOf, memberOf, type Expression, type Local, type Member } from "../index.js";
 import { evaluate } from "./expressions.js";
-import { type Frame } from "./frame.js";
+import type { Frame } from "./frame.js";
 import { readNarrowed } from "./narrowing.js";
 import type { Run } from "./run.js";
 import { mapValue } from "./union.js";
