@@ -1,20 +1,16 @@
 // Which functions may lead to a wanted one, judged by names before anything is parsed. It errs towards yes.
-import {
-  isTestDouble,
-  Memo,
-  noteInput,
-  perScan,
-  recordInputs,
-  remember,
-  testRoleOf,
-  type Recorded,
-} from "../../model/index.js";
+import { noteInput, recordInputs, remember, type Recorded } from "../../model/index.js";
 import type { GoFile } from "./file.js";
 import { perFunction, type GoFunction } from "./function.js";
+import {
+  functionWith,
+  headersInPackage,
+  headersOfMethods,
+  takes,
+  takesContext,
+  type DeclaredHeader,
+} from "./headers.js";
 import { mentionsIn, type Mention } from "./mentions.js";
-import type { GoPackage } from "./package.js";
-import { isGoSource } from "./paths.js";
-import { loadGo } from "./program.js";
 
 /** A call of something that the repository may not declare. */
 export interface OutsideCall extends Mention {
@@ -24,7 +20,7 @@ export interface OutsideCall extends Mention {
 
 /**
  * Makes a test of whether a function is marked, or may lead to one that is. A function that is used as a value
- * counts as called, and a method call leads to every method of that name and number of parameters.
+ * counts as called, and a method call leads to every method of that name whose parameters fit.
  */
 export function leadingTo(isMarked: (func: GoFunction) => boolean): (func: GoFunction) => boolean {
   const known = new WeakMap<GoFunction, Recorded<boolean>>();
@@ -71,8 +67,22 @@ export function outsideCallsOf(func: GoFunction): readonly OutsideCall[] {
 }
 
 /** No function or method of the repository fits a call that this function makes. */
-export function isUnmatched({ file }: GoFunction, call: Mention): boolean {
-  return targetsOf(file, call).length === 0;
+export function isUnmatched(caller: GoFunction, call: Mention): boolean {
+  return targetsOf(caller, call).length === 0;
+}
+
+/** Whether a call's first argument is named like a context, or is a variable that may have been given one. */
+export function passesContext(caller: GoFunction, { firstArgument = "" }: Mention): boolean {
+  if (/ctx|context/i.test(firstArgument)) return true;
+  return /^\w+$/.test(firstArgument) && possibleContextsIn(caller).includes(firstArgument);
+}
+
+/** `parent context.Context` or `traced, span := start(ctx)` */
+const BESIDE_CONTEXT = /\b\w+(?= context\.Context|(?:, \w+)? :?= [\w.(]*(?:[cC]ontext|[cC]tx))/g;
+const possibleContexts = new WeakMap<GoFunction, readonly string[]>();
+
+function possibleContextsIn(func: GoFunction): readonly string[] {
+  return remember(possibleContexts, func, () => func.text.match(BESIDE_CONTEXT) ?? []);
 }
 
 const callees = new WeakMap<GoFunction, ReadonlySet<GoFunction>>();
@@ -80,7 +90,10 @@ const callees = new WeakMap<GoFunction, ReadonlySet<GoFunction>>();
 function calleesOf(func: GoFunction): ReadonlySet<GoFunction> {
   return remember(callees, func, () => {
     const found = new Set<GoFunction>();
-    for (const mention of mentionsOf(func)) for (const callee of targetsOf(func.file, mention)) found.add(callee);
+    for (const header of mentionsOf(func).flatMap((mention) => targetsOf(func, mention))) {
+      const callee = functionWith(header);
+      if (callee) found.add(callee);
+    }
     return found;
   });
 }
@@ -93,73 +106,35 @@ function mentionsOf({ file, chunk }: GoFunction): readonly Mention[] {
   return mentionsIn(file.source, chunk);
 }
 
-function targetsOf(file: GoFile, mention: Mention): readonly GoFunction[] {
-  const { name, qualifier, argumentCount } = mention;
-  const home = file.package;
-  if (qualifier === undefined) return declaredIn(home, name).filter(({ receiver }) => !receiver);
-  const path = importPathOf(file, mention);
+function targetsOf(caller: GoFunction, mention: Mention): readonly DeclaredHeader[] {
+  const { name, qualifier, argumentCount: count } = mention;
+  const home = caller.file.package;
+  if (qualifier === undefined) return headersInPackage(home, name).filter(isFunction);
+  const path = importPathOf(caller.file, mention);
   const imported = path === undefined ? undefined : home.imported(path);
-  if (path !== undefined && !imported) return NONE;
-  const functions = imported ? declaredIn(imported, name).filter(({ receiver }) => !receiver) : NONE;
+  if (path !== undefined && !imported) return [];
+  const functions = imported ? headersInPackage(imported, name).filter(isFunction) : [];
   if (functions.length > 0) return functions;
 
   // A variable may hide an import, as `scope` often does. Nothing outside its package can be a method value here.
-  const isPrivate = argumentCount === undefined || !/^[A-Z]/.test(name);
-  const methods = isPrivate ? declaredIn(home, name) : exportedMethods(home, name);
-  return methods.filter((method) => method.receiver && (argumentCount === undefined || takes(method, argumentCount)));
+  const isPrivate = count === undefined || !/^[A-Z]/.test(name);
+  const methods = isPrivate ? headersInPackage(home, name).filter(isMethod) : headersOfMethods(home, name);
+  if (count === undefined || methods.length === 0) return methods;
+  // A context may go by any name, so its lack rules out only the namesakes in other packages.
+  const fits = (method: DeclaredHeader) =>
+    takes(method, count) && (!takesContext(method) || method.file.package === home || passesContext(caller, mention));
+  const fitting = methods.filter(fits);
+  const own = fitting.filter(({ receiver, file }) => receiver === caller.receiver && file.package === home);
+  return own.length > 0 && isReceiver(caller, qualifier) ? own : fitting;
 }
 
-const NONE: readonly GoFunction[] = [];
+const isMethod = ({ receiver }: DeclaredHeader) => receiver !== undefined;
+const isFunction = ({ receiver }: DeclaredHeader) => receiver === undefined;
 
-function takes({ signature }: GoFunction, argumentCount: number): boolean {
-  const count = signature?.parameters.length ?? argumentCount;
-  return signature?.variadic ? argumentCount >= count - 1 : argumentCount === count;
-}
-
-/** The names of a file's functions and methods, without splitting it. */
-function namesIn(bytes: Buffer) {
-  const headers = bytes.toString("latin1").matchAll(/\nfunc\s*(\([^)]*\))?\s*(\w+)/g);
-  return [...headers].map(({ 1: receiver, 2: name = "" }) => ({ name, isMethod: receiver !== undefined }));
-}
-
-function filesByName(files: readonly GoFile[], { onlyMethods }: { onlyMethods: boolean }): Map<string, Set<GoFile>> {
-  const byName = new Map<string, Set<GoFile>>();
-  for (const file of files) {
-    for (const { name, isMethod } of file.source.summary(namesIn)) {
-      if (isMethod || !onlyMethods) byName.set(name, (byName.get(name) ?? new Set<GoFile>()).add(file));
-    }
-  }
-  return byName;
-}
-
-/** Finds the functions and methods of a name in some files, and splits only the files that have one. */
-function indexOf(files: readonly GoFile[], options: { onlyMethods: boolean }): (name: string) => readonly GoFunction[] {
-  const byName = filesByName(files, options);
-  const found = new Memo((name: string) =>
-    [...(byName.get(name) ?? [])].flatMap((file) => file.functions.filter((func) => func.name === name)),
+/** A variable of the same name would show as `r :=`, `r, err :=` or `func(r *Other)`. */
+function isReceiver({ text }: GoFunction, word: string): boolean {
+  const start = `func (${word} `;
+  return (
+    text.startsWith(start) && !new RegExp(String.raw`\b${word}((, \w+)* :=| [*\w])`).test(text.slice(start.length))
   );
-  return (name) => (byName.has(name) ? found.get(name) : NONE);
-}
-
-const indexesOf = perScan((scan) => ({
-  ofPackages: new Memo(({ files }: GoPackage) => {
-    const sources = files.filter(({ path }) => isGoSource(path));
-    return indexOf(sources, { onlyMethods: false });
-  }),
-  ofMethods: new Memo((isForTests: boolean) => {
-    const real = loadGo(scan)
-      .allFilesMentioning(["func ("])
-      .filter(({ path }) => !isTestDouble(path));
-    // Shipped code calls nothing in a folder of tests.
-    const reachable = real.filter(({ path }) => isForTests || !testRoleOf(path));
-    return indexOf(reachable, { onlyMethods: true });
-  }),
-}));
-
-function declaredIn(home: GoPackage, name: string): readonly GoFunction[] {
-  return indexesOf(home.program.scan).ofPackages.get(home)(name);
-}
-
-function exportedMethods({ program, folder }: GoPackage, name: string): readonly GoFunction[] {
-  return indexesOf(program.scan).ofMethods.get(testRoleOf(`${folder}/`) !== undefined)(name);
 }

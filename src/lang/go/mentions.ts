@@ -15,7 +15,7 @@ export interface Mention {
 const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
 /** A name that is called, with any type arguments, or that ends a value; or else a bracket or a comma. */
 const TOKEN = /(?:(\b\w+)?(\.)\s*)?\b([A-Za-z_]\w*)(?:(\[[\w.*, ]*\])?(\()|(?=[,)}\n]))|[()[\]{},]/g;
-const FIRST_ARGUMENT = /\s*([\w.]*)(\))?/y;
+const FIRST_ARGUMENT = /\s*([\w.(]*)(\))?/y;
 
 const mentionsByChunk = perFile(() => new Map<Chunk, readonly Mention[]>());
 

@@ -234,7 +234,7 @@ export function isBuiltInFinalizer(name: string): boolean {
 }
 
 const CLUSTER_API_HELPER =
-  /^sigs\.k8s\.io\/cluster-api\/util(\/(.+\/)?(annotations|conditions(\/\w+)?|controller|finalizers|log|patch|paused|predicates)\.|\.(Get(?!CRD)|IsPaused|HasPaused|Watch|\w+Map(per|Func)$))/;
+  /^sigs\.k8s\.io\/cluster-api\/util(\/(.+\/)?(annotations|conditions(\/\w+)*|controller|finalizers|log|patch|paused|predicates)\.|\.(Get(?!CRD)|IsPaused|HasPaused|Watch|\w+Map(per|Func)$))/;
 
 /** Cluster API's public helpers mean the same in its own repository as in a provider's, so they are not entered. */
 export function isClusterApiHelper(id: string): boolean {
