@@ -1,15 +1,12 @@
-/** The few bytes from the rarest character of each marker on. Markers may come from a repository, so it is bounded. */
-const anchors = new Map<string, Buffer>();
-const MAX_ANCHORS = 10_000;
-const RARE_FIRST = [/[A-Z]/, /[-jqwxz]/, /[bkvy]/];
-
 /** A filter costs about as much to build as this many searches. */
-const SEARCHES_BEFORE_FILTER = 8;
-const GRAM_BYTES = 4;
+const SEARCHES_BEFORE_FILTER = 2;
+const WORD_BYTES = 4;
+/** Wherever a marker this long lies in a file, it covers one of the file's words. */
+const SHORTEST_FILTERED = 2 * WORD_BYTES - 1;
 
 /**
- * Searches one file's bytes. A file that is searched often gets a Bloom filter of every four bytes in a row, which
- * rules out most markers without a look at the file.
+ * Searches one file's bytes. A file that is searched often gets a Bloom filter of its four-byte words, which rules out
+ * most markers without a look at the file.
  */
 export class ByteSearch {
   #searches = 0;
@@ -18,51 +15,67 @@ export class ByteSearch {
   constructor(readonly bytes: Buffer) {}
 
   holds(marker: string): boolean {
-    if (++this.#searches > SEARCHES_BEFORE_FILTER) this.#filter ??= filterOf(this.bytes);
-    if (this.#filter) return mayHold(this.#filter, marker) && this.bytes.includes(marker);
-    return this.bytes.includes(anchorOf(marker)) && this.bytes.includes(marker);
+    const needle = needleOf(marker);
+    const isFiltered = needle.bytes.length >= SHORTEST_FILTERED && ++this.#searches > SEARCHES_BEFORE_FILTER;
+    if (isFiltered && !mayHold((this.#filter ??= filterOf(this.bytes)), needle.hashes)) return false;
+    return this.bytes.includes(needle.anchor) && this.bytes.includes(needle.bytes);
   }
 }
 
-/** A search is only as fast as its first byte is rare, so most files are ruled out by a rarer part of the marker. */
-function anchorOf(marker: string): Buffer {
-  let anchor = anchors.get(marker);
-  if (!anchor) {
-    const start = RARE_FIRST.map((rare) => marker.search(rare)).find((index) => index !== -1) ?? 0;
-    if (anchors.size === MAX_ANCHORS) anchors.clear();
-    anchor = Buffer.from(marker.slice(start)).subarray(0, 7);
-    anchors.set(marker, anchor);
-  }
-  return anchor;
+interface Needle {
+  readonly bytes: Buffer;
+  /** A few bytes from its rarest character on. A search is only as fast as its first byte is rare. */
+  readonly anchor: Buffer;
+  /** Of the word that starts at each of its bytes. */
+  readonly hashes: Int32Array;
 }
 
-/** Between one and two bits for each byte. Code repeats itself, so few of them are set. */
-function filterOf(bytes: Buffer): Int32Array {
-  const { length } = bytes;
+/** Markers may come from a repository, so it is bounded. */
+const needles = new Map<string, Needle>();
+const MAX_NEEDLES = 10_000;
+const RARE_FIRST = [/[A-Z]/, /[-jqwxz]/, /[bkvy]/];
+
+function needleOf(marker: string): Needle {
+  return needles.get(marker) ?? addNeedle(marker);
+}
+
+function addNeedle(marker: string): Needle {
+  const bytes = Buffer.from(marker);
+  const start = RARE_FIRST.map((rare) => marker.search(rare)).find((index) => index !== -1) ?? 0;
+  const anchor = Buffer.from(marker.slice(start)).subarray(0, 7);
+  const length = bytes.length - WORD_BYTES + 1;
+  const hashes = Int32Array.from({ length }, (_, offset) => Math.imul(bytes.readInt32LE(offset), SCATTER));
+  const needle = { bytes, anchor, hashes };
+  if (needles.size === MAX_NEEDLES) needles.clear();
+  needles.set(marker, needle);
+  return needle;
+}
+
+/** Knuth's multiplier, which spreads like words far apart. */
+const SCATTER = 0x9e3779b1 | 0;
+
+/** Between four and eight bits for each word. Code repeats itself, so few of them are set. */
+function filterOf({ buffer, byteOffset, length }: Buffer): Int32Array {
+  const words = new DataView(buffer, byteOffset, length);
   const filter = new Int32Array(2 ** Math.ceil(Math.log2(length / 32 + 16)));
   const shift = Math.clz32(filter.length * 32 - 1);
-  let gram = 0;
-  for (let offset = 0; offset < length; offset++) {
-    gram = (gram << 8) | (bytes[offset] as number);
-    const bit = Math.imul(gram, SCATTER) >>> shift;
+  for (let offset = 0; offset + WORD_BYTES <= length; offset += WORD_BYTES) {
+    const bit = Math.imul(words.getInt32(offset, true), SCATTER) >>> shift;
     (filter[bit >>> 5] as number) |= 1 << (bit & 31);
   }
   return filter;
 }
 
-/** Knuth's multiplier, which spreads like grams far apart. */
-const SCATTER = 0x9e3779b1 | 0;
-
-function mayHold(filter: Int32Array, marker: string): boolean {
+/** The marker may lie across the file's words in four ways. In one of them, all the words that it covers must be there. */
+function mayHold(filter: Int32Array, hashes: Int32Array): boolean {
   const shift = Math.clz32(filter.length * 32 - 1);
-  let gram = 0;
-  for (let offset = 0; offset < marker.length; offset++) {
-    const code = marker.charCodeAt(offset);
-    // From here on, characters are not bytes.
-    if (code > 127) return true;
-    gram = (gram << 8) | code;
-    const bit = Math.imul(gram, SCATTER) >>> shift;
-    if (offset >= GRAM_BYTES - 1 && !((filter[bit >>> 5] as number) & (1 << (bit & 31)))) return false;
+  for (let first = 0; first < WORD_BYTES; first++) {
+    let offset = first;
+    for (; offset < hashes.length; offset += WORD_BYTES) {
+      const bit = (hashes[offset] as number) >>> shift;
+      if (!((filter[bit >>> 5] as number) & (1 << (bit & 31)))) break;
+    }
+    if (offset >= hashes.length) return true;
   }
-  return true;
+  return false;
 }

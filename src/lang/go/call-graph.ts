@@ -1,16 +1,11 @@
 // Which functions may lead to a wanted one, judged by names before anything is parsed. It errs towards yes.
-import { noteInput, recordInputs, remember, type Recorded } from "../../model/index.js";
+import { noteInput, recordInputs, remember, testRoleOf, type Recorded } from "../../model/index.js";
 import type { GoFile } from "./file.js";
 import { perFunction, type GoFunction } from "./function.js";
-import {
-  functionWith,
-  headersInPackage,
-  headersOfMethods,
-  takes,
-  takesContext,
-  type DeclaredHeader,
-} from "./headers.js";
+import { functionWith, takes, takesContext, type Header } from "./headers.js";
 import { mentionsIn, type Mention } from "./mentions.js";
+import type { GoPackage } from "./package.js";
+import { isGoSource } from "./paths.js";
 
 /** A call of something that the repository may not declare. */
 export interface OutsideCall extends Mention {
@@ -106,30 +101,38 @@ function mentionsOf({ file, chunk }: GoFunction): readonly Mention[] {
   return mentionsIn(file.source, chunk);
 }
 
-function targetsOf(caller: GoFunction, mention: Mention): readonly DeclaredHeader[] {
+function targetsOf(caller: GoFunction, mention: Mention): readonly Header[] {
   const { name, qualifier, argumentCount: count } = mention;
   const home = caller.file.package;
-  if (qualifier === undefined) return headersInPackage(home, name).filter(isFunction);
+  if (qualifier === undefined) return home.headersNamed(name).filter(isFunction);
   const path = importPathOf(caller.file, mention);
   const imported = path === undefined ? undefined : home.imported(path);
   if (path !== undefined && !imported) return [];
-  const functions = imported ? headersInPackage(imported, name).filter(isFunction) : [];
+  const functions = imported ? imported.headersNamed(name).filter(isFunction) : [];
   if (functions.length > 0) return functions;
 
   // A variable may hide an import, as `scope` often does. Nothing outside its package can be a method value here.
   const isPrivate = count === undefined || !/^[A-Z]/.test(name);
-  const methods = isPrivate ? headersInPackage(home, name).filter(isMethod) : headersOfMethods(home, name);
+  const methods = isPrivate ? home.headersNamed(name).filter(isMethod) : methodsInReachOf(home, name);
   if (count === undefined || methods.length === 0) return methods;
   // A context may go by any name, so its lack rules out only the namesakes in other packages.
-  const fits = (method: DeclaredHeader) =>
+  const fits = (method: Header) =>
     takes(method, count) && (!takesContext(method) || method.file.package === home || passesContext(caller, mention));
   const fitting = methods.filter(fits);
   const own = fitting.filter(({ receiver, file }) => receiver === caller.receiver && file.package === home);
   return own.length > 0 && isReceiver(caller, qualifier) ? own : fitting;
 }
 
-const isMethod = ({ receiver }: DeclaredHeader) => receiver !== undefined;
-const isFunction = ({ receiver }: DeclaredHeader) => receiver === undefined;
+const isMethod = ({ receiver, file }: Header) => receiver !== undefined && isGoSource(file.path);
+const isFunction = ({ receiver, file }: Header) => receiver === undefined && isGoSource(file.path);
+
+const isInTests = ({ folder }: GoPackage) => testRoleOf(`${folder}/`) !== undefined;
+
+/** Shipped code calls nothing in a folder of tests. */
+function methodsInReachOf(home: GoPackage, name: string): readonly Header[] {
+  const methods = home.program.methodHeadersNamed(name);
+  return methods.length === 0 || isInTests(home) ? methods : methods.filter(({ file }) => !isInTests(file.package));
+}
 
 /** A variable of the same name would show as `r :=`, `r, err :=` or `func(r *Other)`. */
 function isReceiver({ text }: GoFunction, word: string): boolean {

@@ -36,10 +36,9 @@ export interface Outline {
 
 const NAME = String.raw`[\w\u0080-\uffff]+`;
 const KEYWORD = /(?:func|type|var|const|import|package)\b/y;
-const FUNC_HEADER = new RegExp(
-  String.raw`func\s*(?:\(\s*(?:${NAME}\s+|${NAME}(?=\*))?(?:\*\s*)?(${NAME})(?:\[[^\]]{0,200}\])?[\s,]*\)\s*)?(${NAME})\s*[[(]`,
-  "y",
-);
+/** Its groups are the receiver's type and the name. It ends with the bracket after that. */
+export const FUNC_HEADER_AFTER_KEYWORD = String.raw`\s*(?:\(\s*(?:${NAME}\s+|${NAME}(?=\*))?(?:\*\s*)?(${NAME})(?:\[[^\]]{0,200}\])?[\s,]*\)\s*)?(${NAME})\s*[[(]`;
+const FUNC_HEADER = new RegExp(`func${FUNC_HEADER_AFTER_KEYWORD}`, "y");
 const NAME_LIST = String.raw`${NAME}(?:\s*,\s*${NAME})*`;
 const SINGLE_SPEC = new RegExp(String.raw`^\w+\s+(${NAME_LIST})`);
 const GROUPED_SPEC = new RegExp(String.raw`[(;\n][ \t]*(${NAME_LIST})`, "g");

@@ -1,6 +1,7 @@
 import {
   answerTo,
   fileNameOf,
+  groupBy,
   Memo,
   once,
   remember,
@@ -9,11 +10,13 @@ import {
   type SourceFile,
 } from "../../model/index.js";
 import { GoFile, type Declaration } from "./file.js";
+import { headersOf, type Header } from "./headers.js";
 import type { GoModule } from "./modules.js";
 import { isGenerated, isGoSource } from "./paths.js";
 import { loadGo, type GoProgram } from "./program.js";
 
 const SEARCHES_BEFORE_INDEX = 128;
+const NO_HEADERS: readonly Header[] = [];
 
 export class GoPackage {
   readonly #place = once(() => {
@@ -39,6 +42,7 @@ export class GoPackage {
     }
     return byName;
   });
+  readonly #headers = once(() => groupBy(this.files.flatMap(headersOf), ({ name }) => name));
   #searches = 0;
 
   constructor(
@@ -68,12 +72,24 @@ export class GoPackage {
     return this.#declarations.get(name);
   }
 
-  /** Only a file whose bytes hold the name is split, until searching for names has cost more than splitting all. */
+  /** Those of its functions and methods that have a name. */
+  headersNamed(name: string): readonly Header[] {
+    return this.#headers().get(name) ?? NO_HEADERS;
+  }
+
   fileDeclaring(name: string): GoFile | undefined {
     const declares = (file: GoFile) => file.lookUp(name) !== undefined;
+    const dot = name.indexOf(".");
+    const receiver = dot === -1 ? undefined : name.slice(0, dot);
+    const header = this.headersNamed(name.slice(dot + 1)).find(
+      (each) => each.receiver === receiver && declares(each.file),
+    );
+    if (header || receiver) return header?.file;
+
+    // Only a file whose bytes hold the name is split, until searching for names has cost more than splitting all.
     if (++this.#searches > SEARCHES_BEFORE_INDEX) return this.#index().get(name)?.find(declares);
-    const words = name.split(".").reverse();
-    return this.files.find((file) => words.every((word) => file.source.mentions(word)) && declares(file));
+    const fileWith = (marker: string) => this.files.find((file) => file.source.mentions(marker) && declares(file));
+    return fileWith(`type ${name} `) ?? fileWith(name);
   }
 
   /** The files that hold a marker and can refer to a name of this package: any if it is exported, or else its own. */

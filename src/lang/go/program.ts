@@ -1,7 +1,19 @@
 // The per-scan view of Go code, through which one file's names reach another's.
-import { answerTo, folderOf, Memo, once, perScan, remember, type Scan, type SourceFile } from "../../model/index.js";
+import {
+  answerTo,
+  folderOf,
+  groupBy,
+  isTestDouble,
+  Memo,
+  once,
+  perScan,
+  remember,
+  type Scan,
+  type SourceFile,
+} from "../../model/index.js";
 import type { GoFile } from "./file.js";
 import type { GoFunction } from "./function.js";
+import { headersOf, type Header } from "./headers.js";
 import { Modules } from "./modules.js";
 import type { Namespace } from "./names.js";
 import { GoPackage } from "./package.js";
@@ -25,6 +37,11 @@ export class GoProgram {
   readonly #sources = once(() =>
     [...this.scan.tree.files.values()].filter(({ path, problem }) => isGoSource(path) && !problem),
   );
+  readonly #methods = once(() => {
+    const files = this.allFilesMentioning(["func ("]).filter(({ path }) => !isTestDouble(path));
+    const methods = files.flatMap(headersOf).filter(({ receiver }) => receiver !== undefined);
+    return groupBy(methods, ({ name }) => name);
+  });
   /** By package, or by import path for one from outside. */
   readonly namespaces = new Map<GoPackage | string, Namespace>();
   readonly #searches = new Map<string, readonly string[]>();
@@ -74,7 +91,22 @@ export class GoProgram {
     return found.filter((source) => generated || !isGenerated(source)).map(({ path }) => path);
   }
 
+  /** In all packages, but for generated code and test doubles. Every header of the tree is an input of whoever asks. */
+  methodHeadersNamed(name: string): readonly Header[] {
+    return this.#methods().get(name) ?? [];
+  }
+
+  /** The files of those methods, of which only this list is an input. */
+  filesWithMethod(name: string): GoFile[] {
+    return answerTo(pathsWithMethod, this.scan, name).flatMap((path) => this.fileAt(path) ?? []);
+  }
+
   allFunctionsMentioning(markers: readonly (string | RegExp)[], options?: { generated: boolean }): GoFunction[] {
     return this.allFilesMentioning(markers, options).flatMap((file) => file.functionsMentioning(markers));
   }
+}
+
+function pathsWithMethod(scan: Scan, name: string): string[] {
+  const headers = loadGo(scan).methodHeadersNamed(name);
+  return [...new Set(headers.map(({ file }) => file.path))];
 }

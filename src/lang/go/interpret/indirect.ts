@@ -2,6 +2,7 @@
 import { isTestDouble, remember } from "../../../model/index.js";
 import {
   fieldsOf,
+  isExported,
   memberOf,
   receiverTypeOf,
   sourcesOfField,
@@ -73,7 +74,8 @@ const implementations = perMember((type, name): GoFunction[] => {
   const marker = `) ${name}(${wantedArity.startsWith("0 ") ? ")" : ""}`;
   // An interface that is implemented beside its declaration is seldom implemented elsewhere too.
   const near = implementationsIn(home?.files.filter(({ source }) => source.mentions(marker)) ?? []);
-  return near.length > 0 ? near : implementationsIn(home?.filesThatMayUse(name, [marker]) ?? []);
+  if (near.length > 0 || !home || !isExported(name)) return near;
+  return implementationsIn(home.program.filesWithMethod(name).filter(({ source }) => source.mentions(marker)));
 });
 
 const fieldSources = perMember(sourcesOfField);
