@@ -20,7 +20,7 @@ export { CONTROLLER_RUNTIME, libraryFunction, packageOf } from "./libraries.js";
 export { LibraryObserver } from "./library-observer.js";
 export { attempt } from "./limits.js";
 export type { Reconciled } from "./reconciled.js";
-export { mayBearOnRequests } from "./relevance.js";
+export { mayBearOnRequests, mayCarryValues } from "./relevance.js";
 export { RequestObserver } from "./request.js";
 export { isResultType } from "./results.js";
 export { distinctControllers, surveyControllers, type Survey } from "./survey.js";

@@ -25,14 +25,17 @@ import { requiresAtLeast } from "./version.js";
 const SHORT_FUNCTION = 200;
 const CLIENT_GO = "k8s.io/client-go";
 
-/** It may make a request, or move a client, a function or an object of unknown kind to where one is made. */
+/** It may make a request, or carry what one is made with. */
 export function mayBearOnRequests(func: GoFunction, args: readonly Value[]): boolean {
-  return isAlwaysEntered(func) || args.some(isWorthFollowing);
+  return isCarrier(func) || mayRequest(func) || args.some(isWorthFollowing);
 }
 
-const isAlwaysEntered = perFunction(
-  (func) => func.text.length <= SHORT_FUNCTION || needsItsResults(func) || mayRequest(func),
-);
+/** It may move a client, a function or an object of unknown kind to where other code finds it. */
+export function mayCarryValues(func: GoFunction, args: readonly Value[]): boolean {
+  return isCarrier(func) || args.some(isWorthFollowing);
+}
+
+const isCarrier = perFunction((func) => func.text.length <= SHORT_FUNCTION || needsItsResults(func));
 
 function isWorthFollowing(arg: Value): boolean {
   return valuesIn(arg).some((value) =>

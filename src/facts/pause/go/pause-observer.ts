@@ -16,6 +16,7 @@ import {
 import {
   ALL_SCENARIOS,
   belongsToCluster,
+  isDeletionOnly,
   isNamedLikePause,
   obligationOf,
   type Divergence,
@@ -35,7 +36,6 @@ import {
 } from "../../controllers/go/index.js";
 import { GuardFinder } from "../guard-finder.js";
 import { PAUSED_BY } from "../scenarios.js";
-import { mayFetchCluster } from "./cluster-fetch.js";
 import type { Doubt } from "./doubts.js";
 import { guardSiteBefore, type GuardSite } from "./guard-site.js";
 import {
@@ -44,6 +44,7 @@ import {
   dropValuesThatSkipGuard,
   treatPartialGuardAsFull,
 } from "./partial-guards.js";
+import { mayFetchCluster } from "./relevance.js";
 import { SignalObserver, type SignalOptions } from "./signal-observer.js";
 import { isDeleteForMove, isPausedCondition, partNamedBy } from "./signals.js";
 import { UnlistedHelpers } from "./unlisted-helpers.js";
@@ -52,6 +53,8 @@ import { UnlistedHelpers } from "./unlisted-helpers.js";
 interface Interests {
   readonly condition: boolean;
   readonly deletion: boolean;
+  /** All work that may come before a guard, and not only the first write. */
+  readonly earlyWork: boolean;
 }
 
 export class PauseObserver extends SignalObserver {
@@ -69,6 +72,7 @@ export class PauseObserver extends SignalObserver {
   /** Its one Cluster, once it has fetched that. */
   cluster?: ObjectValue;
 
+  #hasSkippedWork = false;
   readonly #doubts: (Doubt & { readonly test?: UnresolvedTest })[] = [];
   readonly #unlisted?: UnlistedHelpers;
   /** The helpers that have fetched the Paused condition, and the doubts that its value raises. */
@@ -99,6 +103,16 @@ export class PauseObserver extends SignalObserver {
     return this.#doubts.filter(({ test }) => !this.#staleReads.has(test));
   }
 
+  /** It left out work on the bet that there is no guard, and lost. Another run must look for `earlyWork`. */
+  get hasMissedWork(): boolean {
+    return this.#hasSkippedWork && !this.#isIndifferent;
+  }
+
+  /** So far, nothing ties it to a pause of any kind. */
+  get #isIndifferent(): boolean {
+    return this.#obligation === "exempt" && this.run.switchReads === 0 && this.#doubts.length === 0 && !this.#unlisted;
+  }
+
   refineCondition(truth: Truth, scenarios: Scenarios): Truth {
     return treatPartialGuardAsFull(truth, scenarios);
   }
@@ -116,7 +130,7 @@ export class PauseObserver extends SignalObserver {
   skipsCall(name: string): boolean {
     const { run, interests, finder } = this;
     if (name === "Reconcile" || name === "IsZero") return false;
-    if (this.#obligation === "built-in") return this.#leaveOut();
+    if (this.#obligation === "built-in" || this.hasMissedWork) return this.#leaveOut();
     if (!finder.firstWrite) return false;
     if (run.isDeferred) return (!interests.condition || this.setsPausedCondition !== undefined) && this.#leaveOut();
     if (!belongsToCluster(this.#obligation) || !finder.isBehindGuards(run.path)) return false;
@@ -127,11 +141,22 @@ export class PauseObserver extends SignalObserver {
     return this.interests.deletion && this.finder.deletion() === undefined;
   }
 
-  /** A guarded kind outside the contract is bound only if it fetches its Cluster, so behind the guard we look for just that. */
-  shouldEnter(func: GoFunction): boolean {
+  /** A kind outside the contract is bound only if it fetches its Cluster, so we go on looking for that. */
+  shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
     const { run, finder } = this;
-    const isSettled = this.#obligation === "exempt" && finder.firstWrite && finder.isBehindAnyGuard(run.path);
-    return !isSettled || this.#seeksDeletion || func.name === "Reconcile" || mayFetchCluster(func) || !this.#leaveOut();
+    if (this.#obligation !== "exempt" || !finder.firstWrite || func.name === "Reconcile") return true;
+    const isMoreWork = this.#isIndifferent && this.#isMoreWork(func, args);
+    const isSettled = isMoreWork || (finder.isBehindAnyGuard(run.path) && !this.#seeksDeletion);
+    if (!isSettled || mayFetchCluster(func)) return true;
+    this.#hasSkippedWork ||= isMoreWork;
+    return !this.#leaveOut();
+  }
+
+  /** Of a reconciler without a guard, a finding shows only the first write and the first teardown. */
+  #isMoreWork(func: GoFunction, args: readonly Value[]): boolean {
+    const mayBeTeardown = isDeletionOnly(this.run.path) && !this.finder.teardown;
+    if (this.interests.earlyWork || mayBeTeardown || args.some((arg) => this.isRequest(arg))) return false;
+    return this.readsNoSwitch(func, args);
   }
 
   #leaveOut(): true {

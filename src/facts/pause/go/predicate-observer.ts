@@ -9,6 +9,7 @@ import {
   truthOf,
   unknown,
   type Alternative,
+  type Atom,
   type ExternalCall,
   type RunOptions,
   type Truth,
@@ -22,6 +23,8 @@ export class PredicateObserver extends SignalObserver {
   readsGeneration = false;
   /** Otherwise its answer is the same whichever part has changed. */
   readsMetadata = false;
+  /** The structs that the predicate itself makes, in which a helper may leave its answer. */
+  readonly #built = new Set<Atom>();
   readonly #unchanged = new Map([
     ["Generation", only(1)],
     ["Annotations", only(new ObjectValue())],
@@ -43,12 +46,20 @@ export class PredicateObserver extends SignalObserver {
     return truthOf(passes);
   }
 
-  /** A predicate may also update caches and queues. A call without results matters only if it can leave an answer. */
+  /** A predicate may also update caches and queues. A call matters only if it can give an answer, or leave one. */
   shouldEnter(func: GoFunction, args: readonly Value[], receiver: Value = []): boolean {
+    const given = [...args, receiver].flat();
     const mayTakeAnswer = ({ atom }: Alternative) =>
       atom instanceof FunctionValue ||
       (atom instanceof ObjectValue && (atom.origin.pointee ?? atom.origin.builtAt) !== undefined);
-    return func.signature?.results.length !== 0 || [...args, receiver].some((value) => value.some(mayTakeAnswer));
+    if (func.signature?.results.length === 0 && !given.some(mayTakeAnswer)) return false;
+    const mayAnswer = func.mentions(/^[^\n]*\bbool\b/) || given.some(({ atom }) => this.#built.has(atom));
+    return mayAnswer || this.run.switchReads > 0 || !this.readsNoSwitch(func, args);
+  }
+
+  override built(object: ObjectValue): void {
+    this.#built.add(object);
+    super.built(object);
   }
 
   override call(call: ExternalCall): readonly Value[] | undefined {

@@ -53,14 +53,12 @@ function reconcilerOf(scan: Scan, controller: GoController, doubt: string | unde
 function follow(scan: Scan, controller: GoController, doubt: string | undefined): Described {
   const { setup, reconciler } = controller;
   const resolved: ResolvedWiring = setup ? wiringOf(setup) : { doubt };
-  const interests = {
-    condition: resolved.wiring?.filter !== undefined || resolved.wiring?.clusterWatch === "unpaused",
-    deletion: scan.settings.pause.deletion === "allow",
-  };
-  const observe = (onlySwitchesIn?: MetadataPart) => {
-    const observer = new PauseObserver(controller, interests, { onlySwitchesIn });
+  const condition = resolved.wiring?.filter !== undefined || resolved.wiring?.clusterWatch === "unpaused";
+  const deletion = scan.settings.pause.deletion === "allow";
+  const observe = (onlySwitchesIn?: MetadataPart, earlyWork = condition): PauseObserver => {
+    const observer = new PauseObserver(controller, { condition, deletion, earlyWork }, { onlySwitchesIn });
     observer.follow(reconciler);
-    return observer;
+    return observer.hasMissedWork ? observe(onlySwitchesIn, true) : observer;
   };
   const observer = observe();
   const described = describe(controller, observer, resolved);

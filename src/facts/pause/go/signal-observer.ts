@@ -1,5 +1,5 @@
 // Gives each test of pause its value in each scenario. Reconcilers and predicates are both followed with this.
-import type { GoFile, GoType, Member } from "../../../lang/go/index.js";
+import { type GoFile, type GoFunction, type GoType, type Member } from "../../../lang/go/index.js";
 import {
   externalResults,
   memberIn,
@@ -26,6 +26,7 @@ import {
 import { makesError, RequestObserver, type Outcome } from "../../controllers/go/index.js";
 import { PAUSED_BY, PAUSED_PAIRS } from "../scenarios.js";
 import { isListedMethod, listedFor, type Listed } from "./listed.js";
+import { mayLeadToSignal } from "./relevance.js";
 import {
   callsListedHelper,
   isNamedLikePauseKey,
@@ -58,6 +59,12 @@ export class SignalObserver extends RequestObserver {
     super(file, watched, { ...options, switches: PAUSE_SWITCHES });
     this.#listed = listedFor(file.package);
     this.#onlySwitchesIn = options.onlySwitchesIn;
+  }
+
+  /** Whether a call is sure to read no switch. Those that the config lists may have any name. */
+  protected readsNoSwitch(func: GoFunction, args: readonly Value[]): boolean {
+    const { switches, helpers } = this.#listed;
+    return switches.length === 0 && helpers.length === 0 && !mayLeadToSignal(func, args);
   }
 
   /** A listed helper means the same in the repository that holds it. */
