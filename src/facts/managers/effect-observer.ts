@@ -5,7 +5,7 @@ import {
   EffectRecorder,
   LibraryObserver,
   mayBearOnRequests,
-  onlyWritesText,
+  onlyMakesMessage,
   originOf,
 } from "../controllers/go/index.js";
 
@@ -18,7 +18,7 @@ export class EffectObserver extends LibraryObserver {
 
   /** At start-up, what becomes of an error decides what is certain. */
   skipsCall(name: string, call: Call): boolean {
-    return this.run.onlyLists && onlyWritesText(name, call);
+    return this.run.onlyLists && onlyMakesMessage(this.run.frame.file, name, call);
   }
 
   shouldEnter(func: GoFunction, args: readonly Value[]): boolean {

@@ -1,5 +1,5 @@
 // Puts a Go controller into the model. Its calls and its flow each take a run, which is made when first asked for.
-import type { GoFunction } from "../../../lang/go/index.js";
+import { type Call, type GoFunction } from "../../../lang/go/index.js";
 import type { Value } from "../../../lang/go/interpret/index.js";
 import {
   apiCallsIn,
@@ -15,10 +15,10 @@ import {
   type Unresolved,
   type Watch,
 } from "../../../model/index.js";
-import { onlyWritesText } from "./guesses.js";
 import { perController, type GoController } from "./identity.js";
 import { kindOf } from "./kinds.js";
 import { attempt } from "./limits.js";
+import { onlyMakesMessage } from "./messages.js";
 import { mayBearOnRequests } from "./relevance.js";
 import { RequestObserver } from "./request.js";
 
@@ -67,7 +67,9 @@ function watchesOf({ setup, worker, at }: GoController): Found<Watch> {
 }
 
 class RequestLister extends RequestObserver {
-  readonly skipsCall = onlyWritesText;
+  skipsCall(name: string, call: Call): boolean {
+    return onlyMakesMessage(this.run.frame.file, name, call);
+  }
 
   shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
     return args.some((arg) => this.isRequest(arg)) || mayBearOnRequests(func, args);

@@ -1,6 +1,6 @@
 // Every guess that we make from a name. A guess may lower a finding, or count as a write for pause. It is
 // never the evidence for a new error.
-import { spell, type Call, type Expression } from "../../../lang/go/index.js";
+import { spell, type Expression } from "../../../lang/go/index.js";
 import { spellingOf, type ExternalCall, type ObjectValue, type Value } from "../../../lang/go/interpret/index.js";
 
 const WRITE_VERB =
@@ -14,12 +14,18 @@ const INERT_NAME =
 const INERT_PACKAGE =
   /^(?!net\/|os\/exec|database\/)[^.]+$|^k8s\.io\/(apimachinery|utils|klog|client-go\/(util\/workqueue|tools))|^golang\.org\/x\/exp|logr|\bzap\b|prometheus\/client_|opentelemetry|cache$|\blru\b|metrics$/;
 
-const WRITES_TEXT = /^(Info|Debugf?|Error|Errorf|Wrapf?|WithMessagef?|WithValues|Invalid|Forbidden|Required)$/;
+const MESSAGE = /^(Info|Debugf?|Error|Errorf|Wrapf?|WithMessagef?|WithValues|Invalid|Forbidden|Required)$/;
 
-/** `log.Info(…)` or `errors.Wrapf(err, …)`, but not `errors.Wrap(scope.Close(), …)`. */
-export function onlyWritesText(name: string, { callee, args: [first] }: Call): boolean {
-  if (!WRITES_TEXT.test(name) || first?.kind === "call" || callee.kind !== "selector") return false;
-  return /log|errors$|^(fmt|field)$/i.test(spell(callee.operand));
+/** `log.Info(…)` or `errors.Wrapf(err, …)` */
+export function isNamedLikeMessage(name: string, qualifier: Expression): boolean {
+  return MESSAGE.test(name) && /log|errors$|^(fmt|field)$/i.test(spell(qualifier));
+}
+
+/** What the parts of a message come from: `obj.GetName()`, `klog.KObj(obj)`, `path.Child("spec")`. */
+export function isNamedLikeText(name: string): boolean {
+  return /^(len|string|Sprintf?|String|Error|Join|KObj|KRef|Child|Index|NewPath|Get(Name|Namespace|Kind|Generation))$/.test(
+    name,
+  );
 }
 
 /** Logging, events and getters. */
@@ -102,7 +108,8 @@ export function isNamedLikeContext(argument: string): boolean {
   return /ctx|context/i.test(argument);
 }
 
-const NAMED_LIKE_CLIENT = /([cC]lient|Reader|[rR]ecorder)(?<!\b(http\.Client|io\.Reader))(\(\))?[,)}\n]/;
+const NAMED_LIKE_CLIENT =
+  /([cC]lient|Reader|[rR]ecorder)(?<!(http\.?|HTTP)Client|(\bio\.|rand\.|[bB]ytes)Reader)(\(\))?[,)}\n]/;
 const RECEIVER = /^func \([^)]*\)/;
 
 /** A function that takes, passes on or stores something named like a client. Being a method of one is not enough. */

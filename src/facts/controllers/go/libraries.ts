@@ -119,7 +119,7 @@ const FUNCTIONS: readonly LibraryFunction[] = [
   { package: META_V1, name: /^NewControllerRef$/, blocksOwner: 0 },
   { package: inClusterApi("util/annotations"), name: /^AddAnnotations$/, edits: { part: "metadata", object: 0 } },
   { package: META_V1, name: /^SetMetaData(Annotation|Label)$/, edits: { part: "metadata", object: 0 } },
-  { package: /\/conditions(\/\w+)?$/, name: /^(Set|Mark|Delete)/, edits: { part: "status", object: 0 } },
+  { package: /\/conditions(\/\w+)*$/, name: /^(Set|Mark|Delete)/, edits: { part: "status", object: 0 } },
   { package: /\/api\/meta$/, name: /^(Set|Remove)StatusCondition$/, edits: { part: "status", object: 0 } },
   { package: CONTROLLER_UTIL, name: /^AddFinalizer$/, finalizer: { change: "add", object: 0, name: 1 } },
   { package: CONTROLLER_UTIL, name: /^RemoveFinalizer$/, finalizer: { change: "remove", object: 0, name: 1 } },

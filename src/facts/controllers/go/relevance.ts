@@ -64,7 +64,14 @@ function mayBeRequest(caller: GoFunction, call: OutsideCall): boolean {
     return argumentCount === 1 && (isChained || /lister$/i.test(qualifier ?? ""));
   }
   // A variable or a field that holds a function may hold any.
-  return !id && takesContext && isUnmatched(caller, call) && (!/^[A-Z]/.test(name) || isFieldName(caller, name));
+  const isPartOfContext = /\.(?!.*(ctx|context))/i.test(firstArgument) && !firstArgument.includes("(");
+  return (
+    !id &&
+    takesContext &&
+    !isPartOfContext &&
+    isUnmatched(caller, call) &&
+    (!/^[A-Z]/.test(name) || isFieldName(caller, name))
+  );
 }
 
 /** Typed clients took no context before client-go 0.18. Since then, a method of the repository explains such a call. */
