@@ -1,10 +1,19 @@
 import { setFlagsFromString } from "node:v8";
 
+const FLAGS = [
+  "--always-sparkplug",
+  "--interrupt-budget=600000",
+  "--no-parallel-scavenge",
+  "--no-turbo-inlining",
+  "--no-turbo-inline-array-builtins",
+  "--no-turbo-loop-peeling",
+  "--no-turbo-escape",
+  "--no-turbo-load-elimination",
+];
+
 /** A check is over in seconds, too soon for most optimised code to repay its compilation, or threads their upkeep. */
 export function tuneForShortRun(): void {
   // The flags are V8's internals. They were measured on this version, and a later one may lack them.
   if (!process.version.startsWith("v20.")) return;
-  setFlagsFromString("--interrupt-budget=1200000");
-  setFlagsFromString("--no-parallel-scavenge");
-  setFlagsFromString("--no-turbo-inlining");
+  for (const flag of FLAGS) setFlagsFromString(flag);
 }

@@ -184,7 +184,7 @@ export function perFile<T>(compute: (file: SourceFile) => T): (file: SourceFile)
   const results = new WeakMap<SourceFile, T>();
   return (file) => {
     file.noteWhole();
-    return withoutNoting(() => remember(results, file, compute));
+    return results.get(file) ?? withoutNoting(() => remember(results, file, compute));
   };
 }
 

@@ -107,12 +107,14 @@ export function* usersOf(target: Code, packages: Iterable<GoPackage>): Iterable<
   const home = target.file.package;
   const isMethod = target.kind === "func" && target.receiver !== undefined;
   const imports = (file: GoFile) => file.importPaths.some((path) => file.package.imported(path) === home);
-  const canSee = (file: GoFile) =>
-    file.source.mentions(target.name) && (file.package === home || isMethod || imports(file));
+  const canSee = (file: GoFile) => file.package === home || isMethod || imports(file);
   const word = new RegExp(String.raw`${isMethod ? String.raw`\.\s*` : String.raw`(?<!\w)`}${target.name}(?!\w)`);
 
-  for (const { files } of isExported(target.name) ? packages : [home]) {
-    for (const code of files.filter(canSee).flatMap((file) => codeIn(file, target.name))) {
+  for (const each of isExported(target.name) ? packages : [home]) {
+    for (const code of each
+      .filesMentioning(target.name)
+      .filter(canSee)
+      .flatMap((file) => codeIn(file, target.name))) {
       if (code !== target && (code.kind !== "func" || code.mentions(word)) && mayUse(code, target)) yield code;
     }
   }

@@ -9,6 +9,7 @@ import {
   type SchemeUses,
   type WiredInstall,
 } from "../../model/index.js";
+import { usesControllerRuntime } from "../controllers/index.js";
 import { renderInstalls } from "../installs/index.js";
 import { isShipped } from "../installs/scope.js";
 import { findPrograms } from "../managers/index.js";
@@ -17,7 +18,7 @@ import { findResources } from "../resources/index.js";
 const PROVIDER_GROUPS = ["infrastructure", "bootstrap", "controlplane"].map((role) => `${role}.cluster.x-k8s.io`);
 
 function hasApiTypes(scan: Scan): boolean {
-  return scan.find(isGoSource, ["TypeMeta", "sigs.k8s.io/controller-runtime"]).length > 0;
+  return usesControllerRuntime(scan) || scan.find(isGoSource, ["TypeMeta"]).length > 0;
 }
 
 export const findWiredInstalls = perScan(async (scan): Promise<WiredInstall[]> => {

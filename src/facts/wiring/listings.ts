@@ -1,6 +1,6 @@
 // Where an install's sources name a CRD, or could.
 import { posix } from "node:path";
-import { chartsOf } from "../../lang/helm/index.js";
+import { chartsOf } from "../../lang/helm/chart.js";
 import { isKustomization, kustomizationIn, outlineOf, parseKustomization } from "../../lang/kustomize/index.js";
 import { objectsIn, parseManifestFile } from "../../lang/yaml/index.js";
 import {

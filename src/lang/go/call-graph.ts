@@ -1,5 +1,5 @@
 // Which functions may lead to a wanted one, judged by names before anything is parsed. It errs towards yes.
-import { noteInput, recordInputs, remember, testRoleOf, type Recorded } from "../../model/index.js";
+import { noteInput, recordInputs, remember, type Recorded } from "../../model/index.js";
 import type { GoFile } from "./file.js";
 import { perFunction, type GoFunction } from "./function.js";
 import { functionWith, takes, takesContext, type Header } from "./headers.js";
@@ -85,10 +85,11 @@ const callees = new WeakMap<GoFunction, ReadonlySet<GoFunction>>();
 function calleesOf(func: GoFunction): ReadonlySet<GoFunction> {
   return remember(callees, func, () => {
     const found = new Set<GoFunction>();
-    for (const header of mentionsOf(func).flatMap((mention) => targetsOf(func, mention))) {
+    const add = (header: Header) => {
       const callee = functionWith(header);
       if (callee) found.add(callee);
-    }
+    };
+    mentionsOf(func).forEach((mention) => targetsOf(func, mention).forEach(add));
     return found;
   });
 }
@@ -126,12 +127,10 @@ function targetsOf(caller: GoFunction, mention: Mention): readonly Header[] {
 const isMethod = ({ receiver, file }: Header) => receiver !== undefined && isGoSource(file.path);
 const isFunction = ({ receiver, file }: Header) => receiver === undefined && isGoSource(file.path);
 
-const isInTests = ({ folder }: GoPackage) => testRoleOf(`${folder}/`) !== undefined;
-
 /** Shipped code calls nothing in a folder of tests. */
 function methodsInReachOf(home: GoPackage, name: string): readonly Header[] {
   const methods = home.program.methodHeadersNamed(name);
-  return methods.length === 0 || isInTests(home) ? methods : methods.filter(({ file }) => !isInTests(file.package));
+  return methods.length === 0 || home.isInTests ? methods : methods.filter(({ file }) => !file.package.isInTests);
 }
 
 /** A variable of the same name would show as `r :=`, `r, err :=` or `func(r *Other)`. */

@@ -19,7 +19,7 @@ export class GoFile {
   /** It notes no input, so whoever takes a part of it must note that part. */
   readonly #outline = once(() => withoutNoting(() => outlineOf(this.source)));
   readonly #namedOutline = once(() => {
-    this.source.part(namesOf, undefined);
+    if (wantsInputs()) this.source.part(namesOf, undefined);
     return this.#outline();
   });
   readonly #functions = new Memo((id: string) => {

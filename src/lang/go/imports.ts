@@ -2,7 +2,6 @@
 import type { Edit } from "../../model/index.js";
 import type { Func } from "./ast.js";
 import type { GoFile } from "./file.js";
-import type { Import } from "./outline.js";
 import { walk } from "./walk.js";
 
 /**
@@ -29,7 +28,7 @@ export function addImports(
     const qualified = `${parent.replace(/\W/g, "")}${own}`;
     // A bare `v1` tells the reader nothing, so by custom it is imported as `appsv1`.
     const name = (/^v\d/.test(own) ? [qualified, own] : [own, qualified]).find(isFree) ?? `${own}pkg`;
-    const { line, goesAbove } = positionFor(file.outline.imports, path);
+    const { line, goesAbove } = positionFor(file, path);
     const neighbour = file.source.line(line) ?? "";
     const spec = `${/^\s*(import )?/.exec(neighbour)?.[0]}${name === own ? "" : `${name} `}"${path}"`;
     const lines = edited.get(line) ?? [neighbour];
@@ -39,15 +38,21 @@ export function addImports(
   return { names, edits: [...edited].map(([line, lines]) => ({ path: file.path, line, endLine: line, lines })) };
 }
 
+interface ImportLine {
+  readonly path: string;
+  readonly line: number;
+}
+
 /** gofmt sorts each run of adjacent lines by path. The new one joins the run that holds the path most like it. */
-function positionFor(imports: readonly Import[], path: string): { line: number; goesAbove: boolean } {
+function positionFor({ outline, source }: GoFile, path: string): { line: number; goesAbove: boolean } {
+  const imports = outline.imports.map((each) => ({ path: each.path, line: source.lineAt(each.offset) }));
   const isStandard = (each: string) => !each.split("/")[0]?.includes(".");
-  const similarity = (other: Import) =>
+  const similarity = (other: ImportLine) =>
     isStandard(other.path) === isStandard(path)
       ? 1 + [...`${path}\0`].findIndex((char, at) => char !== other.path[at])
       : 0;
   const [nearest] = imports.toSorted((a, b) => similarity(b) - similarity(a));
-  const offset = (each: Import) => each.line - imports.indexOf(each);
+  const offset = (each: ImportLine) => each.line - imports.indexOf(each);
   const run = imports.filter((each) => nearest && offset(each) === offset(nearest));
   const earlier = run.findLast((each) => each.path <= path);
   return earlier ? { line: earlier.line, goesAbove: false } : { line: run[0]?.line ?? 1, goesAbove: true };

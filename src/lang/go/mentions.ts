@@ -13,9 +13,8 @@ export interface Mention {
 }
 
 const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
-/** A name that is called, with any type arguments, or that ends a value; or else a bracket or a comma. */
-const TOKEN = /(?:(\b\w+)?(\.)\s*)?\b([A-Za-z_]\w*)(?:(\[[\w.*, ]*\])?(\()|(?=[,)}\n]))|[()[\]{},]/g;
-const FIRST_ARGUMENT = /\s*([\w.(]*)(\))?/y;
+/** `a.b.c` that is called, with any type arguments and its parenthesis, or that ends a value; or a bracket or a comma. */
+const TOKEN = /(?<![\w.])[\w.]+(?:(?:\[[\w.*, ]*\])?\(|(?= *[,)}\n]))|[()[\]{},]/g;
 
 const mentionsByChunk = perFile(() => new Map<Chunk, readonly Mention[]>());
 
@@ -25,30 +24,34 @@ export function mentionsIn(source: SourceFile, chunk: Chunk): readonly Mention[]
     const text = source.text
       .slice(chunk.start, chunk.end)
       .replace(COMMENT_OR_LITERAL, (found) => (found[0] === "/" ? "" : "0"));
-    return read(text.replace(/^func\s*(\([^)]*\))?/, "").replace(/,(?=\s*\))/g, "")).slice(1);
+    const code = text.replace(/^func\s*(\([^)]*\))?/, "").replace(/(?<=\.)\s+|,(?=\s*\))/g, "");
+    return read(code.match(TOKEN) ?? []).slice(1);
   });
 }
 
-function read(text: string): Mention[] {
+function read(tokens: readonly string[]): Mention[] {
   const mentions: Mention[] = [];
   /** For each open bracket, the call that it belongs to. */
   const open: ({ argumentCount: number } | undefined)[] = [];
-  for (const { 0: token, 1: word, 2: dot, 3: name, 5: parenthesis, index } of text.matchAll(TOKEN)) {
-    const qualifier = dot ? (word ?? "") : undefined;
-    if (name === "func" && parenthesis) open.push(undefined);
-    else if (name && parenthesis) {
-      FIRST_ARGUMENT.lastIndex = index + token.length;
-      const [, firstArgument, end] = FIRST_ARGUMENT.exec(text) ?? [];
-      const call = { name, qualifier, firstArgument, argumentCount: end && !firstArgument ? 0 : 1 };
-      mentions.push(call);
-      open.push(call);
-    } else if (name) mentions.push({ name, qualifier, firstArgument: undefined, argumentCount: undefined });
-    else if ("([{".includes(token)) open.push(undefined);
-    else if (token !== ",") open.pop();
-    else {
+  tokens.forEach((token, index) => {
+    if (token === "(" || token === "[" || token === "{" || token === "func(") open.push(undefined);
+    else if (token === ")" || token === "]" || token === "}") open.pop();
+    else if (token === ",") {
       const call = open.at(-1);
       if (call) call.argumentCount++;
-    }
-  }
+    } else if (token.endsWith("(")) {
+      const next = tokens[index + 1] ?? ")";
+      const firstArgument = next.endsWith("(") ? next + tokens[index + 2] : next;
+      const call = mentionOf(token.slice(0, token.search(/[[(]/)), next === ")" ? 0 : 1, firstArgument);
+      mentions.push(call);
+      open.push(call);
+    } else mentions.push(mentionOf(token, undefined, undefined));
+  });
   return mentions;
+}
+
+function mentionOf<Count>(dotted: string, argumentCount: Count, firstArgument: string | undefined) {
+  const dot = dotted.lastIndexOf(".");
+  const qualifier = dot === -1 ? undefined : dotted.slice(dotted.lastIndexOf(".", dot - 1) + 1, dot);
+  return { name: dotted.slice(dot + 1), qualifier, argumentCount, firstArgument };
 }

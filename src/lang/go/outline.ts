@@ -1,5 +1,5 @@
 // Splits a file into its top-level declarations without parsing, so that only those reached are parsed.
-import { perFile, type SourceFile } from "../../model/index.js";
+import { perFile } from "../../model/index.js";
 
 export interface Chunk {
   readonly keyword: "func" | "type" | "var" | "const" | "import";
@@ -20,7 +20,7 @@ export interface Import {
   readonly path: string;
   /** Also `.` and `_`. */
   readonly alias?: string;
-  readonly line: number;
+  readonly offset: number;
 }
 
 export interface Outline {
@@ -69,7 +69,7 @@ export const outlineOf = perFile((file): Outline => {
       else declared.set(key, [chunk]);
     }
   }
-  const imports = chunks.filter((chunk) => chunk.keyword === "import").flatMap((chunk) => importsIn(file, chunk));
+  const imports = chunks.filter((chunk) => chunk.keyword === "import").flatMap((chunk) => importsIn(text, chunk));
   const importsByName = new Map([
     ...imports
       .flatMap((each) => (each.alias ? [] : likelyNames(each.path).map((name) => [name, each] as const)))
@@ -133,9 +133,9 @@ function namesIn(declaration: string): string[] {
   return [...new Set(lists.flatMap(([, list = ""]) => list.split(",").map((name) => name.trim())))];
 }
 
-function importsIn(file: SourceFile, { start, end }: Chunk): Import[] {
-  return [...file.text.slice(start, end).matchAll(COMMENT_OR_IMPORT)].flatMap(({ 1: alias, 2: path, index }) =>
-    path ? [{ path, alias, line: file.lineAt(start + index) }] : [],
+function importsIn(text: string, { start, end }: Chunk): Import[] {
+  return [...text.slice(start, end).matchAll(COMMENT_OR_IMPORT)].flatMap(({ 1: alias, 2: path, index }) =>
+    path ? [{ path, alias, offset: start + index }] : [],
   );
 }
 
@@ -146,6 +146,10 @@ function matchAt(sticky: RegExp, text: string, offset: number): RegExpExecArray 
 
 /** Comments, strings and runes, whose content is not code; brackets; and the breaks before a keyword. */
 const LANDMARK = /\/[/*]|["'`{}()]|[\n;][ \t]*(?=(?:func|type|var|const|import|package)\b)/g;
+
+const NO_BRACKET = String.raw`[^"'\x60/{}()\n]+|\n(?!func)|"[^"\\\n]*"|//[^\n]*`;
+/** Most of a body is code that leaves the depth as it is, and one match passes over much of that. */
+const LEVEL_CODE = new RegExp(String.raw`(?:${NO_BRACKET}|\([^"'\x60/{}()\n]*\)){0,200}`, "y");
 
 function split(text: string): { keyword: string; start: number; end: number }[] {
   const found: { keyword: string; start: number; end: number }[] = [];
@@ -181,10 +185,16 @@ function split(text: string): { keyword: string; start: number; end: number }[] 
       if (depth === 0) comments = { start: codeEnd(after - 2), end };
       LANDMARK.lastIndex = end;
     } else begin(after);
+    if (depth > 0) LANDMARK.lastIndex = endOfLevelCode(text, LANDMARK.lastIndex);
   }
   const last = found.at(-1);
   if (last) last.end = codeEnd(text.length);
   return found;
+}
+
+function endOfLevelCode(text: string, from: number): number {
+  LEVEL_CODE.lastIndex = from;
+  return LEVEL_CODE.test(text) ? LEVEL_CODE.lastIndex : from;
 }
 
 /** The offset after the next `closer`. The end of the text closes anything. */

@@ -19,6 +19,7 @@ const SEARCHES_BEFORE_INDEX = 128;
 const NO_HEADERS: readonly Header[] = [];
 
 export class GoPackage {
+  readonly isInTests: boolean;
   readonly #place = once(() => {
     const { modules } = this.program;
     return { importPath: modules.importPathOf(this.folder), module: modules.of(this.folder) };
@@ -43,12 +44,15 @@ export class GoPackage {
     return byName;
   });
   readonly #headers = once(() => groupBy(this.files.flatMap(headersOf), ({ name }) => name));
+  readonly #marked = new Memo((marker: string) => this.files.filter(({ source }) => source.mentions(marker)));
   #searches = 0;
 
   constructor(
     readonly program: GoProgram,
     readonly folder: string,
-  ) {}
+  ) {
+    this.isInTests = testRoleOf(`${folder}/`) !== undefined;
+  }
 
   get importPath(): string {
     return this.#place().importPath;
@@ -65,6 +69,10 @@ export class GoPackage {
   /** Without tests. Generated files come last. */
   get files(): readonly GoFile[] {
     return this.#shipped();
+  }
+
+  filesMentioning(marker: string): readonly GoFile[] {
+    return this.#marked.get(marker);
   }
 
   /** A top-level name, or a method as `Type.Name`. */

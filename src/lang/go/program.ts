@@ -38,8 +38,10 @@ export class GoProgram {
     [...this.scan.tree.files.values()].filter(({ path, problem }) => isGoSource(path) && !problem),
   );
   readonly #methods = once(() => {
-    const files = this.allFilesMentioning(["func ("]).filter(({ path }) => !isTestDouble(path));
-    const methods = files.flatMap(headersOf).filter(({ receiver }) => receiver !== undefined);
+    const files = this.#sources().filter((source) => !isTestDouble(source.path) && !isGenerated(source));
+    const methods = files
+      .flatMap((source) => headersOf(this.file(source)))
+      .filter(({ receiver }) => receiver !== undefined);
     return groupBy(methods, ({ name }) => name);
   });
   /** By package, or by import path for one from outside. */

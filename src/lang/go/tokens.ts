@@ -76,7 +76,12 @@ export function tokensOf(source: string, firstLine: number): Token[] {
   return tokens;
 }
 
+/** Half of all tokens are one character that no longer one starts with. */
+const PUNCTUATION = "()[]{},;";
+
 function tokenAt(source: string, offset: number, line: number): Token {
+  const first = source.charAt(offset);
+  if (PUNCTUATION.includes(first)) return { kind: first, text: first, line, endLine: line };
   const pattern = patternAt(source, offset);
   pattern.lastIndex = offset;
   if (!pattern.test(source)) throw new GoSyntaxError();

@@ -8,7 +8,6 @@ import {
   perFunction,
   resolveType,
   underlying,
-  type GoFile,
   type GoFunction,
   type GoType,
   type NamedType,
@@ -83,12 +82,12 @@ function mayBeOldClient(caller: GoFunction, call: OutsideCall): boolean {
 
 /** `x.Pods(namespace).Get(name)`, or any `Get` in a package that names a lister. */
 function mayUseLister(func: GoFunction): boolean {
-  const namesLister = ({ source }: GoFile) => source.mentions("Lister") || source.mentions("lister");
-  return func.mentions(/s\([^)\n][^\n]*\)\.\s*Get\(/) || func.file.package.files.some(namesLister);
+  const isNamed = (word: string) => func.file.package.filesMentioning(word).length > 0;
+  return func.mentions(/s\([^)\n][^\n]*\)\.\s*Get\(/) || isNamed("Lister") || isNamed("lister");
 }
 
 function isFieldName({ file }: GoFunction, name: string): boolean {
-  return file.package.files.some(({ source }) => source.mentions(`\n\t${name} `));
+  return file.package.filesMentioning(`\n\t${name} `).length > 0;
 }
 
 function needsItsResults({ file, signature }: GoFunction): boolean {

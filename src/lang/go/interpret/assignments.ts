@@ -10,8 +10,8 @@ import { ELEMENT, ListValue, objectsIn, only, unknown, type Value } from "./valu
 import { cellOf, declare, seeAs, writeField, zeroOf } from "./variables.js";
 
 export function executeAssignment(run: Run, { operator, targets, values: written, line }: Assignment): void {
-  const [target] = targets;
-  const [first] = written;
+  const target = targets[0];
+  const first = written[0];
   if (target && first && operator !== "=" && operator !== ":=") {
     const expression = { kind: "binary", operator: operator.slice(0, -1), left: target, right: first, line } as const;
     const result = calculate(run, expression, evaluate(run, target), evaluate(run, first));

@@ -1,6 +1,14 @@
 // What a call refers to, and what comes of one that can't be followed.
 import { ALL_SCENARIOS, type Scenarios } from "../../../model/index.js";
-import { candidatesFor, isTypeLiteral, lastName, underlying, type Call, type GoFunction } from "../index.js";
+import {
+  candidatesFor,
+  isTypeLiteral,
+  lastName,
+  underlying,
+  type Call,
+  type GoFunction,
+  type GoSymbol,
+} from "../index.js";
 import { callBuiltIn, convert } from "./built-ins.js";
 import { evaluate, evaluateAll, itemOf } from "./expressions.js";
 import { enter, joinExits, type Invocation } from "./functions.js";
@@ -15,6 +23,7 @@ import {
   FunctionValue,
   isAbstract,
   isUnsetField,
+  mayBeFunction,
   NON_ZERO,
   objectsIn,
   ObjectValue,
@@ -48,27 +57,32 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
   if (name && observer.skipsCall?.(name, call)) return [];
 
   const candidates = candidatesFor(run.frame.file, callee);
-  const library = candidates.length > 0 ? candidates.find(({ id }) => observer.isLibrary?.(id)) : undefined;
+  const library = libraryAmong(run, candidates);
   const symbol = library ?? candidates[0];
-  if (symbol?.path === "" && !symbol.declaration) return callBuiltIn(run, symbol.name, call);
-  const invoke = (targets: readonly Choice<Target>[]) =>
-    callOneOf(run, targets, { args: argumentsOf(run, call), call, isTail, resultCount });
-
   const declaration = library ? undefined : symbol?.declaration;
-  if (symbol && !declaration) return invoke(always(externalFunction(symbol.id, symbol.name)));
+  if (symbol?.path === "" && !symbol.declaration) return callBuiltIn(run, symbol.name, call);
   if (declaration?.kind === "type" || isTypeLiteral(callee)) return [convert(run, call, symbol)];
-  if (symbol || callee.kind !== "selector") {
-    return invoke(choices(evaluate(run, callee), (atom) => targetsOf(run, atom, name ?? "")));
-  }
 
-  const receiver = withoutUnsetFields(evaluate(run, callee.operand));
-  const known = observer.method?.(receiver, callee.name);
-  if (known) return [known];
-  const isSwitch = receiver.some(({ atom }) => atom === NON_ZERO);
-  const unresolved = isSwitch ? throughUnresolved(run, callee.name, receiver) : undefined;
-  return unresolved
-    ? [unknown({ unresolved })]
-    : invoke(choices(receiver, (atom) => methodsOf(run, atom, callee.name)));
+  let targets: readonly Choice<Target>[];
+  if (symbol && !declaration) targets = always(externalFunction(symbol.id, symbol.name));
+  else if (symbol || callee.kind !== "selector") targets = choices(run, evaluate(run, callee), name ?? "", targetsOf);
+  else {
+    const receiver = withoutUnsetFields(evaluate(run, callee.operand));
+    const known = observer.method?.(receiver, callee.name) ?? methodOfSwitch(run, receiver, callee.name);
+    if (known) return [known];
+    targets = choices(run, receiver, callee.name, methodsOf);
+  }
+  return callOneOf(run, targets, { args: argumentsOf(run, call), call, isTail, resultCount });
+}
+
+function libraryAmong({ observer }: Run, candidates: readonly GoSymbol[]): GoSymbol | undefined {
+  return candidates.length === 0 ? undefined : candidates.find(({ id }) => observer.isLibrary?.(id));
+}
+
+function methodOfSwitch(run: Run, receiver: Value, name: string): Value | undefined {
+  const isSwitch = run.switches.on !== 0 && receiver.some(({ atom }) => atom === NON_ZERO);
+  const unresolved = isSwitch ? throughUnresolved(run, name, receiver) : undefined;
+  return unresolved && unknown({ unresolved });
 }
 
 /** After `if r.store == nil { r.store = newStore() }`, a method of `r.store` is called on the new one. */
@@ -85,7 +99,7 @@ function withoutUnsetFields(receiver: Value): Value {
 
 /** Calls a function value from outside the code. With `isTail`, its results are those of the whole run. */
 export function callValue(run: Run, callee: Value, args: readonly Value[], isTail = true): readonly Value[] {
-  const targets = choices(callee, (atom) => targetsOf(run, atom, ""));
+  const targets = choices(run, callee, "", targetsOf);
   const { at } = run;
   return callOneOf(run, targets, { args: args.map((value) => ({ value, at })), isTail, resultCount: 1 });
 }
@@ -97,7 +111,7 @@ export function callFunction(run: Run, func: GoFunction): readonly Value[] {
 }
 
 function argumentsOf(run: Run, { args, line }: Call): readonly Item[] {
-  const [first] = args;
+  const first = args[0];
   const items =
     args.length === 1 && first?.kind === "call" ? resultsAsItems(run, first) : args.map((arg) => itemOf(run, arg));
   run.line = line;
@@ -112,12 +126,16 @@ function resultsAsItems(run: Run, call: Call): Item[] {
   return [first, ...(isCountKnown ? others : [])].map((value) => ({ value, at, syntax: call }));
 }
 
-function choices(value: Value, targets: (atom: Atom) => Choice<Target>[]): Choice<Target>[] {
-  const [sole] = value;
-  if (sole?.scenarios === ALL_SCENARIOS && value.length === 1) return targets(sole.atom);
-  const all = value.flatMap(({ atom, scenarios }) =>
-    targets(atom).map((target) => ({ choice: target.choice, scenarios: target.scenarios & scenarios })),
-  );
+/** Where a call may go, for each thing that its callee or its receiver may be. */
+function choices(run: Run, value: Value, name: string, targets: typeof targetsOf): Choice<Target>[] {
+  const sole = value.length === 1 ? value[0] : undefined;
+  if (sole?.scenarios === ALL_SCENARIOS) return targets(run, sole.atom, name);
+  const all: Choice<Target>[] = [];
+  for (const { atom, scenarios } of value) {
+    for (const target of targets(run, atom, name))
+      all.push({ choice: target.choice, scenarios: target.scenarios & scenarios });
+  }
+  if (all.every(({ choice }) => choice instanceof FunctionValue)) return all;
   // Calls that are not followed look alike, so one of them will do.
   const external = all.filter((target): target is Choice<ExternalTarget> => !(target.choice instanceof FunctionValue));
   const scenarios = external.reduce((sum, target) => sum | target.scenarios, 0);
@@ -147,18 +165,19 @@ function methodsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
   if (atom === ZERO) return [];
   if (atom instanceof FunctionValue) return always(atom);
   if (!(atom instanceof ObjectValue)) return always(externalMethod(new ObjectValue(), name));
-  if (atom.type && run.observer.isLibraryType?.(atom.type)) return always(externalMethod(atom, name));
+  const { type } = atom;
+  if (type && run.observer.isLibraryType?.(type)) return always(externalMethod(atom, name));
   const member = memberIn(atom, name);
   if (member && member.kind !== "method" && member.through.length > 0) {
     const holder = holderOf(run, atom, member);
     // Which of several embedded types from outside has the method is not known, so the whole stays the receiver.
     const isKnown =
       member.kind === "field" || objectsIn(holder).some((object) => memberIn(object, name)?.kind === "method");
-    if (isKnown) return choices(holder, (inner) => methodsOf(run, inner, name));
+    if (isKnown) return choices(run, holder, name, methodsOf);
   }
   if (member?.kind === "method" && run.observer.isLibrary?.(member.owner.id)) return always(externalMethod(atom, name));
   if (member?.kind === "method" || member?.kind === "field" || atom.fields.has(name)) {
-    return choices(readField(run, only(atom), name), (inner) => targetsOf(run, inner, name));
+    return choices(run, readField(run, only(atom), name), name, targetsOf);
   }
   return always(externalMethod(atom, name));
 }
@@ -225,18 +244,22 @@ function callExternal(run: Run, target: ExternalTarget, invocation: Invocation):
   if (known) return known;
 
   let unresolved = receiver?.origin.unresolved?.exceptAsError ? undefined : receiver?.origin.unresolved;
-  for (const arg of args) {
+  args.forEach((arg) => {
     unresolved ??= throughUnresolved(run, name, arg);
+    if (!arg.some(isPointer)) return;
     for (const { origin } of objectsIn(arg)) if (origin.pointee) run.write(origin.pointee, unknown());
-  }
+  });
   return externalResults(call, unresolved);
+}
+
+function isPointer({ atom }: Alternative): boolean {
+  return atom instanceof ObjectValue && atom.origin.pointee !== undefined;
 }
 
 /** Results of which nothing is known but their call. */
 export function externalResults(call: ExternalCall, unresolved?: UnresolvedTest): Value[] {
-  const results: Value[] = [];
-  do results.push(unknown({ call, unresolved }));
-  while (results.length < call.resultCount);
+  const results = [unknown({ call, unresolved })];
+  while (results.length < call.resultCount) results.push(unknown({ call, unresolved }));
   return results;
 }
 
@@ -245,6 +268,7 @@ export function externalResults(call: ExternalCall, unresolved?: UnresolvedTest)
  * on a switch, so may that of the call, or a later one of its receiver, as with an errgroup.
  */
 export function followCallbacks(run: Run, { args, name, receiver }: ExternalCall): UnresolvedTest | undefined {
+  if (!args.some(mayBeFunction)) return undefined;
   let unresolved: UnresolvedTest | undefined;
   for (const arg of args) {
     for (const { atom, scenarios } of arg) {

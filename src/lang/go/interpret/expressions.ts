@@ -37,12 +37,13 @@ import {
 import { readField, readLocal } from "./variables.js";
 
 export function evaluate(run: Run, expression: Expression): Value {
-  // Half of all expressions are variables. Those need no list of results.
-  if (expression.kind === "name" && expression.local && !run.observer.evaluated) {
-    run.budget.spend();
-    return readLocal(run, expression.local);
-  }
-  return evaluateAll(run, expression, 1)[0] ?? unknown();
+  // Most expressions are names and fields. Those need no list of results.
+  const isName = expression.kind === "name" || expression.kind === "selector";
+  if (!isName || run.observer.evaluated) return evaluateAll(run, expression, 1)[0] ?? unknown();
+  run.budget.descend();
+  const value = evaluateName(run, expression);
+  run.budget.ascend();
+  return value;
 }
 
 /** An argument or an element. It lies where its text is written, which for a constant is the declaration. */
@@ -106,6 +107,7 @@ function evaluateName(run: Run, expression: Expression & { kind: "name" | "selec
 
 /** `(*T).Method` */
 function methodExpression({ frame }: Run, { operand, name }: Selector): Value | undefined {
+  if (operand.kind === "name" && operand.local) return undefined;
   const declaration = symbolOf(frame.file, withoutPointer(operand))?.declaration;
   const member = declaration?.kind === "type" ? memberOf(declaredType(declaration), name) : undefined;
   return member?.kind === "method" ? only(new FunctionValue({ func: member.func, typeArgs: [] })) : undefined;

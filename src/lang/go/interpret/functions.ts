@@ -17,7 +17,17 @@ import { withAssumptions, type Path } from "./path.js";
 import type { Run } from "./run.js";
 import { signatureOf } from "./signatures.js";
 import { execute } from "./statements.js";
-import { FunctionValue, ListValue, NO_ARGUMENTS, objectsIn, only, unknown, type Item, type Value } from "./values.js";
+import {
+  FunctionValue,
+  ListValue,
+  mayBeFunction,
+  NO_ARGUMENTS,
+  objectsIn,
+  only,
+  unknown,
+  type Item,
+  type Value,
+} from "./values.js";
 import { declare, seeAs, zeroOf } from "./variables.js";
 
 export interface Invocation {
@@ -35,7 +45,7 @@ const MAX_RECURSION = 3;
 
 export function enter(run: Run, { target }: FunctionValue, { args, call, isTail }: Invocation): readonly Value[] {
   const { frame: caller } = run;
-  const via = call ? [...caller.via, run.at] : caller.via;
+  const via = call ? caller.via.concat(run.at) : caller.via;
   if ("literal" in target) {
     const { literal: syntax, file, outer } = target;
     // Another run may have made the closure, but its lines are in this run's steps.
@@ -130,7 +140,7 @@ function visit(run: Run, frame: Frame, syntax: Func, args: readonly Value[], rec
 /** Whether an argument could make a function behave in a new way at any call. */
 function affectsResult(run: Run, arg: Value): boolean {
   if (run.switches.affecting(arg, run.path.scenarios) || run.observer.affectsResult?.(arg)) return true;
-  return valuesIn(arg).some((value) => value.some(({ atom }) => atom instanceof FunctionValue));
+  return valuesIn(arg).some(mayBeFunction);
 }
 
 /** We don't know how many results there are without the syntax, but no call is asked for more than four. */
@@ -152,7 +162,7 @@ function follow(run: Run, syntax: Func, args: readonly Value[], receiver: Value 
   execute(run, syntax.body);
   if (run.path.scenarios) frame.exits.push({ path: run.path, values: [] });
   const results = runDeferred(run, joinExits(run, origin, frame.exits));
-  if (!frame.isCaptured) run.forget([...frame.locals.values(), ...frame.deferred.map((each) => each.isRegistered)]);
+  if (!frame.isCaptured) run.forget(frame);
   run.path = withAssumptions(run.path, origin.assumptions);
   return results;
 }

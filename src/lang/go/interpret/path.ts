@@ -1,5 +1,5 @@
 // The state of one way through the code.
-import type { Divergence, Premise, Scenarios, Step } from "../../../model/index.js";
+import { type Divergence, type Location, type Premise, type Scenarios, type Step } from "../../../model/index.js";
 import type { Store } from "./store.js";
 import type { Switches } from "./switches.js";
 import type { Truth } from "./truth.js";
@@ -59,12 +59,14 @@ export function divergencesAtBranch(
   { scenarios, divergences }: Path,
   { yes, no }: Truth,
   switches: Switches,
-  describe: () => Divergence,
+  at: Location,
+  index: number,
 ): Path["divergences"] {
+  if (!switches.on) return divergences;
   const differing = (yes ^ switches.variantsOf(yes)) | (no ^ switches.variantsOf(no));
   const diverging = differing & switches.comparable(scenarios);
   if (!diverging) return divergences;
-  const divergence = describe();
+  const divergence = { at, index };
   const latest = new Map(divergences);
   for (const { on } of switches.pairs) if (on & diverging) latest.set(on, divergence);
   return latest;

@@ -132,10 +132,14 @@ export class Run {
     this.path = withStore(this.path, save(this.path.store, cell.slot, value));
   }
 
-  /** Drops what was assigned to variables that nothing can read again, so that later joins pass over them. */
-  forget(cells: Iterable<Cell>): void {
+  /** Drops what was assigned to the variables of a call that has ended, so that later joins pass over them. */
+  forget({ locals, deferred }: Frame): void {
     let { store } = this.path;
-    for (const { slot } of cells) if (slot !== undefined && load(store, slot)) store = save(store, slot, undefined);
+    const drop = ({ slot }: Cell) => {
+      if (slot !== undefined && load(store, slot)) store = save(store, slot, undefined);
+    };
+    locals.forEach(drop);
+    deferred.forEach(({ isRegistered }) => drop(isRegistered));
     if (store !== this.path.store) this.path = withStore(this.path, store);
   }
 
@@ -166,7 +170,7 @@ export class Run {
   branch(condition: Truth, line: number): [Path, Path] {
     const truth = this.refine(condition);
     const at = this.frame.file.at({ line });
-    const divergences = divergencesAtBranch(this.path, truth, this.switches, () => ({ at, index: this.steps.length }));
+    const divergences = divergencesAtBranch(this.path, truth, this.switches, at, this.steps.length);
     return [this.#side(truth, at, divergences), this.#side(not(truth), at, divergences)];
   }
 
@@ -174,7 +178,7 @@ export class Run {
   choose(condition: Truth): Path {
     const { at } = this;
     const truth = this.refine(condition);
-    const divergences = divergencesAtBranch(this.path, truth, this.switches, () => ({ at, index: this.steps.length }));
+    const divergences = divergencesAtBranch(this.path, truth, this.switches, at, this.steps.length);
     return this.#side(truth, at, divergences);
   }
 

@@ -85,37 +85,32 @@ function executeReturn(run: Run, written: readonly Expression[]): void {
 function returnedValues(run: Run, written: readonly Expression[]): readonly Value[] {
   const { syntax, isTail } = run.frame;
   const results = syntax?.results ?? [];
-  const [first] = written;
+  const first = written[0];
   if (!first) return results.map((local) => (local.name === "_" ? unknown() : readLocal(run, local)));
   if (written.length > 1) return written.map((value) => evaluate(run, value));
   return evaluateAll(run, first, results.length, isTail).slice(0, results.length);
 }
 
 function executeIf(run: Run, { init, condition, then, otherwise, line }: If): void {
-  execute(run, [init]);
+  if (init) execute(run, [init]);
   const truth = truthOf(evaluate(run, condition));
-  const origin = run.path;
+  const { path: origin, effectCount } = run;
   const [yes, no] = run.branch(truth, line);
   const whenTrue = assume(run, yes, condition, true);
   const whenFalse = assume(run, no, condition, false);
-  underTest(run, truth.unresolved, origin, () => {
-    run.path = whenTrue;
-    execute(run, then);
-    const afterThen = run.path;
-    run.path = whenFalse;
-    execute(run, otherwise);
-    const ends = [afterThen, run.path];
-    run.join(origin, ends);
-    return ends;
-  });
+  run.path = whenTrue;
+  execute(run, then);
+  const afterThen = run.path;
+  run.path = whenFalse;
+  if (otherwise.length > 0) execute(run, otherwise);
+  const ends = [afterThen, run.path];
+  run.join(origin, ends);
+  if (truth.unresolved && decides(run, effectCount, ends)) run.observer.onUnresolved?.(truth.unresolved, origin);
 }
 
-/** Tells the observer if a test that we can't see into ends a branch, or decides whether something is done. */
-function underTest(run: Run, test: UnresolvedTest | undefined, origin: Path, branches: () => Path[]): void {
-  const { effectCount } = run;
-  const ends = branches();
-  const decides = run.effectCount > effectCount || ends.some(({ scenarios }) => !scenarios);
-  if (test && decides) run.observer.onUnresolved?.(test, origin);
+/** Whether a test ends one of its branches, or decides whether something is done. */
+function decides(run: Run, effectsBefore: number, ends: readonly Path[]): boolean {
+  return run.effectCount > effectsBefore || ends.some(({ scenarios }) => !scenarios);
 }
 
 function executeSwitch(run: Run, statement: Switch): void {
@@ -136,24 +131,22 @@ function executeSwitch(run: Run, statement: Switch): void {
     run.path = condition ? assume(run, rest, condition, false) : rest;
     return entry;
   });
-  const unmatched = run.path;
+  const { path: unmatched, effectCount } = run;
 
-  underTest(run, unresolved, origin, () => {
-    const ends = entries.includes(undefined) ? [] : [unmatched];
-    const broken = catching(run, targetsFor(breakTo, statement.label), () => {
-      let fallen: Path[] = [];
-      statement.cases.forEach(({ alias, body }, index) => {
-        const entry = entries[index] ?? unmatched;
-        run.path = entry;
-        if (fallen.length > 0) run.join(origin, [entry, ...fallen]);
-        if (alias) declare(run, alias, asType(subject ?? unknown(), run.frame.typeOf(alias.type)()));
-        fallen = catching(run, [FALLTHROUGH], () => execute(run, body));
-        ends.push(run.path);
-      });
+  const ends = entries.includes(undefined) ? [] : [unmatched];
+  const broken = catching(run, targetsFor(breakTo, statement.label), () => {
+    let fallen: Path[] = [];
+    statement.cases.forEach(({ alias, body }, index) => {
+      const entry = entries[index] ?? unmatched;
+      run.path = entry;
+      if (fallen.length > 0) run.join(origin, [entry, ...fallen]);
+      if (alias) declare(run, alias, asType(subject ?? unknown(), run.frame.typeOf(alias.type)()));
+      fallen = catching(run, [FALLTHROUGH], () => execute(run, body));
+      ends.push(run.path);
     });
-    run.join(origin, [...ends, ...broken]);
-    return ends;
   });
+  run.join(origin, [...ends, ...broken]);
+  if (unresolved && decides(run, effectCount, ends)) run.observer.onUnresolved?.(unresolved, origin);
 }
 
 function matches(run: Run, { on }: Switch, subject: Value | undefined, written: Expression): Truth {

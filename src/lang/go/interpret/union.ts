@@ -75,8 +75,8 @@ function holdsEverywhere({ scenarios }: Alternative): boolean {
 
 /** Applies a function to each thing that a value may be. */
 export function mapValue(value: Value, change: (atom: Atom, alternative: Alternative) => Value): Value {
-  const [first] = value;
-  if (value.length === 1 && first?.scenarios === ALL_SCENARIOS) return change(first.atom, first);
+  const sole = value.length === 1 ? value[0] : undefined;
+  if (sole?.scenarios === ALL_SCENARIOS) return change(sole.atom, sole);
   return union(
     value.map((source) => {
       const { atom, scenarios, provenance } = source;

@@ -273,7 +273,7 @@ export function only(atom: Atom): Value {
 }
 
 export function unknown(origin?: Origin): Value {
-  return only(new ObjectValue(origin));
+  return [alternativeOf(new ObjectValue(origin), ALL_SCENARIOS)];
 }
 
 /** A switch that is on in these scenarios, and off in the others. */
@@ -290,16 +290,24 @@ export function within(value: Value, scenarios: Scenarios): Value {
 }
 
 export function objectsIn(value: Value | undefined): ObjectValue[] {
-  const sole = soleAtom(value);
+  const sole = value?.length === 1 ? value[0]?.atom : undefined;
   if (sole !== undefined) return sole instanceof ObjectValue ? [sole] : [];
   const objects: ObjectValue[] = [];
   for (const { atom } of value ?? []) if (atom instanceof ObjectValue) objects.push(atom);
   return objects;
 }
 
+export function mayBeFunction(value: Value): boolean {
+  return value.some(isFunction);
+}
+
+function isFunction({ atom }: Alternative): boolean {
+  return atom instanceof FunctionValue;
+}
+
 /** All that a method is called on. */
 export function receiversOf({ receiver, receivers }: ExternalCall): Value {
-  return (receivers ?? (receiver ? [receiver] : [])).flatMap(only);
+  return receivers?.map((each) => alternativeOf(each, ALL_SCENARIOS)) ?? (receiver ? only(receiver) : []);
 }
 
 /** What a value is, if it can be only one thing. */

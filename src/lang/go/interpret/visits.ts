@@ -50,6 +50,8 @@ export class Visits {
   readonly #histories = new Map<Func, Map<Scenarios, History>>();
 
   historyOf(func: Func, scenarios: Scenarios): History {
+    const known = this.#histories.get(func)?.get(scenarios);
+    if (known) return known;
     const byScenarios = remember(this.#histories, func, () => new Map<Scenarios, History>());
     return remember(byScenarios, scenarios, () => new History());
   }
