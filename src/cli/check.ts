@@ -49,7 +49,7 @@ export async function check(dir: string | undefined, options: CheckOptions): Pro
 
   const folder = dir ?? ".";
   const local = await readLocalChange(folder, { ...given, ref: options.base, untracked: options.untracked });
-  const change = { ...local.change, only };
+  const change = { ...local.change, only, isOnlyChange: true };
   if (options.diff) return printPatch(change, options);
   if (!options.fix) return publish({ report: await review(change), head: change.head, prefix: local.prefix }, options);
 

@@ -120,8 +120,9 @@ async function baseConfig(
   const configFolder = prefix !== "" && configAt(tip, prefix) ? prefix : "";
   const head = findConfigFile((path) => readWorkTreeFile(repository, configFolder + path));
   const base = configAt(mergeBase, configFolder);
+  const atTip = tip === mergeBase ? base : configAt(tip, configFolder);
   const config = await configForChange(
-    { base: configAt(tip, configFolder), head, changed: head?.text !== base?.text },
+    { base: atTip, head, changed: head?.text !== base?.text },
     { base: under.policy, changed: false },
     under.repository,
   );

@@ -32,7 +32,7 @@ export async function checkPullRequest(
   // A policy that the user gave is not the one that the change edits.
   const policyFiles = { ...change.policyEdit, base: policy, ...(options.policyFile && { changed: false }) };
   const config = await configForChange(configFiles, policyFiles, repo);
-  return { report: await review({ head, base, renames: change.renames, config, only }), head };
+  return { report: await review({ head, base, renames: change.renames, config, only, isOnlyChange: true }), head };
 }
 
 /** The token only ever goes to GITHUB_API_URL. A URL's host is compared with it, never contacted. */

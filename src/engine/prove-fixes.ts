@@ -3,7 +3,7 @@ import { analyse, type Analysis } from "./analyse.js";
 import type { Candidate } from "./candidates.js";
 import { applyEdits, compatibleRounds } from "./edits.js";
 import { findNew } from "./match-findings.js";
-import { newTaskResults } from "./reuse.js";
+import type { AnalysedChange } from "./reuse.js";
 import type { Rulebook } from "./rulebook.js";
 
 /** Each trial analyses the tree again. Fixes still unproven after this many are not offered. */
@@ -23,6 +23,7 @@ export async function proveFixes(
   shown: readonly Candidate[],
   whole: Analysis,
   rulebook: Rulebook,
+  resultsAfter?: AnalysedChange["resultsAfter"],
 ): Promise<Map<Candidate, Fix>> {
   const proposals = shown.flatMap((candidate) => {
     const fix = candidate.proposeFix?.();
@@ -37,7 +38,7 @@ export async function proveFixes(
     const families = new Set(batch.map(({ candidate }) => familyOf(candidate.finding.rule)));
     const isOn = (rule: Rule) => families.has(familyOf(rule.id)) && rulebook.isOn(rule);
     const before = { ...whole, subjects: whole.subjects.filter(({ family }) => families.has(family)) };
-    const results = rulebook.hasBase ? newTaskResults(rulebook) : undefined;
+    const results = resultsAfter?.(edits.map(({ path }) => path));
     const after = await analyse(whole.tree.with(applyEdits(whole.tree, edits)), { ...rulebook, isOn }, results);
     const failed = failedPaths(batch, before, after);
     if (failed.size === 0) for (const { candidate, fix } of batch) proven.set(candidate, fix);

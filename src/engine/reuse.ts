@@ -1,8 +1,9 @@
 // Keeps recent analyses, so that a later tree is analysed only as far as it differs from them in what was read.
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import type { Listing, Reading, Tree } from "../model/index.js";
+import { recordingInputsFor, startRecordingInputs, type Listing, type Reading, type Tree } from "../model/index.js";
 import { analyse, type Analysis } from "./analyse.js";
+import { differenceOf } from "./difference.js";
 import type { Rulebook } from "./rulebook.js";
 import { TaskResults, type Results } from "./task-results.js";
 
@@ -25,14 +26,43 @@ const analyses = new LRUCache<Earlier, Earlier>({
 /** With the key of their rulebook. They weigh more than a whole analysis, so fewer are kept. */
 const taskResults = new LRUCache<Results, string>({ max: 4 });
 
+interface Trees {
+  readonly head: Tree;
+  readonly base: Tree;
+}
+
+export interface AnalysedChange {
+  readonly head: Analysis;
+  readonly base: Analysis;
+  /** What an analysis of the head may reuse after edits to these files. */
+  readonly resultsAfter: (edited: readonly string[]) => TaskResults | undefined;
+}
+
+/** For a process that sees no further change. It records only what this one touches, and keeps nothing. */
+export async function analyseOnlyChange(trees: Trees, rulebook: Rulebook): Promise<AnalysedChange> {
+  const difference = differenceOf(trees.head, trees.base);
+  const ofHead = new TaskResults([]);
+  const head = await recordingInputsFor(difference, () => analyse(trees.head, rulebook, ofHead));
+  const resultsAfter = (edited: readonly string[]) =>
+    edited.every((path) => difference.touchesFile(path)) ? new TaskResults([ofHead.all]) : undefined;
+
+  const whole = earlierOf(head, keyOf(trees.head, rulebook));
+  const base = holdsFor(whole, trees.base, keyOf(trees.base, rulebook))
+    ? { ...whole.analysis, tree: trees.base }
+    : await analyse(trees.base, rulebook, resultsAfter([]));
+  return { head, base, resultsAfter };
+}
+
+export async function analyseChange(trees: Trees, rulebook: Rulebook): Promise<AnalysedChange> {
+  startRecordingInputs();
+  return { ...(await analyseWithRecent(trees, rulebook)), resultsAfter: () => newTaskResults(rulebook) };
+}
+
 /**
  * Pushes to a pull request share a base, and a merged head becomes one, so it has often been analysed already.
  * A change to tests, docs or tools mostly touches nothing that was read, and then the head is the same.
  */
-export async function analyseChange(
-  trees: { readonly head: Tree; readonly base: Tree },
-  rulebook: Rulebook,
-): Promise<{ head: Analysis; base: Analysis }> {
+async function analyseWithRecent(trees: Trees, rulebook: Rulebook): Promise<{ head: Analysis; base: Analysis }> {
   const headKey = keyOf(trees.head, rulebook);
   const baseKey = keyOf(trees.base, rulebook);
   const baseFrom = ({ analysis }: Earlier) => ({ ...analysis, tree: trees.base });
@@ -52,7 +82,7 @@ export async function analyseChange(
 }
 
 /** For an analysis that may use what recent ones found. */
-export function newTaskResults(rulebook: Rulebook): TaskResults {
+function newTaskResults(rulebook: Rulebook): TaskResults {
   return new TaskResults([...taskResults.keys()].filter((results) => taskResults.peek(results) === rulebook.key));
 }
 
@@ -77,13 +107,17 @@ function holdsFor({ key, files, listings }: Earlier, tree: Tree, treeKey: string
   );
 }
 
-function store({ tree, ...analysis }: Analysis, key: string): Earlier {
+function store(analysis: Analysis, key: string): Earlier {
+  const earlier = earlierOf(analysis, key);
+  analyses.set(earlier, earlier);
+  return earlier;
+}
+
+function earlierOf({ tree, ...analysis }: Analysis, key: string): Earlier {
   // `proposeFix` would keep a whole scan alive.
   const candidates = analysis.candidates.map((candidate) => ({ ...candidate, proposeFix: undefined }));
   const files = [...tree.files.values()].map(({ version, reading }) => ({ version, reading }));
-  const earlier = { key, files, listings: [...tree.listings.values()], analysis: { ...analysis, candidates } };
-  analyses.set(earlier, earlier);
-  return earlier;
+  return { key, files, listings: [...tree.listings.values()], analysis: { ...analysis, candidates } };
 }
 
 function keyOf({ files, submodules }: Tree, rulebook: Rulebook): string {

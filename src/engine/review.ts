@@ -21,7 +21,7 @@ import { rulebookOf } from "./rulebook.js";
 import { pathConfigsOf } from "./path-configs.js";
 import { proveFixes } from "./prove-fixes.js";
 import type { Renames } from "./renames.js";
-import { analyseChange } from "./reuse.js";
+import { analyseChange, analyseOnlyChange } from "./reuse.js";
 import { findUnusedExcludes } from "./unused-excludes.js";
 import { findUnusedWaivers } from "./unused-waivers.js";
 
@@ -39,6 +39,8 @@ export interface Change {
   readonly configFiles?: ConfigFiles;
   /** Rule ids and `FAMILY/*` to run in place of those that the config turns on. */
   readonly only?: readonly string[];
+  /** The process reviews no other, so nothing need be kept for one. */
+  readonly isOnlyChange?: boolean;
 }
 
 /** Judges one tree, or what a change introduces. The CLI, the Action and the App all end here. */
@@ -55,7 +57,8 @@ export async function review(change: Change): Promise<Report> {
 async function reviewAgainstBase(change: Change): Promise<Report> {
   const { base, config } = change;
   const rulebook = await rulebookOf(config, base !== undefined, change.prefix, change.only);
-  const both = base && (await analyseChange({ head: change.head, base }, rulebook));
+  const analyseBoth = change.isOnlyChange ? analyseOnlyChange : analyseChange;
+  const both = base && (await analyseBoth({ head: change.head, base }, rulebook));
   const alone = both?.head ?? (await analyse(change.head, rulebook));
   const comparison = both && new Comparison(alone, both.base, change.renames);
   const head = comparison?.head ?? alone;
@@ -89,7 +92,7 @@ async function reviewAgainstBase(change: Change): Promise<Report> {
 
   const access = both?.base.accessLists && compareAccess(both.base.accessLists, alone.accessLists ?? []);
 
-  const fixes = await proveFixes([...introduced], head, rulebook);
+  const fixes = await proveFixes([...introduced], head, rulebook, both?.resultsAfter);
   const withFix = (candidate: Candidate) =>
     fixes.has(candidate) ? { ...candidate.finding, fix: fixes.get(candidate) } : candidate.finding;
   return {

@@ -1,12 +1,5 @@
 // Spares a task, such as following one controller, whose inputs are the same as in an earlier tree.
-import {
-  noteInput,
-  recordInputs,
-  startRecordingInputs,
-  withoutNoting,
-  type Recorded,
-  type Scan,
-} from "../model/index.js";
+import { noteInput, recordInputs, withoutNoting, type Recorded, type Scan } from "../model/index.js";
 
 /** By each task's key. */
 export type Results = ReadonlyMap<string, Recorded<unknown>>;
@@ -16,9 +9,7 @@ export class TaskResults {
   readonly #own = new Map<string, Recorded<unknown>>();
 
   /** @param earlier Those of analyses under the same config, the likeliest to hold first. */
-  constructor(readonly earlier: readonly Results[]) {
-    startRecordingInputs();
-  }
+  constructor(readonly earlier: readonly Results[]) {}
 
   /** Those that were run, and those that were reused. */
   get all(): Results {

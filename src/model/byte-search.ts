@@ -11,6 +11,8 @@ const SHORTEST_FILTERED = 2 * WORD_BYTES - 1;
 export class ByteSearch {
   #searches = 0;
   #filter?: Int32Array;
+  /** The answers that took a look at the file. */
+  readonly #found = new Map<string, boolean>();
 
   constructor(readonly bytes: Buffer) {}
 
@@ -18,7 +20,9 @@ export class ByteSearch {
     const needle = needleOf(marker);
     const isFiltered = needle.bytes.length >= SHORTEST_FILTERED && ++this.#searches > SEARCHES_BEFORE_FILTER;
     if (isFiltered && !mayHold((this.#filter ??= filterOf(this.bytes)), needle.hashes)) return false;
-    return this.bytes.includes(needle.anchor) && this.bytes.includes(needle.bytes);
+    const found = this.#found.get(marker) ?? (this.bytes.includes(needle.anchor) && this.bytes.includes(needle.bytes));
+    this.#found.set(marker, found);
+    return found;
   }
 }
 
@@ -27,7 +31,7 @@ interface Needle {
   /** A few bytes from its rarest character on. A search is only as fast as its first byte is rare. */
   readonly anchor: Buffer;
   /** Of the word that starts at each of its bytes. */
-  readonly hashes: Int32Array;
+  readonly hashes: readonly number[];
 }
 
 /** Markers may come from a repository, so it is bounded. */
@@ -43,8 +47,9 @@ function addNeedle(marker: string): Needle {
   const bytes = Buffer.from(marker);
   const start = RARE_FIRST.map((rare) => marker.search(rare)).find((index) => index !== -1) ?? 0;
   const anchor = Buffer.from(marker.slice(start)).subarray(0, 7);
-  const length = bytes.length - WORD_BYTES + 1;
-  const hashes = Int32Array.from({ length }, (_, offset) => Math.imul(bytes.readInt32LE(offset), SCATTER));
+  const hashes: number[] = [];
+  for (let offset = 0; offset + WORD_BYTES <= bytes.length; offset++)
+    hashes.push(Math.imul(bytes.readInt32LE(offset), SCATTER));
   const needle = { bytes, anchor, hashes };
   if (needles.size === MAX_NEEDLES) needles.clear();
   needles.set(marker, needle);
@@ -67,7 +72,7 @@ function filterOf({ buffer, byteOffset, length }: Buffer): Int32Array {
 }
 
 /** The marker may lie across the file's words in four ways. In one of them, all the words that it covers must be there. */
-function mayHold(filter: Int32Array, hashes: Int32Array): boolean {
+function mayHold(filter: Int32Array, hashes: readonly number[]): boolean {
   const shift = Math.clz32(filter.length * 32 - 1);
   for (let first = 0; first < WORD_BYTES; first++) {
     let offset = first;

@@ -58,22 +58,51 @@ interface Notes {
   all: Set<Input> | undefined;
 }
 
-let isRecording = false;
+/** What may be different in the trees that a result is kept for. Nothing else need be noted as an input. */
+export interface TreeDifference {
+  touchesFile(path: string): boolean;
+  /** A file comes or goes, in the folder or below it. The root is "". */
+  touchesLayoutOf(folder: string): boolean;
+}
+
+const ANY_DIFFERENCE: TreeDifference = { touchesFile: () => true, touchesLayoutOf: () => true };
+
+/** Absent while nothing is recorded. */
+let difference: TreeDifference | undefined;
 /** Of the innermost computation. It is synchronous, so no other can come between. */
 let current: Notes | undefined;
 
-/** Recording costs time, which a process that checks one tree can't win back. Call it before the scan is made. */
+/** For a process that will see trees which it does not know yet. Call it before the scan is made. */
 export function startRecordingInputs(): void {
-  isRecording = true;
+  difference = ANY_DIFFERENCE;
 }
 
-export function recordsInputs(): boolean {
-  return isRecording;
+/** Records only what a known difference touches, which costs far less. No other analysis may run meanwhile. */
+export async function recordingInputsFor<T>(known: TreeDifference, work: () => Promise<T>): Promise<T> {
+  const outer = difference;
+  difference = known;
+  try {
+    return await work();
+  } finally {
+    difference = outer;
+  }
+}
+
+export function mayChange(path: string): boolean {
+  return difference?.touchesFile(path) === true;
 }
 
 /** Whether an input that is read now would be noted. It spares making one. */
 export function wantsInputs(): boolean {
   return current !== undefined;
+}
+
+export function wantsInputsOfFile(path: string): boolean {
+  return current !== undefined && mayChange(path);
+}
+
+export function wantsLayoutOf(folder: string): boolean {
+  return current !== undefined && difference?.touchesLayoutOf(folder) === true;
 }
 
 export function noteInput(input: Input | undefined): void {
@@ -90,7 +119,7 @@ export interface Recorded<T> {
 
 /** What the work reads counts for the computation around it too, even if it throws. */
 export function recordInputs<T>(work: () => T): Recorded<T> {
-  if (!isRecording) return { result: work(), inputs: undefined };
+  if (!difference) return { result: work(), inputs: undefined };
   const outer = current;
   const notes: Notes = { first: undefined, all: undefined };
   let inputs: Input | undefined;
@@ -123,6 +152,8 @@ export function withoutNoting<T>(work: () => T): T {
  */
 export function answerTo<Detail, T>(ask: (scan: Scan, detail: Detail) => T, scan: Scan, detail: Detail): T {
   if (!current) return ask(scan, detail);
+  // Most questions read nothing that a known difference touches, and then there is nothing to keep.
+  if (difference !== ANY_DIFFERENCE) return costlyAnswerTo(ask, scan, detail);
   const answer = withoutNoting(() => ask(scan, detail));
   noteInput(new Answer(ask, detail, answer));
   return answer;
@@ -132,6 +163,6 @@ export function answerTo<Detail, T>(ask: (scan: Scan, detail: Detail) => T, scan
 export function costlyAnswerTo<Detail, T>(ask: (scan: Scan, detail: Detail) => T, scan: Scan, detail: Detail): T {
   if (!current) return ask(scan, detail);
   const { result, inputs } = withoutNoting(() => recordInputs(() => ask(scan, detail)));
-  noteInput(new Answer(ask, detail, result, inputs));
+  if (inputs) noteInput(new Answer(ask, detail, result, inputs));
   return result;
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { ByteSearch } from "./byte-search.js";
 import { FileAnswer, LineAnswer } from "./file-answers.js";
-import { noteInput, recordsInputs, wantsInputs, withoutNoting, type Input } from "./inputs.js";
+import { mayChange, noteInput, wantsInputsOfFile, withoutNoting, type Input } from "./inputs.js";
 import { lineOf, lineStarts } from "./lines.js";
 import { Reading, type Summary } from "./reading.js";
 import { remember } from "./remember.js";
@@ -67,7 +67,7 @@ export class SourceFile {
   get problem(): Problem | undefined {
     const { problem } = this.#content;
     this.reading.problem = problem?.reason ?? null;
-    if (wantsInputs()) noteInput(new FileAnswer(this, problemIn, undefined, problem));
+    if (wantsInputsOfFile(this.path)) noteInput(new FileAnswer(this, problemIn, undefined, problem));
     return problem;
   }
 
@@ -91,11 +91,11 @@ export class SourceFile {
   /** The prefilter. A string is sought in the bytes, without decoding; a pattern must not be global or sticky. */
   mentions(marker: string | RegExp): boolean {
     const { markers } = this.reading;
-    // Keeping the answer for a string costs nearly as much as the search. It pays only if a later tree has this file.
-    const isKept = typeof marker !== "string" || recordsInputs();
+    // Keeping the answer for a string costs nearly as much as the search. It pays only if another version may come.
+    const isKept = typeof marker !== "string" || mayChange(this.path);
     const found = (isKept ? markers.get(marker) : undefined) ?? this.#holds(marker);
     if (isKept) markers.set(marker, found);
-    if (wantsInputs()) noteInput(new FileAnswer(this, mentions, marker, found));
+    if (wantsInputsOfFile(this.path)) noteInput(new FileAnswer(this, mentions, marker, found));
     return found;
   }
 
@@ -107,14 +107,15 @@ export class SourceFile {
   /** Computed once. Unlike `perFile`, it lets an edit that leaves the summary the same count as none. */
   summary<T>(summarise: Summary<T>): T {
     const summary = remember(this.reading.summaries, summarise, () => summarise(this.#content.utf8, this.path)) as T;
-    if (wantsInputs()) noteInput(new FileAnswer(this, summaryOf, summarise, summary));
+    if (wantsInputsOfFile(this.path)) noteInput(new FileAnswer(this, summaryOf, summarise, summary));
     return summary;
   }
 
   /** The content is handed out, so anything may depend on any of it. */
   noteWhole(): void {
     this.reading.isWhole = true;
-    if (wantsInputs()) noteInput((this.#whole ??= new FileAnswer(this, versionOf, undefined, this.version)));
+    if (wantsInputsOfFile(this.path))
+      noteInput((this.#whole ??= new FileAnswer(this, versionOf, undefined, this.version)));
   }
 
   /**
@@ -122,7 +123,7 @@ export class SourceFile {
    * @param read Gives the part as plain data. It must be no closure.
    */
   part<Detail, T>(read: (file: SourceFile, detail: Detail) => T, detail: Detail): T {
-    if (!wantsInputs()) return read(this, detail);
+    if (!wantsInputsOfFile(this.path)) return read(this, detail);
     const answer = withoutNoting(() => read(this, detail));
     noteInput(new FileAnswer(this, read, detail, answer));
     return answer;
@@ -131,7 +132,7 @@ export class SourceFile {
   /** Like `part`, for the line on which a part starts. */
   lineOfPart<Detail>(read: (file: SourceFile, detail: Detail) => number, detail: Detail): number {
     const line = withoutNoting(() => read(this, detail));
-    if (wantsInputs()) noteInput(new LineAnswer(this, read, detail, line));
+    if (wantsInputsOfFile(this.path)) noteInput(new LineAnswer(this, read, detail, line));
     return line;
   }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { noteInput, wantsInputs, type Input } from "./inputs.js";
+import { noteInput, wantsInputsOfFile, wantsLayoutOf, type Input } from "./inputs.js";
 import type { Scan } from "./scan.js";
 import type { SourceFile } from "./source-file.js";
 
@@ -14,7 +14,7 @@ export class TreeFiles implements Iterable<[string, SourceFile]> {
 
   get(path: string): SourceFile | undefined {
     const file = this.#files.get(path);
-    if (wantsInputs()) noteInput(new Existence(path, file !== undefined));
+    if (wantsInputsOfFile(path)) noteInput(new Existence(path, file !== undefined));
     return file;
   }
 
@@ -35,7 +35,7 @@ export class TreeFiles implements Iterable<[string, SourceFile]> {
   }
 
   get #all(): ReadonlyMap<string, SourceFile> {
-    if (wantsInputs()) noteInput((this.#allPaths ??= new AllPaths([...this.#files.keys()])));
+    if (wantsLayoutOf("")) noteInput((this.#allPaths ??= new AllPaths([...this.#files.keys()])));
     return this.#files;
   }
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { noteInput, withoutNoting, type Input } from "./inputs.js";
+import { noteInput, wantsLayoutOf, withoutNoting, type Input } from "./inputs.js";
 import type { SourceFile } from "./source-file.js";
 import { TreeFiles } from "./tree-files.js";
 
@@ -67,7 +67,7 @@ export class Tree {
     const key = `${question} ${path}`;
     const listing = this.listings.get(key) ?? new Listing(question, path, answer());
     this.listings.set(key, listing);
-    noteInput(listing);
+    if (wantsLayoutOf(path)) noteInput(listing);
     return listing.answer as T;
   }
 

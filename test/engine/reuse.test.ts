@@ -33,6 +33,13 @@ async function reviewEach(commits) {
   return reports;
 }
 
+/** As the CLI does, which knows both trees from the start. */
+async function reviewOnly(baseFiles, headFiles) {
+  const base = treeOf(baseFiles);
+  const head = treeOf(headFiles, base);
+  return review({ head, base, config: await loadConfig(findConfig(head)), isOnlyChange: true });
+}
+
 /** Files that have been read whole agree with no other version, and the config keeps earlier analyses out. */
 async function reviewAnew(baseFiles, headFiles) {
   const base = treeOf(baseFiles);
@@ -65,6 +72,13 @@ test("a change to what was only searched is analysed once, and the next such cha
   const commit = (text: string) => ({ ...files, "tools/lint.go": `${BYSTANDERS["tools/lint.go"]}// ${text}\n` });
   vi.mocked(analyse).mockClear();
   await reviewEach([commit("a"), commit("b"), commit("c")]);
+  expect(analyse).toHaveBeenCalledTimes(1);
+});
+
+test("the CLI analyses only the head of such a change", async () => {
+  const [files] = repositories;
+  vi.mocked(analyse).mockClear();
+  await reviewOnly(files, { ...files, "tools/lint.go": `${BYSTANDERS["tools/lint.go"]}// a\n` });
   expect(analyse).toHaveBeenCalledTimes(1);
 });
 
@@ -122,6 +136,12 @@ describe("a push runs again", () => {
     const nameOf = ({ key }) => [/\w+/.exec(key)[0], ...(/Thing(\d)/.exec(key)?.slice(1) ?? [])].join(" ");
     expect(tasks.length).toBeGreaterThan(10);
     expect([...new Set(tasks.filter(({ wasRun }) => wasRun).map(nameOf))].sort()).toEqual(expected);
+
+    // The CLI runs every task for the head, and then just these for the base.
+    const ofCli = await tasksOf(() => reviewOnly(files, head));
+    const ofBase = ofCli.slice(ofCli.length / 2);
+    if (expected.length > 0)
+      expect([...new Set(ofBase.filter(({ wasRun }) => wasRun).map(nameOf))].sort()).toEqual(expected);
   });
 });
 
@@ -179,7 +199,9 @@ describe("reuse gives the report of a full run", () => {
       for (const each of edits) commits.push(apply(commits.at(-1), each));
       commits.push(files);
       for (const [index, report] of (await reviewEach(commits)).entries()) {
-        expect(report).toEqual(await reviewAnew(commits[index], commits[index + 1]));
+        const full = await reviewAnew(commits[index], commits[index + 1]);
+        expect(report).toEqual(full);
+        expect(await reviewOnly(commits[index], commits[index + 1])).toEqual(full);
       }
     });
     await fc.assert(property, { seed: 1, numRuns, endOnFailure: true });

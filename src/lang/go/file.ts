@@ -1,4 +1,4 @@
-import { Memo, once, wantsInputs, withoutNoting, type Location, type SourceFile } from "../../model/index.js";
+import { Memo, once, wantsInputsOfFile, withoutNoting, type Location, type SourceFile } from "../../model/index.js";
 import type { TypeSpec, ValueSpec } from "./ast.js";
 import { GoFunction } from "./function.js";
 import { FileNames } from "./names.js";
@@ -19,7 +19,7 @@ export class GoFile {
   /** It notes no input, so whoever takes a part of it must note that part. */
   readonly #outline = once(() => withoutNoting(() => outlineOf(this.source)));
   readonly #namedOutline = once(() => {
-    if (wantsInputs()) this.source.part(namesOf, undefined);
+    if (wantsInputsOfFile(this.path)) this.source.part(namesOf, undefined);
     return this.#outline();
   });
   readonly #functions = new Memo((id: string) => {
@@ -97,7 +97,7 @@ export class GoFile {
 
   /** A declaration that can't be parsed lists the file as skipped. */
   parse(chunk: Chunk): ChunkSyntax {
-    if (wantsInputs()) {
+    if (wantsInputsOfFile(this.path)) {
       this.source.part(textOf, chunk.id);
       this.source.lineOfPart(lineOf, chunk.id);
     }

@@ -1,4 +1,4 @@
-import { costlyAnswerTo, Memo, once, wantsInputs, withoutNoting, type Scan } from "../../model/index.js";
+import { costlyAnswerTo, Memo, once, wantsInputsOfFile, withoutNoting, type Scan } from "../../model/index.js";
 import type { Func } from "./ast.js";
 import type { GoFile } from "./file.js";
 import type { Chunk } from "./outline.js";
@@ -55,7 +55,7 @@ export class GoFunction {
   #parseHeader(): Func | undefined {
     const { source } = this.file;
     const { header, id } = this.chunk;
-    if (wantsInputs()) source.part(headerOf, id);
+    if (wantsInputsOfFile(source.path)) source.part(headerOf, id);
     return header && withoutNoting(() => syntaxOf(source, header).func);
   }
 
