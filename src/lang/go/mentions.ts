@@ -18,19 +18,20 @@ const TOKEN = /(?<![\w.])[\w.]+(?:(?:\[[\w.*, ]*\])?\(|(?= *[,)}\n]))|[()[\]{},]
 
 const mentionsByChunk = perFile(() => new Map<Chunk, readonly Mention[]>());
 
-/** But for the function's own name. */
 export function mentionsIn(source: SourceFile, chunk: Chunk): readonly Mention[] {
   return remember(mentionsByChunk(source), chunk, () => {
     const text = source.text
       .slice(chunk.start, chunk.end)
       .replace(COMMENT_OR_LITERAL, (found) => (found[0] === "/" ? "" : "0"));
     const code = text.replace(/^func\s*(\([^)]*\))?/, "").replace(/(?<=\.)\s+|,(?=\s*\))/g, "");
-    return read(code.match(TOKEN) ?? []).slice(1);
+    return read(code.match(TOKEN) ?? []);
   });
 }
 
+/** The first token that looks like a call is the function's own name. */
 function read(tokens: readonly string[]): Mention[] {
-  const mentions: Mention[] = [];
+  const calls: Mention[] = [];
+  const values = new Set<string>();
   /** For each open bracket, the call that it belongs to. */
   const open: ({ argumentCount: number } | undefined)[] = [];
   tokens.forEach((token, index) => {
@@ -43,11 +44,11 @@ function read(tokens: readonly string[]): Mention[] {
       const next = tokens[index + 1] ?? ")";
       const firstArgument = next.endsWith("(") ? next + tokens[index + 2] : next;
       const call = mentionOf(token.slice(0, token.search(/[[(]/)), next === ")" ? 0 : 1, firstArgument);
-      mentions.push(call);
+      calls.push(call);
       open.push(call);
-    } else mentions.push(mentionOf(token, undefined, undefined));
+    } else values.add(token);
   });
-  return mentions;
+  return [...calls.slice(1), ...[...values].map((value) => mentionOf(value, undefined, undefined))];
 }
 
 function mentionOf<Count>(dotted: string, argumentCount: Count, firstArgument: string | undefined) {

@@ -80,6 +80,8 @@ export class Frame {
 
   /** A type as it is written here, resolved only if somebody asks. */
   typeOf(written: Expression | undefined): () => GoType | undefined {
-    return () => written && resolveType(this.file, written, this.types);
+    // Objects keep these, and must not keep the frame's variables alive with them.
+    const { file, types } = this;
+    return () => written && resolveType(file, written, types);
   }
 }

@@ -1,5 +1,5 @@
 // Top-level constants, variables and functions.
-import { ALL_SCENARIOS } from "../../../model/index.js";
+import { ALL_SCENARIOS, remember } from "../../../model/index.js";
 import { isExported, type GoSymbol, type ValueDeclaration } from "../index.js";
 import { evaluate } from "./expressions.js";
 import { Frame } from "./frame.js";
@@ -18,6 +18,8 @@ import {
   type Value,
 } from "./values.js";
 
+const NIL = only(ZERO);
+
 export function globalValue(run: Run, symbol: GoSymbol): Value {
   const { id, path, name, declaration } = symbol;
   // Without a go.mod, the root package has no path either.
@@ -29,7 +31,7 @@ export function globalValue(run: Run, symbol: GoSymbol): Value {
 }
 
 function predeclared({ frame: { iota } }: Run, name: string): Value {
-  if (name === "nil") return only(ZERO);
+  if (name === "nil") return NIL;
   if (name === "true" || name === "false") return only(name === "true");
   return name === "iota" && iota !== undefined ? only(iota) : unknown();
 }
@@ -70,8 +72,12 @@ function initialValue(run: Run, declaration: ValueDeclaration, opaque: Value): V
   const isTold = initial.every(({ atom }) => typeof atom === "object" || (typeof atom === "string" && atom !== ""));
   if (!isTold) return opaque;
   const isData = initial.some(({ atom }) => typeof atom === "string" || atom instanceof ListValue);
-  return isData && isReassigned(declaration) ? union([initial, only(new ObjectValue())]) : initial;
+  return isData && remember(reassigned, declaration, isReassigned)
+    ? union([initial, only(new ObjectValue())])
+    : initial;
 }
+
+const reassigned = new WeakMap<ValueDeclaration, boolean>();
 
 /** By the text of the functions that can see it: `name = …`, `name += …` or `&name`. */
 function isReassigned({ name, file }: ValueDeclaration): boolean {

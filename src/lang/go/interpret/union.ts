@@ -46,7 +46,8 @@ function distinctAlternatives(values: readonly Value[]): Alternative[] {
       distinct.push(each);
     }
   };
-  values.forEach((value) => value.forEach(add));
+  // Most exits of a function leave a variable as the one before did.
+  values.forEach((value, index) => (index === 0 || value !== values[index - 1]) && value.forEach(add));
   return distinct;
 }
 
