@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { tuneForAnalysis } from "../engine/v8-flags.js";
 import { SEVERITIES } from "../model/finding.js";
 import type { AuditOptions } from "./audit/index.js";
 import type { CheckOptions } from "./check.js";
 import type { ConfigOptions } from "./config.js";
 import { print, tell } from "./output.js";
 import type { SetupOptions } from "./setup.js";
-import { tuneForShortRun } from "./v8-flags.js";
 import { version } from "./version.js";
 
 const COULD_NOT_RUN = 2;
@@ -50,7 +50,7 @@ program
     "\nExit status: 0 for no finding at the --fail-on level, 1 for one or more, 2 if it could not run.",
   )
   .action(async (dir: string | undefined, options: CheckOptions) => {
-    tuneForShortRun();
+    tuneForAnalysis();
     exitOnCrash();
     const { check } = await import("./check.js");
     process.exitCode = await check(dir, options);
@@ -107,7 +107,7 @@ program
   .option("--config <file>", "use this config instead of .github/ctrlvet.yml")
   .option("--policy <file>", "lay the config over this policy")
   .action(async (dir: string | undefined, files: { config?: string; policy?: string }) => {
-    tuneForShortRun();
+    tuneForAnalysis();
     await (await import("./facts.js")).printFacts(dir, files);
   });
 

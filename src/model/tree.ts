@@ -31,6 +31,7 @@ export class Tree {
   readonly files: TreeFiles;
   /** What has been asked about its folders. With the paths of its files, that is all that is known of its layout. */
   readonly listings = new Map<string, Listing>();
+  #allPaths?: readonly string[];
   #folders?: Map<string, string[]>;
 
   /**
@@ -78,8 +79,8 @@ export class Tree {
     return new Tree(merged.values(), this.otherPaths, this.submodules);
   }
 
-  get #paths(): string[] {
-    return [...withoutNoting(() => this.files.keys()), ...this.otherPaths.toSorted()];
+  get #paths(): readonly string[] {
+    return (this.#allPaths ??= [...withoutNoting(() => this.files.keys()), ...this.otherPaths.toSorted()]);
   }
 
   get #index(): Map<string, string[]> {

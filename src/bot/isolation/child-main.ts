@@ -1,5 +1,6 @@
 // The program that the App's analysis processes run.
 import { review } from "../../engine/index.js";
+import { tuneForAnalysis } from "../../engine/v8-flags.js";
 import { answerParent, memoryCapBytes } from "./answer-parent.js";
 import { type Checkout, FileCache } from "./file-cache.js";
 import type { FromChild, Task, ToChild } from "./protocol.js";
@@ -27,4 +28,5 @@ async function receive(message: ToChild): Promise<FromChild | undefined> {
   return { type: "report", report, residentBytes: process.memoryUsage.rss() };
 }
 
+tuneForAnalysis();
 answerParent(receive);

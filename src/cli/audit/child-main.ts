@@ -1,10 +1,10 @@
 // The program that an audit's processes run. Each reads and checks one repository at a time, as `check` would.
 import { answerParent } from "../../bot/isolation/answer-parent.js";
 import { changesSince, ConfigError, requireHouseRules, review, rulebookOf, type Change } from "../../engine/index.js";
+import { tuneForAnalysis } from "../../engine/v8-flags.js";
 import { SourceFile, type AuditedRepository, type Revision } from "../../model/index.js";
 import { revisionOf } from "../../source/index.js";
 import { readLocalChange } from "../local-change.js";
-import { tuneForShortRun } from "../v8-flags.js";
 import type { Audited, Task } from "./task.js";
 
 type OnWarning = (text: string) => void;
@@ -47,7 +47,7 @@ async function readWorkTree(
   return { change, revision: repository ? revisionOf(repository) : { commit: null } };
 }
 
-tuneForShortRun();
+tuneForAnalysis();
 answerParent(async (task: Task): Promise<Audited> => {
   const warnings: string[] = [];
   const repository = await auditRepository(task, (text) => warnings.push(text));

@@ -133,10 +133,9 @@ function methodsInReachOf(home: GoPackage, name: string): readonly Header[] {
   return methods.length === 0 || home.isInTests ? methods : methods.filter(({ file }) => !file.package.isInTests);
 }
 
-/** A variable of the same name would show as `r :=`, `r, err :=` or `func(r *Other)`. */
+/** Something else of that name would show as `r :=`, `r, err :=`, `func(r *Other)` or `other.r.`. */
 function isReceiver({ text }: GoFunction, word: string): boolean {
   const start = `func (${word} `;
-  return (
-    text.startsWith(start) && !new RegExp(String.raw`\b${word}((, \w+)* :=| [*\w])`).test(text.slice(start.length))
-  );
+  const namesake = String.raw`\b${word}((, \w+)* :=| [*\w])|\.${word}\.`;
+  return text.startsWith(start) && !new RegExp(namesake).test(text.slice(start.length));
 }

@@ -16,6 +16,9 @@ const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n
 /** `a.b.c` that is called, with any type arguments and its parenthesis, or that ends a value; or a bracket or a comma. */
 const TOKEN = /(?<![\w.])[\w.]+(?:(?:\[[\w.*, ]*\])?\(|(?= *[,)}\n]))|[()[\]{},]/g;
 
+/** With a function literal and a type assertion. */
+const OPENS_NO_CALL = /^([([{]|func\()$|\.\($/;
+
 const mentionsByChunk = perFile(() => new Map<Chunk, readonly Mention[]>());
 
 export function mentionsIn(source: SourceFile, chunk: Chunk): readonly Mention[] {
@@ -35,7 +38,7 @@ function read(tokens: readonly string[]): Mention[] {
   /** For each open bracket, the call that it belongs to. */
   const open: ({ argumentCount: number } | undefined)[] = [];
   tokens.forEach((token, index) => {
-    if (token === "(" || token === "[" || token === "{" || token === "func(") open.push(undefined);
+    if (OPENS_NO_CALL.test(token)) open.push(undefined);
     else if (token === ")" || token === "]" || token === "}") open.pop();
     else if (token === ",") {
       const call = open.at(-1);

@@ -108,6 +108,11 @@ export function isNamedLikeContext(argument: string): boolean {
   return /ctx|context/i.test(argument);
 }
 
+/** `ctx`, `r.ctx` or `context.TODO(`, but not a part of one, such as `machineCtx.Machine`. */
+export function isNamedLikeWholeContext(argument: string): boolean {
+  return isNamedLikeContext(argument.includes("(") ? argument : argument.slice(argument.lastIndexOf(".") + 1));
+}
+
 const NAMED_LIKE_CLIENT =
   /([cC]lient|Reader|[rR]ecorder)(?<!(http\.?|HTTP)Client|(\bio\.|rand\.|[bB]ytes)Reader)(\(\))?[,)}\n]/;
 const RECEIVER = /^func \([^)]*\)/;

@@ -13,6 +13,7 @@ export {
 } from "./clients.js";
 export { callsIn, controllerOf } from "./controller.js";
 export { EffectRecorder, type Outcome } from "./effects.js";
+export { mayCarryValues } from "./carriers.js";
 export * from "./guesses.js";
 export { identify, outermostOf, perController, type GoController, type Worker } from "./identity.js";
 export { CLUSTER_API, isCoreCluster, kindOf, registeredGroupVersion } from "./kinds.js";
@@ -21,7 +22,7 @@ export { onlyMakesMessage } from "./messages.js";
 export { LibraryObserver } from "./library-observer.js";
 export { attempt } from "./limits.js";
 export type { Reconciled } from "./reconciled.js";
-export { mayBearOnRequests, mayCarryValues } from "./relevance.js";
+export { mayBearOnRequests } from "./relevance.js";
 export { RequestObserver } from "./request.js";
 export { isResultType } from "./results.js";
 export { distinctControllers, surveyControllers, type Survey } from "./survey.js";

@@ -1,48 +1,23 @@
 // Which functions a run must enter if it only lists requests. Most of a controller computes and compares.
 import {
-  elementOf,
   isUnmatched,
   leadingTo,
-  passesContext,
   outsideCallsOf,
-  perFunction,
-  resolveType,
-  underlying,
+  passesContext,
   type GoFunction,
-  type GoType,
-  type NamedType,
   type OutsideCall,
 } from "../../../lang/go/index.js";
-import { FunctionValue, isAbstract, ObjectValue, valuesIn, type Value } from "../../../lang/go/interpret/index.js";
-import { isClient } from "./clients.js";
-import { isNamedLikeContext, mentionsClient } from "./guesses.js";
-import { kindOf } from "./kinds.js";
-import { CLIENT_METHODS, isClientPackage, isRecorderMethod, libraryFunction } from "./libraries.js";
+import type { Value } from "../../../lang/go/interpret/index.js";
+import { mayCarryValues } from "./carriers.js";
+import { isNamedLikeWholeContext, mentionsClient } from "./guesses.js";
+import { CLIENT_METHODS, isRecorderMethod, libraryFunction } from "./libraries.js";
 import { requiresAtLeast } from "./version.js";
 
-/** A getter, a setter or a test of a field costs next to nothing. */
-const SHORT_FUNCTION = 200;
 const CLIENT_GO = "k8s.io/client-go";
 
 /** It may make a request, or carry what one is made with. */
 export function mayBearOnRequests(func: GoFunction, args: readonly Value[]): boolean {
-  return isCarrier(func) || mayRequest(func) || args.some(isWorthFollowing);
-}
-
-/** It may move a client, a function or an object of unknown kind to where other code finds it. */
-export function mayCarryValues(func: GoFunction, args: readonly Value[]): boolean {
-  return isCarrier(func) || args.some(isWorthFollowing);
-}
-
-const isCarrier = perFunction((func) => func.text.length <= SHORT_FUNCTION || needsItsResults(func));
-
-function isWorthFollowing(arg: Value): boolean {
-  return valuesIn(arg).some((value) =>
-    value.some(
-      ({ atom }) =>
-        atom instanceof FunctionValue || (atom instanceof ObjectValue && (atom.origin.pointee ?? isClient(atom))),
-    ),
-  );
+  return mayCarryValues(func, args) || mayRequest(func);
 }
 
 const mayRequest = leadingTo(
@@ -54,23 +29,19 @@ function mayBeRequest(caller: GoFunction, call: OutsideCall): boolean {
   const row = libraryFunction(id);
   if (row) return (row.requests ?? row.blocksOwner ?? row.wrapsClient) !== undefined;
   if (qualifier !== undefined && argumentCount >= 2 && isRecorderMethod(name)) return true;
-  const takesContext = isNamedLikeContext(firstArgument);
-  if (CLIENT_METHODS.has(name)) {
-    if (argumentCount >= 2)
-      return takesContext || (!id && (passesContext(caller, call) || mayBeOldClient(caller, call)));
-    // A lister's `Get`, or an old typed client's `Update`, has one argument.
-    const isChained = qualifier === "" && (name !== "Get" || mayUseLister(caller));
-    return argumentCount === 1 && (isChained || /lister$/i.test(qualifier ?? ""));
-  }
+  if (CLIENT_METHODS.has(name)) return mayCallClient(caller, call);
   // A variable or a field that holds a function may hold any.
-  const isPartOfContext = /\.(?!.*(ctx|context))/i.test(firstArgument) && !firstArgument.includes("(");
-  return (
-    !id &&
-    takesContext &&
-    !isPartOfContext &&
-    isUnmatched(caller, call) &&
-    (!/^[A-Z]/.test(name) || isFieldName(caller, name))
-  );
+  if (id || !isNamedLikeWholeContext(firstArgument) || !isUnmatched(caller, call)) return false;
+  return !/^[A-Z]/.test(name) || isFieldName(caller, name);
+}
+
+/** For a call that has the name of a client's method. */
+function mayCallClient(caller: GoFunction, call: OutsideCall): boolean {
+  const { id, name, qualifier, argumentCount = 0 } = call;
+  if (argumentCount >= 2) return passesContext(caller, call) || (!id && mayBeOldClient(caller, call));
+  // A lister's `Get`, or an old typed client's `Update`, has one argument.
+  const isChained = qualifier === "" && (name !== "Get" || mayUseLister(caller));
+  return argumentCount === 1 && (isChained || /lister$/i.test(qualifier ?? ""));
 }
 
 /** Typed clients took no context before client-go 0.18. Since then, a method of the repository explains such a call. */
@@ -88,40 +59,4 @@ function mayUseLister(func: GoFunction): boolean {
 
 function isFieldName({ file }: GoFunction, name: string): boolean {
   return file.package.filesMentioning(`\n\t${name} `).length > 0;
-}
-
-function needsItsResults({ file, signature }: GoFunction): boolean {
-  return (signature?.results ?? []).some(({ type }) => type && !isToldByType(resolveType(file, type)));
-}
-
-/** Whether knowing the type of a value is as good as having seen it made. */
-function isToldByType(type: GoType | undefined): boolean {
-  const base = underlying(type);
-  if (!type || !base) return false;
-  const element = elementOf(type);
-  // A run does not tell a map's entries apart, so it learns little by seeing one filled.
-  if (base.kind === "literal" && base.syntax.kind === "mapType") return isPlainData(element, new Set());
-  if (element) return element.kind === "named" && isToldByType(element);
-  return type.kind === "named" && isToldByName(type);
-}
-
-function isToldByName(type: NamedType): boolean {
-  if (type.name === "error") return true;
-  if (isAbstract(type) || isClientPackage(type.path)) return type.name === "Result";
-  const isApiType = kindOf(type)?.version !== undefined;
-  return !type.declaration || isApiType || underlying(type)?.kind === "named";
-}
-
-/** No part of it can hold a function, a client or an object of unknown kind. */
-function isPlainData(type: GoType | undefined, seen: Set<string>): boolean {
-  const base = underlying(type);
-  if (!type || !base) return false;
-  if (type.kind === "named") {
-    if (seen.has(type.id) || isToldByName(type)) return true;
-    seen.add(type.id);
-  }
-  if (base.kind === "named") return false;
-  const { file, syntax, bound } = base;
-  if (syntax.kind !== "structType") return isPlainData(elementOf(base), seen);
-  return syntax.fields.every((field) => isPlainData(resolveType(file, field.type, bound), seen));
 }

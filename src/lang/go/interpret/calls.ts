@@ -1,14 +1,6 @@
 // What a call refers to, and what comes of one that can't be followed.
 import { ALL_SCENARIOS, type Scenarios } from "../../../model/index.js";
-import {
-  candidatesFor,
-  isTypeLiteral,
-  lastName,
-  underlying,
-  type Call,
-  type GoFunction,
-  type GoSymbol,
-} from "../index.js";
+import { candidatesFor, isTypeLiteral, lastName, underlying, type Call, type GoFunction } from "../index.js";
 import { callBuiltIn, convert } from "./built-ins.js";
 import { evaluate, evaluateAll, itemOf } from "./expressions.js";
 import { enter, joinExits, type Invocation } from "./functions.js";
@@ -57,7 +49,7 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
   if (name && observer.skipsCall?.(name, call)) return [];
 
   const candidates = candidatesFor(run.frame.file, callee);
-  const library = libraryAmong(run, candidates);
+  const library = candidates.find(({ id }) => observer.isLibrary?.(id));
   const symbol = library ?? candidates[0];
   const declaration = library ? undefined : symbol?.declaration;
   if (symbol?.path === "" && !symbol.declaration) return callBuiltIn(run, symbol.name, call);
@@ -73,10 +65,6 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
     targets = choices(run, receiver, callee.name, methodsOf);
   }
   return callOneOf(run, targets, { args: argumentsOf(run, call), call, isTail, resultCount });
-}
-
-function libraryAmong({ observer }: Run, candidates: readonly GoSymbol[]): GoSymbol | undefined {
-  return candidates.length === 0 ? undefined : candidates.find(({ id }) => observer.isLibrary?.(id));
 }
 
 function methodOfSwitch(run: Run, receiver: Value, name: string): Value | undefined {

@@ -11,8 +11,8 @@ const FLAGS = [
   "--no-turbo-load-elimination",
 ];
 
-/** A check is over in seconds, too soon for most optimised code to repay its compilation, or threads their upkeep. */
-export function tuneForShortRun(): void {
+/** An analysis spreads its time over so much code that little of it repays costly compilation, or threads their upkeep. */
+export function tuneForAnalysis(): void {
   // The flags are V8's internals. They were measured on this version, and a later one may lack them.
   if (!process.version.startsWith("v20.")) return;
   for (const flag of FLAGS) setFlagsFromString(flag);
