@@ -69,15 +69,15 @@ export function isUnmatched(caller: GoFunction, call: Mention): boolean {
 /** Whether a call's first argument is named like a context, or is a variable that may have been given one. */
 export function passesContext(caller: GoFunction, { firstArgument = "" }: Mention): boolean {
   if (/ctx|context/i.test(firstArgument)) return true;
-  return /^\w+$/.test(firstArgument) && possibleContextsIn(caller).includes(firstArgument);
+  return /^\w+$/.test(firstArgument) && possibleContextsIn(caller).has(firstArgument);
 }
 
 /** `parent context.Context` or `traced, span := start(ctx)` */
 const BESIDE_CONTEXT = /\b\w+(?= context\.Context|(?:, \w+)? :?= [\w.(]*(?:[cC]ontext|[cC]tx))/g;
-const possibleContexts = new WeakMap<GoFunction, readonly string[]>();
+const possibleContexts = new WeakMap<GoFunction, ReadonlySet<string>>();
 
-function possibleContextsIn(func: GoFunction): readonly string[] {
-  return remember(possibleContexts, func, () => func.text.match(BESIDE_CONTEXT) ?? []);
+function possibleContextsIn(func: GoFunction): ReadonlySet<string> {
+  return remember(possibleContexts, func, () => new Set(func.text.match(BESIDE_CONTEXT)));
 }
 
 const callees = new WeakMap<GoFunction, ReadonlySet<GoFunction>>();
@@ -121,7 +121,7 @@ function targetsOf(caller: GoFunction, mention: Mention): readonly Header[] {
     takes(method, count) && (!takesContext(method) || method.file.package === home || passesContext(caller, mention));
   const fitting = methods.filter(fits);
   const own = fitting.filter(({ receiver, file }) => receiver === caller.receiver && file.package === home);
-  return own.length > 0 && isReceiver(caller, qualifier) ? own : fitting;
+  return own.length > 0 && qualifier === remember(receiverNames, caller, soleNameOfReceiver) ? own : fitting;
 }
 
 const isMethod = ({ receiver, file }: Header) => receiver !== undefined && isGoSource(file.path);
@@ -133,9 +133,11 @@ function methodsInReachOf(home: GoPackage, name: string): readonly Header[] {
   return methods.length === 0 || home.isInTests ? methods : methods.filter(({ file }) => !file.package.isInTests);
 }
 
-/** Something else of that name would show as `r :=`, `r, err :=`, `func(r *Other)` or `other.r.`. */
-function isReceiver({ text }: GoFunction, word: string): boolean {
-  const start = `func (${word} `;
-  const namesake = String.raw`\b${word}((, \w+)* :=| [*\w])|\.${word}\.`;
-  return text.startsWith(start) && !new RegExp(namesake).test(text.slice(start.length));
+const receiverNames = new WeakMap<GoFunction, string | undefined>();
+
+/** Undefined if anything else has that name, as in `r :=`, `r, err :=`, `func(r *Other)` or `other.r.`. */
+function soleNameOfReceiver({ text }: GoFunction): string | undefined {
+  const [start, name] = /^func \((\w+) /.exec(text) ?? [];
+  const namesake = new RegExp(String.raw`\b${name}((, \w+){0,8} :=| [*\w])|\.${name}\.`);
+  return start && !namesake.test(text.slice(start.length)) ? name : undefined;
 }

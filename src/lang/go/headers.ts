@@ -16,8 +16,10 @@ export interface Header extends WrittenHeader {
 }
 
 const PLAIN_PARAMETERS = String.raw`(?<=\()((?:[\w\s,.*]|\[[\w.*]*\]|\{\}){0,1000})\)`;
+/** Not the end of a longer name. It starts with a literal, since a search for one is many times faster. */
+const KEYWORD = String.raw`func(?<![\w\u0080-\uffff]func)`;
 /** It takes only the keyword, so that a match in a comment can't swallow the real one below it. */
-const HEADER = new RegExp(`func(?=${FUNC_HEADER_AFTER_KEYWORD}(?:${PLAIN_PARAMETERS})?)`, "g");
+const HEADER = new RegExp(`${KEYWORD}(?=${FUNC_HEADER_AFTER_KEYWORD}(?:${PLAIN_PARAMETERS})?)`, "g");
 
 function headersIn(bytes: Buffer): WrittenHeader[] {
   const found = [...bytes.toString().matchAll(HEADER)];

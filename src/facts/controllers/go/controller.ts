@@ -1,5 +1,5 @@
 // Puts a Go controller into the model. Its calls and its flow each take a run, which is made when first asked for.
-import { type Call, type GoFunction } from "../../../lang/go/index.js";
+import type { Call, GoFunction } from "../../../lang/go/index.js";
 import type { Value } from "../../../lang/go/interpret/index.js";
 import {
   apiCallsIn,

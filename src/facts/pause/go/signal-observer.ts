@@ -1,5 +1,5 @@
 // Gives each test of pause its value in each scenario. Reconcilers and predicates are both followed with this.
-import { type GoFile, type GoFunction, type GoType, type Member } from "../../../lang/go/index.js";
+import type { GoFile, GoFunction, GoType, Member } from "../../../lang/go/index.js";
 import {
   externalResults,
   memberIn,
@@ -61,7 +61,7 @@ export class SignalObserver extends RequestObserver {
     this.#onlySwitchesIn = options.onlySwitchesIn;
   }
 
-  /** Whether a call is sure to read no switch. Those that the config lists may have any name. */
+  /** By its text. The switches that a config lists may have any name, so with those every call may read one. */
   protected readsNoSwitch(func: GoFunction, args: readonly Value[]): boolean {
     const { switches, helpers } = this.#listed;
     return switches.length === 0 && helpers.length === 0 && !mayLeadToSignal(func, args);

@@ -1,5 +1,5 @@
 // The state of one way through the code.
-import { type Divergence, type Location, type Premise, type Scenarios, type Step } from "../../../model/index.js";
+import type { Divergence, Location, Premise, Scenarios, Step } from "../../../model/index.js";
 import type { Store } from "./store.js";
 import type { Switches } from "./switches.js";
 import type { Truth } from "./truth.js";
