@@ -10,6 +10,7 @@ test("it finds what `includes` finds, before and after it has built its filter",
       ...markers,
       content,
       ...[0, 1, 2, 3, 4].flatMap((start) => [5, 7, 8].map((length) => content.substr(start, length))),
+      content.slice(-5),
       content.slice(-7),
     ];
     expect(all.map((marker) => search.holds(marker))).toEqual(all.map((marker) => content.includes(marker)));

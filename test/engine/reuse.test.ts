@@ -140,8 +140,7 @@ describe("a push runs again", () => {
     // The CLI runs every task for the head, and then just these for the base.
     const ofCli = await tasksOf(() => reviewOnly(files, head));
     const ofBase = ofCli.slice(ofCli.length / 2);
-    if (expected.length > 0)
-      expect([...new Set(ofBase.filter(({ wasRun }) => wasRun).map(nameOf))].sort()).toEqual(expected);
+    expect([...new Set(ofBase.filter(({ wasRun }) => wasRun).map(nameOf))].sort()).toEqual(expected);
   });
 });
 

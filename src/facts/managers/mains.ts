@@ -84,11 +84,11 @@ function placesOfInits(scan: Scan, folder: string): { path: string; id: string }
   return inits.map(({ file, chunk }) => ({ path: file.path, id: chunk.id }));
 }
 
-function initsOf({ files, folder }: GoPackage): GoFunction[] {
-  const inits = files
-    .filter(({ source }) => source.mentions("func init("))
+function initsOf(home: GoPackage): GoFunction[] {
+  const inits = home
+    .filesMentioning("func init(")
     .flatMap((file) => file.functions.filter(({ name, receiver }) => name === "init" && !receiver));
   // Nearly all that an API package does in `init` is to list its own types for its `AddToScheme`.
-  const isApiPackage = /(^|\/)v\d\w*$/.test(folder);
+  const isApiPackage = /(^|\/)v\d\w*$/.test(home.folder);
   return isApiPackage ? inits.filter((init) => init.mentions(/AddToScheme\(|Install\(/)) : inits;
 }

@@ -111,10 +111,8 @@ export function* usersOf(target: Code, packages: Iterable<GoPackage>): Iterable<
   const word = new RegExp(String.raw`${isMethod ? String.raw`\.\s*` : String.raw`(?<!\w)`}${target.name}(?!\w)`);
 
   for (const each of isExported(target.name) ? packages : [home]) {
-    for (const code of each
-      .filesMentioning(target.name)
-      .filter(canSee)
-      .flatMap((file) => codeIn(file, target.name))) {
+    const files = each.filesMentioning(target.name).filter(canSee);
+    for (const code of files.flatMap((file) => codeIn(file, target.name))) {
       if (code !== target && (code.kind !== "func" || code.mentions(word)) && mayUse(code, target)) yield code;
     }
   }

@@ -6,8 +6,9 @@ import {
   externalResults,
   FunctionValue,
   ListValue,
-  ObjectValue,
+  mayBeFunction,
   objectsIn,
+  ObjectValue,
   only,
   receiversOf,
   valuesIn,
@@ -87,7 +88,7 @@ export class Schemes {
     const { file, func } = run.frame;
     const symbol = symbolOf(file, syntax);
     if (symbol) return isPackageAdder(symbol) ? [only(new PackageAdder(symbol, { file, func, syntax }))] : undefined;
-    const isDeclared = value.some(({ atom }) => atom instanceof FunctionValue);
+    const isDeclared = mayBeFunction(value);
     const builder = syntax.name === "AddToScheme" && !isDeclared ? builderOf(run, syntax) : undefined;
     return builder && [only(new BuilderAdder(builder))];
   }

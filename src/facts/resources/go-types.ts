@@ -13,7 +13,7 @@ export function resourcesOfTypes(scan: Scan, groupFiles: readonly SourceFile[]):
   const program = loadGo(scan);
   const packages = new Set(groupFiles.map((source) => program.file(source).package));
   return [...packages].flatMap((home) => {
-    const types = home.files.filter(({ source }) => source.mentions("TypeMeta")).flatMap(objectTypesIn);
+    const types = home.filesMentioning("TypeMeta").flatMap(objectTypesIn);
     // They all have one group, so only one is parsed.
     const first = types[0] && home.lookUp(types[0].kind);
     const group = first?.kind === "type" ? kindOf(declaredType(first))?.group : undefined;

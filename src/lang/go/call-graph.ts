@@ -115,7 +115,7 @@ function targetsOf(caller: GoFunction, mention: Mention): readonly Header[] {
   // A variable may hide an import, as `scope` often does. Nothing outside its package can be a method value here.
   const isPrivate = count === undefined || !/^[A-Z]/.test(name);
   const methods = isPrivate ? home.headersNamed(name).filter(isMethod) : methodsInReachOf(home, name);
-  if (count === undefined || methods.length === 0) return methods;
+  if (count === undefined) return methods;
   // A context may go by any name, so its lack rules out only the namesakes in other packages.
   const fits = (method: Header) =>
     takes(method, count) && (!takesContext(method) || method.file.package === home || passesContext(caller, mention));
@@ -130,7 +130,7 @@ const isFunction = ({ receiver, file }: Header) => receiver === undefined && isG
 /** Shipped code calls nothing in a folder of tests. */
 function methodsInReachOf(home: GoPackage, name: string): readonly Header[] {
   const methods = home.program.methodHeadersNamed(name);
-  return methods.length === 0 || home.isInTests ? methods : methods.filter(({ file }) => !file.package.isInTests);
+  return home.isInTests ? methods : methods.filter(({ file }) => !file.package.isInTests);
 }
 
 const receiverNames = new WeakMap<GoFunction, string | undefined>();

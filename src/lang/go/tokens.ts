@@ -27,7 +27,7 @@ const ENDS_STATEMENT = new Set("name number string rune break continue fallthrou
 
 const NAME = /[\w\u0080-\uffff]+/y;
 const NUMBER = /0[xX](?:[pP][+-]|[\w.])*|\.?\d(?:[eE][+-]|[\w.])*/y;
-const OPERATOR = /<-|&&|\|\||\+\+|--|\.\.\.|(?:<<|>>|&\^|[-+*/%&|^<>=!:])=?|[~()[\]{},;.]/y;
+const OPERATOR = /<-|&&|\|\||\+\+|--|\.\.\.|(?:<<|>>|&\^|[-+*/%&|^<>=!:])=?|[~.]/y;
 const QUOTED = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'(?:[^'\\\n]|\\.)+'|`[^`]*`/y;
 
 const NEWLINE = 10;

@@ -6,9 +6,9 @@ import {
   callValue,
   execute,
   Frame,
-  FunctionValue,
-  ObjectValue,
+  mayBeFunction,
   objectsIn,
+  ObjectValue,
   only,
   stringIn,
   truthOf,
@@ -75,7 +75,7 @@ export class Filters {
       return { scenarios: this.run.path.scenarios, dropsCertificates: true };
     }
     const predicate = args.at(-1);
-    if (!predicate?.some(({ atom }) => atom instanceof FunctionValue)) return undefined;
+    if (!predicate || !mayBeFunction(predicate)) return undefined;
     if (!dropsMatches && !KEEPS_MATCHES.test(name)) return undefined;
     const dropped = () => {
       const { yes, no } = truthOf(callValue(this.run, predicate, [], false)[0] ?? unknown());

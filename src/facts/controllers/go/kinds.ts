@@ -87,8 +87,8 @@ export function registeredGroupVersion(home: GoPackage): { group?: string; versi
   return { group: groupVersionField(home, "Group") ?? groupMarker(home), version: groupVersionField(home, "Version") };
 }
 
-function groupMarker({ files }: GoPackage): string | undefined {
-  const marked = files.filter(({ source }) => source.mentions("+groupName"));
+function groupMarker(home: GoPackage): string | undefined {
+  const marked = home.filesMentioning("+groupName");
   return marked.map(({ source }) => /\+groupName:?="?([\w.-]+)/.exec(source.text)?.[1]).find(Boolean);
 }
 

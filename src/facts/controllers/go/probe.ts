@@ -1,6 +1,6 @@
 // A short run that follows only the request itself, and whatever it takes to learn the reconciled type.
 import { someNode, type GoFunction } from "../../../lang/go/index.js";
-import { FunctionValue, objectsIn, type Atom, type Value } from "../../../lang/go/interpret/index.js";
+import { FunctionValue, mayBeFunction, objectsIn, type Atom, type Value } from "../../../lang/go/interpret/index.js";
 import { RequestObserver } from "./request.js";
 
 export class Probe extends RequestObserver {
@@ -26,7 +26,7 @@ export class Probe extends RequestObserver {
       const cell = node.kind === "name" && node.local && outer.ownerOf(node.local)?.locals.get(node.local);
       const value = cell ? this.run.read(cell) : [];
       // A captured function may have captured it in turn.
-      return this.isRequest(value) || value.some((each) => each.atom instanceof FunctionValue);
+      return this.isRequest(value) || mayBeFunction(value);
     });
   }
 }

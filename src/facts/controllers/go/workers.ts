@@ -89,7 +89,7 @@ function isQueue(func: GoFunction, expression: Expression): boolean {
   const member = type && memberOf(type, "Get");
   if (member?.kind === "external") return member.owners.some(({ path }) => path === WORKQUEUE);
   // A queue of the repository's own making, or one whose type is not written.
-  return func.mentions(".Done(") && func.file.package.files.some(({ source }) => source.mentions(WORKQUEUE));
+  return func.mentions(".Done(") && func.file.package.filesMentioning(WORKQUEUE).length > 0;
 }
 
 /** The one call that handles a key. Without one, the function handles its keys itself. */

@@ -1,6 +1,6 @@
 // Which calls a run follows. Following them all would cost many times what the rest of a check does.
 import type { GoFunction } from "../../../lang/go/index.js";
-import { FunctionValue, valuesIn, type Run, type Value } from "../../../lang/go/interpret/index.js";
+import { mayBeFunction, valuesIn, type Run, type Value } from "../../../lang/go/interpret/index.js";
 import { DELETING, NEW_OBJECT, spellLocation, type Step } from "../../../model/index.js";
 import { framesUpFrom } from "./add-sites.js";
 import { mayAnswerDeletion, mayStoreInVain, mayTouchFinalizer, mayWrite } from "./marks.js";
@@ -72,7 +72,7 @@ export class Reach {
 }
 
 function holdsFunction(arg: Value): boolean {
-  return valuesIn(arg).some((value) => value.some(({ atom }) => atom instanceof FunctionValue));
+  return valuesIn(arg).some(mayBeFunction);
 }
 
 /** `func (s *Scope) Object() client.Object { return s.Machine }` */

@@ -68,7 +68,7 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
 }
 
 function methodOfSwitch(run: Run, receiver: Value, name: string): Value | undefined {
-  const isSwitch = run.switches.on !== 0 && receiver.some(({ atom }) => atom === NON_ZERO);
+  const isSwitch = receiver.some(({ atom }) => atom === NON_ZERO);
   const unresolved = isSwitch ? throughUnresolved(run, name, receiver) : undefined;
   return unresolved && unknown({ unresolved });
 }
@@ -123,7 +123,6 @@ function choices(run: Run, value: Value, name: string, targets: typeof targetsOf
     for (const target of targets(run, atom, name))
       all.push({ choice: target.choice, scenarios: target.scenarios & scenarios });
   }
-  if (all.every(({ choice }) => choice instanceof FunctionValue)) return all;
   // Calls that are not followed look alike, so one of them will do.
   const external = all.filter((target): target is Choice<ExternalTarget> => !(target.choice instanceof FunctionValue));
   const scenarios = external.reduce((sum, target) => sum | target.scenarios, 0);
@@ -232,16 +231,11 @@ function callExternal(run: Run, target: ExternalTarget, invocation: Invocation):
   if (known) return known;
 
   let unresolved = receiver?.origin.unresolved?.exceptAsError ? undefined : receiver?.origin.unresolved;
-  args.forEach((arg) => {
+  for (const arg of args) {
     unresolved ??= throughUnresolved(run, name, arg);
-    if (!arg.some(isPointer)) return;
     for (const { origin } of objectsIn(arg)) if (origin.pointee) run.write(origin.pointee, unknown());
-  });
+  }
   return externalResults(call, unresolved);
-}
-
-function isPointer({ atom }: Alternative): boolean {
-  return atom instanceof ObjectValue && atom.origin.pointee !== undefined;
 }
 
 /** Results of which nothing is known but their call. */

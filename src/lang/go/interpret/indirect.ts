@@ -73,7 +73,7 @@ const implementations = perMember((type, name): GoFunction[] => {
   const home = type.declaration?.file.package;
   const marker = `) ${name}(${wantedArity.startsWith("0 ") ? ")" : ""}`;
   // An interface that is implemented beside its declaration is seldom implemented elsewhere too.
-  const near = implementationsIn(home?.files.filter(({ source }) => source.mentions(marker)) ?? []);
+  const near = implementationsIn(home?.filesMentioning(marker) ?? []);
   if (near.length > 0 || !home || !isExported(name)) return near;
   return implementationsIn(home.program.filesWithMethod(name).filter(({ source }) => source.mentions(marker)));
 });

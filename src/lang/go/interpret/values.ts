@@ -273,7 +273,7 @@ export function only(atom: Atom): Value {
 }
 
 export function unknown(origin?: Origin): Value {
-  return [alternativeOf(new ObjectValue(origin), ALL_SCENARIOS)];
+  return only(new ObjectValue(origin));
 }
 
 /** A switch that is on in these scenarios, and off in the others. */
@@ -290,7 +290,7 @@ export function within(value: Value, scenarios: Scenarios): Value {
 }
 
 export function objectsIn(value: Value | undefined): ObjectValue[] {
-  const sole = value?.length === 1 ? value[0]?.atom : undefined;
+  const sole = soleAtom(value);
   if (sole !== undefined) return sole instanceof ObjectValue ? [sole] : [];
   const objects: ObjectValue[] = [];
   for (const { atom } of value ?? []) if (atom instanceof ObjectValue) objects.push(atom);
