@@ -41,8 +41,8 @@ export class Frame {
   readonly caller: Frame | undefined;
   /** The call that entered it, if the code spells one out. */
   readonly call: Call | undefined;
-  /** The calls that lead to it, outermost first. */
-  readonly via: readonly Location[];
+  /** The line of that call. */
+  readonly calledAt: number | undefined;
   /** For the initialiser of a constant. */
   readonly iota: number | undefined;
 
@@ -55,11 +55,12 @@ export class Frame {
   statement: Statement | undefined = undefined;
   /** A closure or a pointer may keep its variables alive after it returns. */
   isCaptured = false;
+  private knownVia: readonly Location[] | undefined = undefined;
 
   constructor(
     readonly file: GoFile,
     known: Partial<
-      Pick<Frame, "func" | "syntax" | "outer" | "types" | "isTail" | "caller" | "call" | "via" | "iota">
+      Pick<Frame, "func" | "syntax" | "outer" | "types" | "isTail" | "caller" | "call" | "calledAt" | "iota">
     > = {},
   ) {
     this.func = known.func;
@@ -69,8 +70,15 @@ export class Frame {
     this.isTail = known.isTail ?? false;
     this.caller = known.caller;
     this.call = known.call;
-    this.via = known.via ?? [];
+    this.calledAt = known.calledAt;
     this.iota = known.iota;
+  }
+
+  /** The calls that lead to it, outermost first. */
+  get via(): readonly Location[] {
+    const { caller, call, calledAt: line } = this;
+    if (!caller || line === undefined) return (this.knownVia ??= []);
+    return (this.knownVia ??= call ? [...caller.via, caller.file.at({ line })] : caller.via);
   }
 
   /** This frame or, for a variable that a closure has captured, the one around it that holds it. */

@@ -43,15 +43,24 @@ export interface Invocation {
 /** A function that is handed another may call itself this deep, as a chain of middleware does. */
 const MAX_RECURSION = 3;
 
-export function enter(run: Run, { target }: FunctionValue, { args, call, isTail }: Invocation): readonly Value[] {
-  const { frame: caller } = run;
-  const via = call ? caller.via.concat(run.at) : caller.via;
+export function enter(run: Run, { target }: FunctionValue, invocation: Invocation): readonly Value[] {
+  const { args, call, isTail, resultCount } = invocation;
+  const { frame: caller, line: calledAt } = run;
   if ("literal" in target) {
     const { literal: syntax, file, outer } = target;
     // Another run may have made the closure, but its lines are in this run's steps.
     if (wantsInputs() && !outer.func?.syntax) file.source.noteWhole();
-    const frame = new Frame(file, { func: outer.func, syntax, outer, types: outer.types, isTail, caller, call, via });
-    return visit(run, frame, syntax, parametersOf(syntax, args, call));
+    const frame = new Frame(file, {
+      func: outer.func,
+      syntax,
+      outer,
+      types: outer.types,
+      isTail,
+      caller,
+      call,
+      calledAt,
+    });
+    return visit(run, frame, syntax, parametersOf(syntax, args, call), resultCount);
   }
 
   const { func, typeArgs } = target;
@@ -61,7 +70,7 @@ export function enter(run: Run, { target }: FunctionValue, { args, call, isTail 
   const given = isMethodExpression ? args.slice(1) : args;
   const values = given.map(({ value }) => value);
   if (run.observer.shouldEnter?.(func, values, receiver) === false)
-    return resultsByType(func.file, () => func.signature, undefined);
+    return resultsByType(func.file, () => func.signature, undefined, resultCount);
 
   const { syntax } = func;
   if (!syntax) {
@@ -72,8 +81,8 @@ export function enter(run: Run, { target }: FunctionValue, { args, call, isTail 
   }
   run.observer.entered?.(func, values);
   const types = typeArgumentsOf(syntax, typeArgs, values);
-  const frame = new Frame(func.file, { func, syntax, outer: undefined, types, isTail, caller, call, via });
-  return visit(run, frame, syntax, parametersOf(syntax, given, call), receiver);
+  const frame = new Frame(func.file, { func, syntax, outer: undefined, types, isTail, caller, call, calledAt });
+  return visit(run, frame, syntax, parametersOf(syntax, given, call), resultCount, receiver);
 }
 
 /** The value of each parameter. A variadic one gets a list of the remaining arguments. */
@@ -101,7 +110,14 @@ function typeArgumentsOf(
 }
 
 /** Follows the call unless `Visits` rules it out. A call that is left out and may have done something leaves a step. */
-function visit(run: Run, frame: Frame, syntax: Func, args: readonly Value[], receiver?: Value): readonly Value[] {
+function visit(
+  run: Run,
+  frame: Frame,
+  syntax: Func,
+  args: readonly Value[],
+  resultCount: number,
+  receiver?: Value,
+): readonly Value[] {
   const { visits, budget, effectCount, switchReads } = run;
   const history = visits.historyOf(syntax, run.path.scenarios);
   const signature = once(() => signatureOf(run, [receiver ?? [], ...args]));
@@ -121,7 +137,7 @@ function visit(run: Run, frame: Frame, syntax: Func, args: readonly Value[], rec
     if (decision === "too many")
       run.recordUnresolved(`it calls ${name} in too many ways to follow`, ["call", "branch"]);
     else if (history.hadEffects) run.recordUnresolved(`it calls ${name} again, which is not followed`, ["branch"]);
-    return resultsByType(frame.file, () => syntax, frame.types);
+    return resultsByType(frame.file, () => syntax, frame.types, resultCount);
   }
 
   const { spent } = budget;
@@ -143,13 +159,20 @@ function affectsResult(run: Run, arg: Value): boolean {
   return valuesIn(arg).some(mayBeFunction);
 }
 
-/** We don't know how many results there are without the syntax, but no call is asked for more than four. */
-function resultsByType(file: GoFile, syntax: () => Func | undefined, types: TypeArguments | undefined): Value[] {
+/** For a call that is not followed. */
+function resultsByType(
+  file: GoFile,
+  syntax: () => Func | undefined,
+  types: TypeArguments | undefined,
+  count: number,
+): Value[] {
   const typeAt = (index: number) => {
     const written = syntax()?.results[index]?.type;
     return written && resolveType(file, written, types);
   };
-  return [0, 1, 2, 3].map((index) => unknown({ type: () => typeAt(index) }));
+  const results: Value[] = [];
+  for (let index = 0; index < Math.max(count, 1); index++) results.push(unknown({ type: () => typeAt(index) }));
+  return results;
 }
 
 function follow(run: Run, syntax: Func, args: readonly Value[], receiver: Value | undefined): readonly Value[] {
@@ -161,8 +184,10 @@ function follow(run: Run, syntax: Func, args: readonly Value[], receiver: Value 
 
   execute(run, syntax.body);
   if (run.path.scenarios) frame.exits.push({ path: run.path, values: [] });
+  // Unless a deferred call reads them, its variables need not even be joined.
+  if (!frame.isCaptured && frame.deferred.length === 0) run.forget(frame);
   const results = runDeferred(run, joinExits(run, origin, frame.exits));
-  if (!frame.isCaptured) run.forget(frame);
+  if (!frame.isCaptured && frame.deferred.length > 0) run.forget(frame);
   run.path = withAssumptions(run.path, origin.assumptions);
   return results;
 }

@@ -89,3 +89,8 @@ export function divergencesAtJoin(
   }
   return merged;
 }
+
+/** The premises that hold after a join. */
+export function sharedPremises(paths: readonly Path[]): Path["premises"] {
+  return paths[0]?.premises?.filter((each) => paths.every(({ premises }) => premises?.includes(each)));
+}

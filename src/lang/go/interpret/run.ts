@@ -20,6 +20,7 @@ import {
   divergencesAtBranch,
   divergencesAtJoin,
   inScenarios,
+  sharedPremises,
   withStore,
   type OpenStep,
   type Path,
@@ -42,8 +43,8 @@ export function newBudget(): Budget {
 /** What outlives a run, so that a later one can go on with the objects that it built. */
 export interface Heap {
   readonly globals: ReadonlyMap<string, Cell>;
-  /** The cells that have a slot. All runs on one heap number them together. */
-  readonly cells: Cell[];
+  /** The cells that have a slot, but for those of calls that have ended. All runs on one heap number them together. */
+  readonly cells: (Cell | undefined)[];
   readonly store: Store;
 }
 
@@ -79,7 +80,7 @@ export class Run {
   effectCount = 0;
   /** Counts reads of a switch likewise. The observer adds to it. */
   switchReads = 0;
-  readonly #cells: Cell[];
+  readonly #cells: Heap["cells"];
 
   constructor(
     readonly observer: Observer,
@@ -132,15 +133,13 @@ export class Run {
     this.path = withStore(this.path, save(this.path.store, cell.slot, value));
   }
 
-  /** Drops what was assigned to the variables of a call that has ended, so that later joins pass over them. */
+  /** Lets later joins pass over the variables of a call that has ended. */
   forget({ locals, deferred }: Frame): void {
-    let { store } = this.path;
     const drop = ({ slot }: Cell) => {
-      if (slot !== undefined && load(store, slot)) store = save(store, slot, undefined);
+      if (slot !== undefined) this.#cells[slot] = undefined;
     };
     locals.forEach(drop);
     deferred.forEach(({ isRegistered }) => drop(isRegistered));
-    if (store !== this.path.store) this.path = withStore(this.path, store);
   }
 
   /** Adds a step to the current path. */
@@ -209,7 +208,7 @@ export class Run {
     const divergences = divergencesAtJoin(origin, paths, scenarios, this.switches);
     const last = this.onlyLists ? origin.last : this.#addStep(JOIN, this.at, scenarios, divergences);
     if (!this.onlyLists) for (const step of new Set(paths.map((path) => path.last))) step.next.push(last);
-    const premises = paths[0]?.premises?.filter((each) => paths.every((path) => path.premises?.includes(each)));
+    const premises = sharedPremises(paths);
     this.path = { scenarios, divergences, store: undefined, assumptions: origin.assumptions, premises, last };
     this.path = withStore(this.path, this.#mergeStores(paths));
     return refined;
@@ -219,24 +218,20 @@ export class Run {
     const stores = paths.map(({ store }) => store);
     if (stores.every((each) => each === stores[0])) return stores[0];
     return combine(stores, (slot, assigned) => {
+      const cell = this.#cells[slot];
+      if (!cell) return undefined;
       this.budget.spend();
-      const values = assigned.map((value) => value ?? this.#cells[slot]?.initial ?? []);
+      const values = assigned.map((value) => value ?? cell.initial);
       return this.mergeValues(values, paths);
     });
   }
 
   /** One value from those on each of the paths that have just been joined. */
   mergeValues(values: readonly Value[], paths: readonly Path[]): Value {
-    const { last: join, scenarios: joined } = this.path;
+    const { last: join } = this.path;
     const refined = this.observer.refineValues?.(values, paths) ?? values;
-    const parts = paths.map(({ scenarios, last }, index) => {
-      const value = asPartOf(joined, refined[index] ?? [], scenarios);
-      if (!this.tracksPaths || last === join) return value;
-      return value.map((each) =>
-        withProvenance(each, [{ join, entries: [{ from: last, given: this.#ifOwn(each.provenance) }] }]),
-      );
-    });
-    const merged = union(parts);
+    const isPlain = !this.tracksPaths && paths.every(isInAllScenarios);
+    const merged = union(isPlain ? refined : paths.map((path, index) => this.#asPartOf(refined[index] ?? [], path)));
     for (const { atom } of merged) if (atom instanceof ListValue) this.budget.spend(atom.items.length >> 2);
     if (!this.tracksPaths) return merged;
     // One provenance for each alternative keeps a search's states few. A sole alternative needs none.
@@ -246,6 +241,16 @@ export class Run {
       if (!provenance || provenance.length === 1 || !provenance.every((part) => part.join === join)) return each;
       return withProvenance(each, [{ join, entries: provenance.flatMap(({ entries }) => entries) }]);
     });
+  }
+
+  /** A value on one of the paths that have just been joined, as it stands after the join. */
+  #asPartOf(value: Value, { scenarios, last }: Path): Value {
+    const { last: join, scenarios: joined } = this.path;
+    const part = asPartOf(joined, value, scenarios);
+    if (!this.tracksPaths || last === join) return part;
+    return part.map((each) =>
+      withProvenance(each, [{ join, entries: [{ from: last, given: this.#ifOwn(each.provenance) }] }]),
+    );
   }
 
   /** A value on the heap may remember the paths of the run that made it, which say nothing of ours. */
@@ -277,8 +282,12 @@ export class Run {
   }
 }
 
-function releaseSlots(cells: Cell[], first: number): void {
-  for (const cell of cells.splice(first)) cell.slot = undefined;
+function releaseSlots(cells: Heap["cells"], first: number): void {
+  for (const cell of cells.splice(first)) if (cell) cell.slot = undefined;
+}
+
+function isInAllScenarios({ scenarios }: Path): boolean {
+  return scenarios === ALL_SCENARIOS;
 }
 
 function isTaken({ scenarios }: Path): boolean {

@@ -16,7 +16,7 @@ export function load(store: Store, slot: number): Value | undefined {
   return node as Value | undefined;
 }
 
-export function save(store: Store, slot: number, value: Value | undefined, shift = TOP): Store {
+export function save(store: Store, slot: number, value: Value, shift = TOP): Store {
   const copy = store?.slice() ?? [];
   const index = (slot >> shift) % WIDTH;
   copy[index] = shift === 0 ? value : save(copy[index] as Store, slot, value, shift - BITS);
@@ -26,7 +26,7 @@ export function save(store: Store, slot: number, value: Value | undefined, shift
 /** One store from several. `settle` is asked about each slot on which they disagree. */
 export function combine(
   stores: readonly Store[],
-  settle: (slot: number, values: readonly (Value | undefined)[]) => Value,
+  settle: (slot: number, values: readonly (Value | undefined)[]) => Value | undefined,
   prefix = 0,
   shift = TOP,
 ): Store {
