@@ -23,9 +23,9 @@ export function mayCarryValues(func: GoFunction, args: readonly Value[]): boolea
   return isCarrier(func) || args.some(isWorthFollowing);
 }
 
-const isCarrier = perFunction((func) => func.text.length <= SHORT_FUNCTION || needsItsResults(func));
+export const isCarrier = perFunction((func) => func.text.length <= SHORT_FUNCTION || needsItsResults(func));
 
-function isWorthFollowing(arg: Value): boolean {
+export function isWorthFollowing(arg: Value): boolean {
   return valuesIn(arg).some((value) =>
     value.some(
       ({ atom }) =>

@@ -7,12 +7,13 @@ import {
   isCertain,
   ListValue,
   objectsIn,
+  ObjectValue,
   soleAtom,
   spellingOf,
   unknown,
+  type Alternative,
   type ExternalCall,
   type Item,
-  type ObjectValue,
   type Run,
   type UnresolvedTest,
   type Value,
@@ -25,6 +26,7 @@ import { guessWrites, isNamedInert, isWritingHttpRequest, looksRemote, staysInMe
 import { eventCallsOf, ownerCallsOf } from "./implied-calls.js";
 import { itemKindOf, kindOfObject, upstreamTypeOf } from "./kinds.js";
 import {
+  CLIENT_METHODS,
   isBuiltInFinalizer,
   isClientPackage,
   isClusterApiHelper,
@@ -77,6 +79,7 @@ export class EffectRecorder {
   }
 
   assigned(owner: ObjectValue, name: string, value: Value | undefined): void {
+    if (this.run.onlyLists) return;
     const edits = editsThrough(owner, name);
     for (const edit of edits) this.#edits.note(edit, this.run.path.scenarios);
     // The holder of `m.Data.Finalizers` may look like a Secret, but the edit is the reconciled object's.
@@ -91,6 +94,7 @@ export class EffectRecorder {
   #callLibrary(call: ExternalCall, row: LibraryFunction): readonly Value[] | undefined {
     const { run } = this;
     const { edits, finalizer, requests, snapshots, sparesDeleted } = row;
+    if (run.onlyLists) return requests && this.#requestThrough(call, requests);
     const objectsAt = (position: number) => objectsIn(call.args[position]);
     const origin = run.path;
     const [spared, affected] = sparesDeleted ? run.branch({ yes: -1, no: ~DELETING }, call.at.line) : [];
@@ -125,7 +129,7 @@ export class EffectRecorder {
   /** Tells whether it recorded the call as external. */
   #callOther(call: ExternalCall): boolean {
     const { id = "", name, receiver, args } = call;
-    if (isNamedInert(name)) return false;
+    if (isNamedInert(name) || (this.run.onlyLists && !this.#mayBearOnList(call))) return false;
     const packages = receiver ? packagesOf(receiver, name) : [packageOf(id)];
     const request = clientCallOf(call, packages);
     if (request) {
@@ -159,6 +163,13 @@ export class EffectRecorder {
     return true;
   }
 
+  /** A list of requests shows no other call, unless that may hide some. */
+  #mayBearOnList({ name, args, isUnresolved }: ExternalCall): boolean {
+    const isNotable = ({ atom }: Alternative) =>
+      atom instanceof ObjectValue && (atom === this.reconciled?.request || isClient(atom));
+    return CLIENT_METHODS.has(name) || isUnresolved === true || args.some((arg) => arg.some(isNotable));
+  }
+
   /** One step for each kind that the object may be of. */
   #recordRequest(request: ClientCall, { at, name, id }: ExternalCall, isBookkeeping: boolean): void {
     const { run, reconciled } = this;
@@ -190,13 +201,14 @@ export class EffectRecorder {
         premises,
       };
       run.record({ type: "api", call }, at);
-      if (isBookkeeping && isWrite(call)) for (const func of run.visits.stack) this.#bookkeepers.add(func);
+      if (isBookkeeping && isWrite(call) && !run.onlyLists)
+        for (const func of run.visits.stack) this.#bookkeepers.add(func);
     }
   }
 
   /** The reconciled object's finalizers and status, and anyone's owner references, are only bookkeeping. */
   #isBookkeeping({ verb, objects, subresource, isPatchHelper }: ClientCall): boolean {
-    if (verb !== "update" && verb !== "patch") return false;
+    if ((verb !== "update" && verb !== "patch") || this.run.onlyLists) return false;
     if (subresource && subresource !== "status") return false;
     const { scenarios } = this.run.path;
     return objects.every((object) => {

@@ -4,11 +4,12 @@ import {
   leadingTo,
   outsideCallsOf,
   passesContext,
+  perFunction,
   type GoFunction,
   type OutsideCall,
 } from "../../../lang/go/index.js";
 import type { Value } from "../../../lang/go/interpret/index.js";
-import { mayCarryValues } from "./carriers.js";
+import { isCarrier, isWorthFollowing } from "./carriers.js";
 import { isNamedLikeWholeContext, mentionsClient } from "./guesses.js";
 import { CLIENT_METHODS, isRecorderMethod, libraryFunction } from "./libraries.js";
 import { requiresAtLeast } from "./version.js";
@@ -17,8 +18,10 @@ const CLIENT_GO = "k8s.io/client-go";
 
 /** It may make a request, or carry what one is made with. */
 export function mayBearOnRequests(func: GoFunction, args: readonly Value[]): boolean {
-  return mayCarryValues(func, args) || mayRequest(func);
+  return mayBearWhateverItGets(func) || args.some(isWorthFollowing);
 }
+
+const mayBearWhateverItGets = perFunction((func) => mentionsClient(func.text) || isCarrier(func) || mayRequest(func));
 
 const mayRequest = leadingTo(
   (func) => mentionsClient(func.text) || outsideCallsOf(func).some((call) => mayBeRequest(func, call)),

@@ -12,7 +12,7 @@ import {
   type TypeArguments,
 } from "../index.js";
 import type { Path } from "./path.js";
-import type { Cell, Value } from "./values.js";
+import { type Cell, type ObjectValue, type Value } from "./values.js";
 
 /** A path that leaves a function, and its results. */
 export interface Exit {
@@ -55,6 +55,8 @@ export class Frame {
   statement: Statement | undefined = undefined;
   /** A closure or a pointer may keep its variables alive after it returns. */
   isCaptured = false;
+  /** In a run that only lists, it stands for every error that the function returns. */
+  anyError: ObjectValue | undefined = undefined;
   private knownVia: readonly Location[] | undefined = undefined;
 
   constructor(

@@ -2,6 +2,7 @@ import type { Expression, If, Statement, Switch } from "../index.js";
 import { executeAssignment } from "./assignments.js";
 import { defer } from "./deferred.js";
 import { asType, evaluate, evaluateAll, hasType } from "./expressions.js";
+import { type Frame } from "./frame.js";
 import { breakTo, catching, continueTo, FALLTHROUGH, jump, targetsFor } from "./jumps.js";
 import { executeLoop } from "./loops.js";
 import { assume } from "./narrowing.js";
@@ -9,7 +10,17 @@ import { equal } from "./operators.js";
 import { withAssumptions, type Path } from "./path.js";
 import type { Run } from "./run.js";
 import { EITHER, or, truthOf, type Truth } from "./truth.js";
-import { unknown, type UnresolvedTest, type Value } from "./values.js";
+import {
+  alternativeOf,
+  isNonZero,
+  ObjectValue,
+  only,
+  unknown,
+  ZERO,
+  type Alternative,
+  type UnresolvedTest,
+  type Value,
+} from "./values.js";
 import { declare, readLocal } from "./variables.js";
 
 export function execute(run: Run, statements: readonly (Statement | undefined)[]): void {
@@ -78,8 +89,21 @@ function executeReturn(run: Run, written: readonly Expression[]): void {
   run.line = line;
   if (!run.path.scenarios) return;
   run.observer.returned?.(values);
-  frame.exits.push({ path: run.path, values });
+  frame.exits.push({ path: run.path, values: run.onlyLists ? withPlainError(frame, values) : values });
   run.endPath();
+}
+
+/** Which error a function returns chooses no request. One stands for them all, and so its callers have few to test. */
+function withPlainError(frame: Frame, values: readonly Value[]): readonly Value[] {
+  const position = (frame.syntax?.results.length ?? 0) - 1;
+  const type = frame.syntax?.results[position]?.type;
+  if (type?.kind !== "name" || type.name !== "error") return values;
+  const anyError = (frame.anyError ??= new ObjectValue());
+  const plain = (each: Alternative) =>
+    each.atom === ZERO ? each : alternativeOf(anyError, each.scenarios, undefined, isNonZero(each));
+  const results = values.slice();
+  results[position] = values[position]?.map(plain) ?? only(anyError);
+  return results;
 }
 
 function returnedValues(run: Run, written: readonly Expression[]): readonly Value[] {
