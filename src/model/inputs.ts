@@ -119,14 +119,19 @@ export interface Recorded<T> {
 
 /** What the work reads counts for the computation around it too, even if it throws. */
 export function recordInputs<T>(work: () => T): Recorded<T> {
-  if (!difference) return { result: work(), inputs: undefined };
+  return recordInputsOf(work, undefined);
+}
+
+/** It spares a hot path a closure. */
+export function recordInputsOf<Argument, T>(work: (argument: Argument) => T, argument: Argument): Recorded<T> {
+  if (!difference) return { result: work(argument), inputs: undefined };
   const outer = current;
   const notes: Notes = { first: undefined, all: undefined };
   let inputs: Input | undefined;
   let result: T;
   current = notes;
   try {
-    result = work();
+    result = work(argument);
   } finally {
     current = outer;
     inputs = notes.all ? new Inputs([...notes.all]) : notes.first;

@@ -1,4 +1,4 @@
-import { noteInput, recordInputs, wantsInputs, type Input, type Recorded } from "./inputs.js";
+import { noteInput, recordInputs, recordInputsOf, wantsInputs, type Input, type Recorded } from "./inputs.js";
 
 /** A `Map` or a `WeakMap`. */
 interface Results<K, V> {
@@ -23,7 +23,7 @@ export function remember<K, V>(known: Results<K, V>, key: K, compute: (key: K) =
 }
 
 function add<K, V>(known: Results<K, V>, key: K, compute: (key: K) => V): V {
-  const { result, inputs } = recordInputs(() => compute(key));
+  const { result, inputs } = recordInputsOf(compute, key);
   known.set(key, result);
   if (inputs) {
     const byKey: Results<unknown, Input> =
@@ -35,19 +35,20 @@ function add<K, V>(known: Results<K, V>, key: K, compute: (key: K) => V): V {
 
 /** Like `remember`, for a hot path. It keeps each result's inputs beside it, where one lookup finds both. */
 export class Memo<K, V> {
-  readonly #known = new Map<K, Recorded<V>>();
+  /** Many are never asked. */
+  #known: Map<K, Recorded<V>> | undefined;
 
   constructor(private readonly compute: (key: K) => V) {}
 
   get(key: K): V {
-    const known = this.#known.get(key) ?? this.#add(key);
+    const known = this.#known?.get(key) ?? this.#add(key);
     noteInput(known.inputs);
     return known.result;
   }
 
   #add(key: K): Recorded<V> {
-    const known = recordInputs(() => this.compute(key));
-    this.#known.set(key, known);
+    const known = recordInputsOf(this.compute, key);
+    (this.#known ??= new Map()).set(key, known);
     return known;
   }
 }
@@ -65,6 +66,11 @@ export function once<T>(compute: () => T): () => T {
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
   return groups;
 }

@@ -3,7 +3,7 @@ import {
   callValue,
   FunctionValue,
   givenField,
-  objectsIn,
+  objectsInAll,
   only,
   partsOf,
   soleAtom,
@@ -40,7 +40,7 @@ export class Commands {
 
   /** The results of a call, if it adds commands or executes one. */
   call({ name, receiver, args }: ExternalCall): readonly Value[] | undefined {
-    const given = args.flatMap(objectsIn).filter(isCommand);
+    const given = objectsInAll(args).filter(isCommand);
     if (receiver && isCommand(receiver) && name === "AddCommand") {
       remember(this.#added, receiver, () => []).push(...given);
       return [];

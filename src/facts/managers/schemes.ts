@@ -8,6 +8,7 @@ import {
   ListValue,
   mayBeFunction,
   objectsIn,
+  objectsInAll,
   ObjectValue,
   only,
   receiversOf,
@@ -134,7 +135,7 @@ export class Schemes {
       if (!(atom instanceof PackageAdder)) remember(this.#registered, atom, () => []).push(...call.args);
       else {
         this.applied.add(atom.mention.syntax);
-        const foreign = call.args.flatMap(objectsIn).flatMap(({ type }) => kindOf(type)?.package ?? []);
+        const foreign = objectsInAll(call.args).flatMap(({ type }) => kindOf(type)?.package ?? []);
         for (const path of foreign) if (path !== atom.symbol.path) this.#add([], { package: path }, run.at);
       }
     }

@@ -5,6 +5,7 @@ import {
   endsProgram,
   externalResults,
   objectsIn,
+  objectsInAll,
   only,
   readField,
   receiversOf,
@@ -123,7 +124,7 @@ export class StartUp extends EffectObserver {
     if (WRAPS_HANDLER.test(id)) return externalResults(call);
     this.schemes.noteHandOver(this.run, call);
     if (!isNamedInert(name)) {
-      for (const object of [...args.flatMap(objectsIn), ...(receiver ? [receiver] : [])]) this.#escaped.add(object);
+      for (const object of [...objectsInAll(args), ...(receiver ? [receiver] : [])]) this.#escaped.add(object);
     }
     return super.call(call);
   }

@@ -2,8 +2,9 @@
 import type { Call, GoFunction, GoType } from "../../lang/go/index.js";
 import {
   externalResults,
-  ObjectValue,
   objectsIn,
+  objectsInAll,
+  ObjectValue,
   only,
   type ExternalCall,
   type Value,
@@ -78,7 +79,7 @@ export class WebhookObserver extends CodeObserver {
   shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
     if (this.chain.includes(func) || args.some((arg) => this.#holdsSetup(arg))) return true;
     const isNear = this.run.frame.via.length < this.chain.length + MAX_HELPER_DEPTH;
-    return isNear && func.text.length <= MAX_HELPER_LENGTH && !args.flatMap(objectsIn).some(isManager);
+    return isNear && func.text.length <= MAX_HELPER_LENGTH && !objectsInAll(args).some(isManager);
   }
 
   affectsResult(arg: Value): boolean {
@@ -119,7 +120,7 @@ export class WebhookObserver extends CodeObserver {
     // `lib.Setup(mgr, &Foo{})`, or `lib.NewWebhook(mgr).For(&Foo{})`.
     const makers = call.receiver?.lineage.flatMap(({ origin }) => origin.call ?? []) ?? [];
     if (makers.some(({ id }) => libraryFunction(id))) return;
-    if (![...given, ...makers.flatMap(({ args }) => args.flatMap(objectsIn))].some(isManager)) return;
+    if (![...given, ...makers.flatMap(({ args }) => objectsInAll(args))].some(isManager)) return;
     this.handOvers.push({ name: call.name, at: call.at, types: given.flatMap(({ type }) => type ?? []) });
   }
 }

@@ -115,7 +115,8 @@ export class Parser {
     const scope = this.#scopeStarts.length;
     const hidden = this.#bindings.get(name);
     if (hidden?.scope === scope) return hidden.local;
-    const local = { name, line, type, isParameter, sources: [] };
+    const sources: Source[] = [];
+    const local = { name, line, type, isParameter, sources };
     if (name === "_") return local;
     this.#bindings.set(name, { local, scope, hidden });
     this.#declared.push(name);

@@ -1,8 +1,9 @@
 // Reads a method call on a Kubernetes client as a request to the API server.
 import { spell, type GoType } from "../../../lang/go/index.js";
 import {
-  ObjectValue,
   objectsIn,
+  objectsInAll,
+  ObjectValue,
   receiversOf,
   spellingOf,
   stringIn,
@@ -52,7 +53,7 @@ export function clientCallOf(call: ExternalCall, packages: readonly string[]): C
     objects,
     subresource: method.subresource ?? subresourceOf(part),
     isPatchHelper: packages.some(isPatchHelperPackage),
-    storesNothing: args.flatMap(objectsIn).some(storesNothing),
+    storesNothing: objectsInAll(args).some(storesNothing),
   };
 }
 
@@ -81,7 +82,7 @@ export function typedCallOf(call: ExternalCall): ClientCall | undefined {
     // An update shows its object, and so what has changed in it. A patch is only bytes.
     isBookkeeping: call.name === "Update" ? undefined : subresource === "status",
     returns: isForMany || verb === "delete" || (subresource && subresource !== "status") ? undefined : (real ?? type),
-    storesNothing: args.flatMap(objectsIn).some(storesNothing),
+    storesNothing: objectsInAll(args).some(storesNothing),
   };
 }
 

@@ -126,11 +126,16 @@ function embeddedValueFor(run: Run, object: ObjectValue, method: string): Value 
 
 /** The program's own manager, if a value can be nothing else: one that start-up made, or a setup function's parameter. */
 export function managerIn(run: Run, value: Value): ObjectValue | undefined {
-  const unwrapped = objectsIn(value).flatMap((object) =>
-    objectsIn(embeddedValueFor(run, object, "Start") ?? only(object)),
-  );
-  const [manager, ...others] = new Set(unwrapped.filter((object) => !isUnsetField(object)));
-  if (!manager || others.length > 0) return undefined;
+  let manager: ObjectValue | undefined;
+  for (const holder of objectsIn(value)) {
+    const embedded = embeddedValueFor(run, holder, "Start");
+    for (const object of embedded ? objectsIn(embedded) : [holder]) {
+      if (isUnsetField(object)) continue;
+      if (manager && manager !== object) return undefined;
+      manager = object;
+    }
+  }
+  if (!manager) return undefined;
   const { call, owner } = manager.origin;
   const isParameter = !call && !owner && MANAGER_TYPE.test(manager.typeId ?? "");
   return manager instanceof ManagerValue || isParameter ? manager : undefined;

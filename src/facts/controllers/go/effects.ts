@@ -7,6 +7,7 @@ import {
   isCertain,
   ListValue,
   objectsIn,
+  objectsInAll,
   ObjectValue,
   soleAtom,
   spellingOf,
@@ -143,7 +144,7 @@ export class EffectRecorder {
     const isHttpWrite = isWritingHttpRequest(call);
     if (!isHttpWrite && staysInMemory(call, packages)) return false;
 
-    const given = args.flatMap(objectsIn);
+    const given = objectsInAll(args);
     const writes = isHttpWrite || guessWrites(call, packages);
     const getsClient = given.some(isClient);
     // The table has all that these libraries do. The rest, such as `c.Status()`, only gives values.

@@ -9,6 +9,7 @@ import {
 } from "../../../lang/go/index.js";
 import {
   objectsIn,
+  objectsInAll,
   truthOf,
   type ExternalCall,
   type Frame,
@@ -83,7 +84,7 @@ function isLookup({ syntax }: Frame, { subject, call }: TestedCall): boolean {
 function isAboutObject({ because, call }: TestedCall, value: Value | undefined, reconciled: Reconciled): boolean {
   const isOwn = ({ name, args }: ExternalCall) =>
     /^GetOwner/.test(name) ||
-    (/^(Get|Update|Patch)$/.test(name) && args.flatMap(objectsIn).some((object) => reconciled.is(object)));
+    (/^(Get|Update|Patch)$/.test(name) && objectsInAll(args).some((object) => reconciled.is(object)));
   if (/^GetOwner/i.test(lastName(call.callee) ?? "")) return true;
   const sources = callsBehind(value ?? []);
   return because === "gone" ? sources.some(isOwn) : sources.length > 0 && sources.every(isOwn);

@@ -3,6 +3,7 @@ import type { Expression, GoFunction } from "../../../lang/go/index.js";
 import {
   externalResults,
   objectsIn,
+  objectsInAll,
   onIn,
   only,
   unknown,
@@ -199,7 +200,7 @@ export class FinalizerObserver extends RequestObserver {
     if (isUnresolved && looksRemote(call) && resultCount > 0) {
       return this.#noteOpaque(last, `it hands its object to ${name}, which can't be resolved`);
     }
-    if (isNamedLikeSave(name) || args.flatMap(objectsIn).some(isClient)) this.#notePossibleSave(last, call);
+    if (isNamedLikeSave(name) || objectsInAll(args).some(isClient)) this.#notePossibleSave(last, call);
   }
 
   #notePossibleSave(step: Step, { name }: ExternalCall): void {

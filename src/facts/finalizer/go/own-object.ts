@@ -1,5 +1,5 @@
 // Recognises the reconciled object, and its list of finalizers, among a run's values.
-import { objectsIn, type ObjectValue, type Run, type Value } from "../../../lang/go/interpret/index.js";
+import { objectsIn, objectsInAll, type ObjectValue, type Run, type Value } from "../../../lang/go/interpret/index.js";
 import type { Reconciled } from "../../controllers/go/index.js";
 
 const MAX_NESTING = 2;
@@ -33,7 +33,7 @@ export class OwnObject {
   isFinalizerList({ name, origin: { owner, call } }: ObjectValue): boolean {
     const whole = owner ?? call?.receiver;
     if (/^(Get)?Finalizers$/.test(name)) return whole !== undefined && this.reconciled.is(whole);
-    const parts = call?.name.startsWith("New") ? call.args.flatMap(objectsIn) : [];
+    const parts = call?.name.startsWith("New") ? objectsInAll(call.args) : [];
     return parts.some((part) => part.name.endsWith("Finalizers") && this.isFinalizerList(part));
   }
 }

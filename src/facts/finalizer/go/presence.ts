@@ -4,6 +4,7 @@ import {
   ELEMENT,
   not,
   objectsIn,
+  objectsInAll,
   onIn,
   only,
   soleAtom,
@@ -69,7 +70,7 @@ export class Presence {
   answer({ name, args, receiver }: ExternalCall): Value | undefined {
     const isMembership = testsMembership(name);
     if (!isMembership && !name.includes("Equal")) return undefined;
-    const given = [...args.flatMap(objectsIn), ...(receiver ? [receiver] : [])];
+    const given = [...objectsInAll(args), ...(receiver ? [receiver] : [])];
     const isOnList = given.some((object) => this.object.isFinalizerList(object));
     const isOnObject = given.some((object) => this.object.reconciled.is(object));
     if (isMembership) return isOnList || (isOnObject && name.includes("Finalizer")) ? this.#of(args.at(-1)) : undefined;

@@ -4,10 +4,11 @@ import {
   externalResults,
   markContents,
   objectsIn,
-  type ExternalCall,
-  type Frame,
+  objectsInAll,
   ObjectValue,
   type Alternative,
+  type ExternalCall,
+  type Frame,
   type Path,
   type Truth,
   type UnresolvedTest,
@@ -183,7 +184,7 @@ export class PauseObserver extends SignalObserver {
 
     const results = super.call(call);
     if (name === "EnsurePausedCondition") this.#pausedCondition = results?.[0];
-    const passesCondition = () => args.flatMap(objectsIn).some(isBuiltPausedCondition);
+    const passesCondition = () => objectsInAll(args).some(isBuiltPausedCondition);
     if (name === "EnsurePausedCondition" || (/^(Mark|Set)/.test(name) && (namesCondition || passesCondition()))) {
       this.#noteConditionSet(at);
     }

@@ -4,6 +4,7 @@ import {
   externalResults,
   memberIn,
   objectsIn,
+  objectsInAll,
   onIn,
   only,
   Switches,
@@ -86,13 +87,13 @@ export class SignalObserver extends RequestObserver {
   override call(call: ExternalCall): readonly Value[] | undefined {
     const test = pauseTestOf(call, this.#listed);
     if (test) {
-      const verdict = this.#read(test.signals, call.args.flatMap(objectsIn), test.part);
+      const verdict = this.#read(test.signals, objectsInAll(call.args), test.part);
       if (test.setsCondition) super.call(call);
       return [verdict];
     }
     if (callsListedHelper(call, this.#listed)) {
       // Which of several results is the answer is not known, but an error is not.
-      const verdict = this.#read(["private"], call.args.flatMap(objectsIn));
+      const verdict = this.#read(["private"], objectsInAll(call.args));
       const isAnswer = (index: number) => call.resultCount <= 1 || useOfResult(this.run, call, index) !== "error";
       return externalResults(call).map((result, index) => (isAnswer(index) ? verdict : result));
     }

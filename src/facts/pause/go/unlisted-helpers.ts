@@ -2,6 +2,7 @@
 import {
   externalResults,
   objectsIn,
+  objectsInAll,
   soleAtom,
   unknown,
   ZERO,
@@ -41,7 +42,7 @@ export class UnlistedHelpers {
   /** The results of a call, if it may be a test of pause. */
   resultsOf(call: ExternalCall): readonly Value[] | undefined {
     const { id, name, receiver, args } = call;
-    const isGivenObject = args.flatMap(objectsIn).some((object) => this.#mayHoldSwitch(object));
+    const isGivenObject = objectsInAll(args).some((object) => this.#mayHoldSwitch(object));
     // `metav1.HasAnnotation(obj.ObjectMeta, key)`
     const byKey = isGivenObject && name.startsWith("Has") && partNamedBy(name) ? this.valueOfKey(args[1]) : undefined;
     if (byKey) return [byKey];

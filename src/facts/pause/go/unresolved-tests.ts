@@ -1,6 +1,7 @@
 // When a call that we can't follow could be a test of pause. Doubt that is not plausible would hide real faults.
 import {
   objectsIn,
+  objectsInAll,
   unknown,
   type ExternalCall,
   type ObjectValue,
@@ -26,7 +27,7 @@ export function mayBeGivenPausable({ receiver, args }: ExternalCall, reconciled:
     // A library's scope that was made from the object.
     return call !== undefined && hops < MAX_HOPS && mayBeGivenPausable(call, reconciled, hops + 1);
   };
-  return [...(receiver ? [receiver] : []), ...args.flatMap(objectsIn)].some(isPausable);
+  return [...(receiver ? [receiver] : []), ...objectsInAll(args)].some(isPausable);
 }
 
 /** What the name of the variable that takes a call's result says of it. Undefined if none takes it. */

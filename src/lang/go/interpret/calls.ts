@@ -132,7 +132,8 @@ function choices(run: Run, value: Value, name: string, targets: typeof targetsOf
 }
 
 function always(choice: Target): Choice<Target>[] {
-  return [{ choice, scenarios: ALL_SCENARIOS }];
+  const sole = { choice, scenarios: ALL_SCENARIOS };
+  return [sole];
 }
 
 function externalFunction(id: string, name: string): ExternalTarget {

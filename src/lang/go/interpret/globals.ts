@@ -19,13 +19,14 @@ import {
 } from "./values.js";
 
 const NIL = only(ZERO);
+const NO_TYPE_ARGUMENTS = [] as const;
 
 export function globalValue(run: Run, symbol: GoSymbol): Value {
   const { id, path, name, declaration } = symbol;
   // Without a go.mod, the root package has no path either.
   if (path === "" && !declaration) return predeclared(run, name);
   if (declaration?.kind === "func" && !run.observer.isLibrary?.(id)) {
-    return only(new FunctionValue({ func: declaration, typeArgs: [] }));
+    return only(new FunctionValue({ func: declaration, typeArgs: NO_TYPE_ARGUMENTS }));
   }
   return run.read(globalCell(run, symbol));
 }

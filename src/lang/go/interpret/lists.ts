@@ -47,8 +47,8 @@ function itemsOf(atom: Atom, slice: Item): readonly Item[] {
 
 /** The arguments of a call, with a final `...` spread out. An item that only some of its lists hold is optional. */
 export function spreadItems(args: readonly Item[], isSpread: boolean): readonly Item[] {
-  const last = args.at(-1);
-  if (!isSpread || !last) return args;
+  const last = isSpread ? args.at(-1) : undefined;
+  if (!last) return args;
   const lists = listsIn(last);
   const items = new Map<Value, Item>();
   for (const list of lists) {

@@ -266,6 +266,7 @@ export class Run {
     requires?: readonly Provenance[],
   ): OpenStep {
     const { steps, frame, isDeferred: deferred } = this;
+    const next: Step[] = [];
     const step = {
       index: steps.length,
       effect,
@@ -273,7 +274,7 @@ export class Run {
       via: frame.via,
       scenarios,
       deferred,
-      next: [],
+      next,
       requires,
       divergences,
     };

@@ -1,16 +1,24 @@
 // What sets one call of a function apart from another: the constants, types and functions that it passes.
+import { remember } from "../../../model/index.js";
 import { valuesIn } from "./lists.js";
 import type { Run } from "./run.js";
-import { FunctionValue, ListValue, ObjectValue, objectsIn, type Atom, type Value } from "./values.js";
+import { FunctionValue, ListValue, objectsInAll, ObjectValue, soleAtom, type Atom, type Value } from "./values.js";
 
 export function signatureOf(run: Run, args: readonly Value[]): string {
-  const describeAll = (value: Value) =>
-    value.length === 1 && value[0]
-      ? describe(run, value[0].atom)
-      : [...new Set(value.map(({ atom }) => describe(run, atom)))].join("|");
   // A call that a flag may rule out can't stand for one that is always made.
-  const premises = run.path.premises?.length ?? 0;
-  return `${premises} ${args.map((arg) => valuesIn(arg).map(describeAll).join()).join(";")}`;
+  let signature = String(run.path.premises?.length ?? 0);
+  for (const arg of args) {
+    signature += ";";
+    for (const value of valuesIn(arg)) signature += `${describeAll(run, value)},`;
+  }
+  return signature;
+}
+
+function describeAll(run: Run, value: Value): string {
+  const sole = soleAtom(value);
+  return sole === undefined
+    ? [...new Set(value.map(({ atom }) => describe(run, atom)))].join("|")
+    : describe(run, sole);
 }
 
 function describe(run: Run, atom: Atom): string {
@@ -22,14 +30,19 @@ function describe(run: Run, atom: Atom): string {
       : `${target.file.path} ${target.literal.line}`;
   }
   if (atom instanceof ObjectValue) {
-    if (!atom.origin.builtAt) return describeObject(run, atom);
-    // What a literal holds counts too, as in `apply(ctx, Step{Object: &corev1.Secret{}})`.
-    const fields = [...atom.fields.values()].filter((cell) => !cell.isPlaceholder);
-    const objects = [atom, ...fields.flatMap(({ initial }) => objectsIn(initial))];
-    return objects.map((object) => describeObject(run, object)).join();
+    return atom.origin.builtAt
+      ? remember(run.visits.literals, atom, () => describeLiteral(run, atom))
+      : describeObject(run, atom);
   }
   // A sentence is a message, and chooses no step.
   return run.onlyLists && typeof atom === "string" && atom.includes(" ") ? "text" : String(atom);
+}
+
+/** What a literal holds counts too, as in `apply(ctx, Step{Object: &corev1.Secret{}})`. */
+function describeLiteral(run: Run, literal: ObjectValue): string {
+  const fields = [...literal.fields.values()].filter((cell) => !cell.isPlaceholder);
+  const objects = [literal, ...objectsInAll(fields.map(({ initial }) => initial))];
+  return objects.map((object) => describeObject(run, object)).join();
 }
 
 function describeObject({ observer }: Run, object: ObjectValue): string {

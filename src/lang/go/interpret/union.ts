@@ -140,7 +140,7 @@ function sharedEnds(first: readonly Item[], second: readonly Item[]): { start: n
   let start = 0;
   while (start < shortest && isSame(first[start], second[start])) start++;
   let end = 0;
-  while (start + end < shortest && isSame(first.at(-1 - end), second.at(-1 - end))) end++;
+  while (start + end < shortest && isSame(first[first.length - 1 - end], second[second.length - 1 - end])) end++;
   return { start, end };
 }
 

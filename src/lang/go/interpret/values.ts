@@ -297,6 +297,12 @@ export function objectsIn(value: Value | undefined): ObjectValue[] {
   return objects;
 }
 
+export function objectsInAll(values: readonly (Value | undefined)[]): ObjectValue[] {
+  const objects: ObjectValue[] = [];
+  for (const value of values) if (value) objects.push(...objectsIn(value));
+  return objects;
+}
+
 export function mayBeFunction(value: Value): boolean {
   return value.some(isFunction);
 }

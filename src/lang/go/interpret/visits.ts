@@ -1,7 +1,7 @@
 // Following every call is exponential. This decides which calls of a function are followed, to keep a run linear.
 import { remember, type Scenarios } from "../../../model/index.js";
 import type { Func } from "../index.js";
-import type { Value } from "./values.js";
+import { type ObjectValue, type Value } from "./values.js";
 
 /** So many calls are followed whatever they are given. */
 const FREE_VISITS = 3;
@@ -47,6 +47,8 @@ export class History {
 export class Visits {
   /** The functions that are being followed, outermost first. A recursive one may stand here several times. */
   readonly stack: Func[] = [];
+  /** How each literal shows in a signature. A reconciler with all its fields is in most of them. */
+  readonly literals = new Map<ObjectValue, string>();
   readonly #histories = new Map<Func, Map<Scenarios, History>>();
 
   historyOf(func: Func, scenarios: Scenarios): History {
