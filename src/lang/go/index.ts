@@ -17,7 +17,16 @@
 // The syntax tree, and how to search it.
 export type * from "./ast.js";
 export { conditionsOn, type Condition } from "./conditions.js";
-export { isTypeLiteral, lastName, someNode, spell, walk, withoutPointer, type Syntax } from "./walk.js";
+export {
+  isTypeLiteral,
+  lastName,
+  someNode,
+  startsWithLocal,
+  spell,
+  walk,
+  withoutPointer,
+  type Syntax,
+} from "./walk.js";
 
 // Files, packages and modules: `file.package.module` is the nearest go.mod.
 export { isGenerated, isGoSource } from "./paths.js";

@@ -91,6 +91,13 @@ export function withoutPointer(expression: Expression): Expression {
   return isPointer ? withoutPointer(expression.operand) : expression;
 }
 
+/** Whether `a.b.c` selects from a local variable, and so names nothing that a package declares. */
+export function startsWithLocal(expression: Expression): boolean {
+  let start = expression;
+  while (start.kind === "selector") start = start.operand;
+  return start.kind === "name" && start.local !== undefined;
+}
+
 /** The last name of `f`, `pkg.F`, `x.y.Method`, `*T` or `F[T]`. */
 export function lastName(expression: Expression): string | undefined {
   const bare = withoutPointer(expression);

@@ -70,9 +70,8 @@ export class EffectRecorder {
     run.line = call.at.line;
 
     const row = libraryFunction(call.id);
-    for (const implied of row ? ownerCallsOf(run, call) : eventCallsOf(run, call)) {
-      run.record({ type: "implied", call: implied }, call.at);
-    }
+    const implied = row ? ownerCallsOf(run, call) : eventCallsOf(run, call);
+    implied.forEach((each) => run.record({ type: "implied", call: each }, call.at));
     const typed = typedCallOf(call);
     if (typed) return { results: this.#callTypedClient(call, typed), unresolved, ranCallbacks, isExternal: false };
     const results = row && this.#callLibrary(call, row);

@@ -80,9 +80,11 @@ export class LibraryObserver implements Observer {
 
   /** `result == (ctrl.Result{})` */
   equal(left: Value, right: Value): Truth | undefined {
-    const isEmptyResult = (value: Value) =>
-      value.length > 0 && value.every(({ atom }) => isBuiltResult(atom) && atom.fields.size === 0);
     const other = isEmptyResult(left) ? right : isEmptyResult(right) ? left : undefined;
     return other && objectsIn(other).length === other.length ? not(truthOf(requeueOf(this.run, other))) : undefined;
   }
+}
+
+function isEmptyResult(value: Value): boolean {
+  return value.length > 0 && value.every(({ atom }) => isBuiltResult(atom) && atom.fields.size === 0);
 }

@@ -87,11 +87,13 @@ export class RequestObserver extends LibraryObserver {
   }
 
   entered(func: GoFunction, args: readonly Value[]): void {
-    if (this.isRequest(args.at(-1)) && isReconcileMethod(func)) this.reconcileMethods.add(func);
+    if (func.name === "Reconcile" && this.isRequest(args.at(-1)) && isReconcileMethod(func))
+      this.reconcileMethods.add(func);
   }
 
   protected isRequest(value: Value | undefined): boolean {
-    return objectsIn(value).includes(this.reconciled.request);
+    const { request } = this.reconciled;
+    return value?.some(({ atom }) => atom === request) === true;
   }
 
   override call(call: ExternalCall): readonly Value[] | undefined {
@@ -128,10 +130,11 @@ export class RequestObserver extends LibraryObserver {
   }
 
   /** The calls that ask whether the object is live, being deleted or gone. */
-  #readState({ name, receiver, args: [error] }: ExternalCall): readonly Value[] | undefined {
+  #readState({ name, receiver, args }: ExternalCall): readonly Value[] | undefined {
     const timestamp = receiver && name === "GetDeletionTimestamp" && this.field(receiver, "DeletionTimestamp");
     if (timestamp) return [timestamp];
-    if (name !== "IsNotFound" || !error) return undefined;
+    const error = name === "IsNotFound" && args[0];
+    if (!error) return undefined;
     const isNotFound = ({ atom }: Alternative) =>
       atom instanceof NotFoundError || (atom === ZERO || atom === this.#fetchError ? false : undefined);
     return [valueOf(test(error, isNotFound))];
@@ -184,10 +187,10 @@ export class RequestObserver extends LibraryObserver {
 
   returned(values: readonly Value[]): void {
     const { run } = this;
+    if (run.isDeferred || run.onlyLists) return;
     const isFinal = run.frame.isTail;
     const [result = [], error = []] = isFinal ? this.resultAndError(values) : values;
-    if (run.isDeferred || run.onlyLists || !(isFinal || objectsIn(result).some(({ typeId }) => isResultType(typeId))))
-      return;
+    if (!isFinal && !objectsIn(result).some(({ typeId }) => isResultType(typeId))) return;
     const requeue = truthOf(requeueOf(run, result));
     const mayRetry = requeue.yes | ~test(error, isRetriedError).no;
     run.record({ type: "return", isFinal, mayRetry, requeues: isFinal ? ~requeue.no : 0 });

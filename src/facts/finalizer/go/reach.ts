@@ -1,6 +1,6 @@
 // Which calls a run follows. Following them all would cost many times what the rest of a check does.
 import type { GoFunction } from "../../../lang/go/index.js";
-import { mayBeFunction, valuesIn, type Run, type Value } from "../../../lang/go/interpret/index.js";
+import { holdsFunction, type Run, type Value } from "../../../lang/go/interpret/index.js";
 import { DELETING, NEW_OBJECT, spellLocation, type Step } from "../../../model/index.js";
 import { framesUpFrom } from "./add-sites.js";
 import { mayAnswerDeletion, mayStoreInVain, mayTouchFinalizer, mayWrite } from "./marks.js";
@@ -69,10 +69,6 @@ export class Reach {
     const keepsObjectInSight = isGetter(func) || (/^new/i.test(func.name) && object.isHeldIn(args));
     return keepsObjectInSight || mayTouchFinalizer(func) || mayAnswerDeletion(func) || mayStoreInVain(func);
   }
-}
-
-function holdsFunction(arg: Value): boolean {
-  return valuesIn(arg).some(mayBeFunction);
 }
 
 /** `func (s *Scope) Object() client.Object { return s.Machine }` */

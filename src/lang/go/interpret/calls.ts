@@ -30,7 +30,7 @@ import {
   type UnresolvedTest,
   type Value,
 } from "./values.js";
-import { holderOf, memberIn, readField } from "./variables.js";
+import { boundMethod, holderOf, memberIn, readField } from "./variables.js";
 
 type ExternalTarget = Pick<ExternalCall, "id" | "receiver" | "receivers" | "name" | "signature" | "isUnresolved">;
 type Target = FunctionValue | ExternalTarget;
@@ -49,26 +49,28 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
   if (name && observer.skipsCall?.(name, call)) return [];
 
   const candidates = candidatesFor(run.frame.file, callee);
-  const library = candidates.find(({ id }) => observer.isLibrary?.(id));
-  const symbol = library ?? candidates[0];
-  const declaration = library ? undefined : symbol?.declaration;
-  if (symbol?.path === "" && !symbol.declaration) return callBuiltIn(run, symbol.name, call);
-  if (declaration?.kind === "type" || isTypeLiteral(callee)) return [convert(run, call, symbol)];
-
   let targets: readonly Choice<Target>[];
-  if (symbol && !declaration) targets = always(externalFunction(symbol.id, symbol.name));
-  else if (symbol || callee.kind !== "selector") targets = choices(run, evaluate(run, callee), name ?? "", targetsOf);
-  else {
+  if (candidates.length === 0 && callee.kind === "selector") {
     const receiver = withoutUnsetFields(evaluate(run, callee.operand));
     const known = observer.method?.(receiver, callee.name) ?? methodOfSwitch(run, receiver, callee.name);
     if (known) return [known];
     targets = choices(run, receiver, callee.name, methodsOf);
+  } else {
+    const library = candidates.find(({ id }) => observer.isLibrary?.(id));
+    const symbol = library ?? candidates[0];
+    const declaration = library ? undefined : symbol?.declaration;
+    if (symbol?.path === "" && !symbol.declaration) return callBuiltIn(run, symbol.name, call);
+    if (declaration?.kind === "type" || isTypeLiteral(callee)) return [convert(run, call, symbol)];
+    targets =
+      symbol && !declaration
+        ? always(externalFunction(symbol.id, symbol.name))
+        : choices(run, evaluate(run, callee), name ?? "", targetsOf);
   }
   return callOneOf(run, targets, { args: argumentsOf(run, call), call, isTail, resultCount });
 }
 
 function methodOfSwitch(run: Run, receiver: Value, name: string): Value | undefined {
-  const isSwitch = receiver.some(({ atom }) => atom === NON_ZERO);
+  const isSwitch = run.switches.on && receiver.some(({ atom }) => atom === NON_ZERO);
   const unresolved = isSwitch ? throughUnresolved(run, name, receiver) : undefined;
   return unresolved && unknown({ unresolved });
 }
@@ -163,8 +165,12 @@ function methodsOf(run: Run, atom: Atom, name: string): Choice<Target>[] {
       member.kind === "field" || objectsIn(holder).some((object) => memberIn(object, name)?.kind === "method");
     if (isKnown) return choices(run, holder, name, methodsOf);
   }
-  if (member?.kind === "method" && run.observer.isLibrary?.(member.owner.id)) return always(externalMethod(atom, name));
-  if (member?.kind === "method" || member?.kind === "field" || atom.fields.has(name)) {
+  if (member?.kind === "method") {
+    return always(
+      run.observer.isLibrary?.(member.owner.id) ? externalMethod(atom, name) : boundMethod(run, atom, member),
+    );
+  }
+  if (member?.kind === "field" || atom.fields.has(name)) {
     return choices(run, readField(run, only(atom), name), name, targetsOf);
   }
   return always(externalMethod(atom, name));
@@ -234,7 +240,9 @@ function callExternal(run: Run, target: ExternalTarget, invocation: Invocation):
   let unresolved = receiver?.origin.unresolved?.exceptAsError ? undefined : receiver?.origin.unresolved;
   for (const arg of args) {
     unresolved ??= throughUnresolved(run, name, arg);
-    for (const { origin } of objectsIn(arg)) if (origin.pointee) run.write(origin.pointee, unknown());
+    arg.forEach(
+      ({ atom }) => atom instanceof ObjectValue && atom.origin.pointee && run.write(atom.origin.pointee, unknown()),
+    );
   }
   return externalResults(call, unresolved);
 }

@@ -4,6 +4,7 @@ import {
   fieldsOf,
   isTypeLiteral,
   memberOf,
+  startsWithLocal,
   symbolOf,
   underlying,
   withoutPointer,
@@ -37,11 +38,10 @@ import {
 import { readField, readLocal } from "./variables.js";
 
 export function evaluate(run: Run, expression: Expression): Value {
-  // Most expressions are names and fields. Those need no list of results.
-  const isName = expression.kind === "name" || expression.kind === "selector";
-  if (!isName || run.observer.evaluated) return evaluateAll(run, expression, 1)[0] ?? unknown();
+  // Most expressions have one value, and need no list of results.
+  if (run.observer.evaluated) return evaluateAll(run, expression, 1)[0] ?? unknown();
   run.budget.descend();
-  const value = evaluateName(run, expression);
+  const value = firstResultOf(run, expression);
   run.budget.ascend();
   return value;
 }
@@ -61,53 +61,68 @@ export function evaluateAll(run: Run, expression: Expression, resultCount: numbe
 }
 
 function resultsOf(run: Run, expression: Expression, resultCount: number, isTail: boolean): readonly Value[] {
-  const { frame } = run;
   switch (expression.kind) {
-    case "string":
-      return [stringAt(expression.value, frame.file.at(expression))];
-    case "number":
-      return [only(expression.value)];
-    case "name":
-    case "selector":
-      return [evaluateName(run, expression)];
     case "call":
       return evaluateCall(run, expression, resultCount, isTail);
-    case "func":
-      frame.isCaptured = true;
-      return [only(new FunctionValue({ literal: expression, file: frame.file, outer: frame }))];
-    case "composite":
-      return [build(run, expression, frame.typeOf(expression.type))];
-    case "unary":
-      return [evaluateUnary(run, expression)];
-    case "binary":
-      return [evaluateBinary(run, expression)];
     case "index":
       return evaluateIndex(run, expression);
-    case "slice": {
-      const { operand, low, high } = expression;
-      return [sliceOf(run, evaluate(run, operand), low && evaluate(run, low), high && evaluate(run, high))];
-    }
     case "assertion": {
       const value = evaluate(run, expression.operand);
-      const type = frame.typeOf(expression.type)();
+      const type = run.frame.typeOf(expression.type)();
       return [asType(value, type), valueOf(hasType(run, value, type))];
     }
     default:
-      return [];
+      return [firstResultOf(run, expression)];
   }
 }
 
-function evaluateName(run: Run, expression: Expression & { kind: "name" | "selector" }): Value {
-  if (expression.kind === "name" && expression.local) return readLocal(run, expression.local);
+function firstResultOf(run: Run, expression: Expression): Value {
+  const { frame } = run;
+  switch (expression.kind) {
+    case "name":
+      return expression.local ? readLocal(run, expression.local) : (evaluateGlobal(run, expression) ?? unknown());
+    case "selector":
+      return evaluateSelector(run, expression);
+    case "call":
+    case "index":
+    case "assertion":
+      return resultsOf(run, expression, 1, false)[0] ?? unknown();
+    case "binary":
+      return evaluateBinary(run, expression);
+    case "string":
+      return stringAt(expression.value, frame.file.at(expression));
+    case "composite":
+      return build(run, expression, frame.typeOf(expression.type));
+    case "unary":
+      return evaluateUnary(run, expression);
+    case "number":
+      return only(expression.value);
+    case "func":
+      frame.isCaptured = true;
+      return only(new FunctionValue({ literal: expression, file: frame.file, outer: frame }));
+    case "slice": {
+      const { operand, low, high } = expression;
+      return sliceOf(run, evaluate(run, operand), low && evaluate(run, low), high && evaluate(run, high));
+    }
+    default:
+      return unknown();
+  }
+}
+
+function evaluateGlobal(run: Run, expression: Expression): Value | undefined {
   const symbol = symbolOf(run.frame.file, expression);
-  if (symbol) return globalValue(run, symbol);
-  if (expression.kind === "name") return unknown();
-  return methodExpression(run, expression) ?? readField(run, evaluate(run, expression.operand), expression.name);
+  return symbol && globalValue(run, symbol);
+}
+
+function evaluateSelector(run: Run, selector: Selector): Value {
+  const declared = startsWithLocal(selector)
+    ? undefined
+    : (evaluateGlobal(run, selector) ?? methodExpression(run, selector));
+  return declared ?? readField(run, evaluate(run, selector.operand), selector.name);
 }
 
 /** `(*T).Method` */
 function methodExpression({ frame }: Run, { operand, name }: Selector): Value | undefined {
-  if (operand.kind === "name" && operand.local) return undefined;
   const declaration = symbolOf(frame.file, withoutPointer(operand))?.declaration;
   const member = declaration?.kind === "type" ? memberOf(declaredType(declaration), name) : undefined;
   return member?.kind === "method" ? only(new FunctionValue({ func: member.func, typeArgs: [] })) : undefined;

@@ -12,22 +12,12 @@ import {
 } from "../index.js";
 import { runDeferred } from "./deferred.js";
 import { Frame, type Exit } from "./frame.js";
-import { valuesIn } from "./lists.js";
+import { holdsFunction } from "./lists.js";
 import { withAssumptions, type Path } from "./path.js";
 import type { Run } from "./run.js";
 import { signatureOf } from "./signatures.js";
 import { execute } from "./statements.js";
-import {
-  FunctionValue,
-  ListValue,
-  mayBeFunction,
-  NO_ARGUMENTS,
-  objectsIn,
-  only,
-  unknown,
-  type Item,
-  type Value,
-} from "./values.js";
+import { FunctionValue, ListValue, NO_ARGUMENTS, objectsIn, only, unknown, type Item, type Value } from "./values.js";
 import { declare, seeAs, zeroOf } from "./variables.js";
 
 export interface Invocation {
@@ -156,7 +146,7 @@ function visit(
 /** Whether an argument could make a function behave in a new way at any call. */
 function affectsResult(run: Run, arg: Value): boolean {
   if (run.switches.affecting(arg, run.path.scenarios) || run.observer.affectsResult?.(arg)) return true;
-  return valuesIn(arg).some(mayBeFunction);
+  return holdsFunction(arg);
 }
 
 /** For a call that is not followed. */

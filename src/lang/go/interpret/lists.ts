@@ -4,9 +4,11 @@ import type { Run } from "./run.js";
 import { mapValue, union } from "./union.js";
 import {
   ELEMENT,
+  FunctionValue,
   isCertain,
   ListValue,
   MAX_LIST_LENGTH,
+  mayBeFunction,
   NO_ARGUMENTS,
   ObjectValue,
   onBranch,
@@ -31,6 +33,17 @@ export function valuesIn(value: Value): Value[] {
     each.atom instanceof ListValue ? each.atom.items.map((item) => item.value) : [[each]],
   );
   return [...new Set(values)];
+}
+
+/** Whether a value may be a function, or a list with one. */
+export function holdsFunction(value: Value): boolean {
+  return value.some(isOrListsFunction);
+}
+
+function isOrListsFunction({ atom }: Alternative): boolean {
+  return atom instanceof ListValue
+    ? atom.items.some(({ value }) => mayBeFunction(value))
+    : atom instanceof FunctionValue;
 }
 
 /** The items of each list that a slice may be. One that is not known is a single item that stands for many. */

@@ -32,7 +32,7 @@ export function truthOf(value: Value): Truth {
 /** Asks a question of each thing that a value may be. `undefined` means that it could go either way. */
 export function test(value: Value, holds: (alternative: Alternative) => boolean | undefined): Truth {
   const answers = new Answers();
-  for (const each of value) answers.add(holds(each), each.scenarios, each.provenance);
+  value.forEach((each) => answers.add(holds(each), each.scenarios, each.provenance));
   return answers.truth(unresolvedIn(value));
 }
 
@@ -42,9 +42,9 @@ export function compare(
   holds: (a: Alternative, b: Alternative) => boolean | undefined,
 ): Truth {
   const answers = new Answers();
-  for (const a of left) {
-    for (const b of right) answers.add(holds(a, b), a.scenarios & b.scenarios, a.provenance ?? b.provenance);
-  }
+  left.forEach((a) =>
+    right.forEach((b) => answers.add(holds(a, b), a.scenarios & b.scenarios, a.provenance ?? b.provenance)),
+  );
   return answers.truth(unresolvedIn(left) ?? unresolvedIn(right));
 }
 

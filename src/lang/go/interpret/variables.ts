@@ -26,11 +26,12 @@ export function declare(run: Run, local: Local, value: Value): void {
 
 /** Notes that the code gives a value this type. */
 export function seeAs(value: Value, frame: Frame, written: Expression | undefined): void {
-  for (const { atom } of value) if (atom instanceof ObjectValue && !atom.isConcrete) atom.seenAs(frame.typeOf(written));
+  value.forEach(({ atom }) => atom instanceof ObjectValue && !atom.isConcrete && atom.seenAs(frame.typeOf(written)));
 }
 
 export function cellOf(run: Run, local: Local): Cell {
-  const cell = run.frame.ownerOf(local)?.locals.get(local);
+  const { locals, outer } = run.frame;
+  const cell = locals.get(local) ?? outer?.ownerOf(local)?.locals.get(local);
   if (cell) return cell;
   // We came into the middle of a function, as for the value that it gives to a field.
   declare(run, local, unknown());
@@ -60,6 +61,10 @@ export function holderOf(run: Run, object: ObjectValue, { through }: Member): Va
   return through.reduce((value, name) => readField(run, value, name), only(object));
 }
 
+export function boundMethod(run: Run, object: ObjectValue, method: Member & { kind: "method" }): FunctionValue {
+  return new FunctionValue({ func: method.func, receiver: holderOf(run, object, method), typeArgs: method.owner.args });
+}
+
 export function readField(run: Run, owner: Value, name: string): Value {
   return mapValue(owner, (atom) => fieldOf(run, atom, name));
 }
@@ -82,10 +87,7 @@ function fieldOf(run: Run, atom: Atom, name: string): Value {
     return (cell.isPlaceholder && value === cell.initial && run.observer.field?.(atom, name)) || value;
   }
   const member = memberIn(atom, name);
-  if (member?.kind === "method") {
-    const receiver = holderOf(run, atom, member);
-    return only(new FunctionValue({ func: member.func, receiver, typeArgs: member.owner.args }));
-  }
+  if (member?.kind === "method") return only(boundMethod(run, atom, member));
   if (member?.kind === "field" && member.through.length > 0) return readField(run, holderOf(run, atom, member), name);
   return run.observer.field?.(atom, name) ?? addField(atom, name, member).initial;
 }
