@@ -21,13 +21,25 @@ const KEYWORD = String.raw`func(?<![\w\u0080-\uffff]func)`;
 /** It takes only the keyword, so that a match in a comment can't swallow the real one below it. */
 const HEADER = new RegExp(`${KEYWORD}(?=${FUNC_HEADER_AFTER_KEYWORD}(?:${PLAIN_PARAMETERS})?)`, "g");
 
-function headersIn(bytes: Buffer): WrittenHeader[] {
-  const found = [...bytes.toString().matchAll(HEADER)];
-  return found.map((match) => ({ name: match[2] ?? "", receiver: match[1], parameters: match[3] }));
+/** Outside a group. A comment or a local type may pass for one. */
+const SPEC = /\n(?:type|var|const) (\w+)/g;
+
+function firstLinesIn(bytes: Buffer): { headers: WrittenHeader[]; specs: string[] } {
+  const text = bytes.toString();
+  const headers = [...text.matchAll(HEADER)];
+  return {
+    headers: headers.map((match) => ({ name: match[2] ?? "", receiver: match[1], parameters: match[3] })),
+    specs: [...text.matchAll(SPEC)].map((match) => match[1] ?? ""),
+  };
 }
 
 export function headersOf(file: GoFile): Header[] {
-  return file.source.summary(headersIn).map(({ name, receiver, parameters }) => ({ name, receiver, parameters, file }));
+  const { headers } = file.source.summary(firstLinesIn);
+  return headers.map(({ name, receiver, parameters }) => ({ name, receiver, parameters, file }));
+}
+
+export function specNamesOf(file: GoFile): readonly string[] {
+  return file.source.summary(firstLinesIn).specs;
 }
 
 export function takes({ parameters }: Header, argumentCount: number): boolean {

@@ -10,7 +10,7 @@ import {
   type SourceFile,
 } from "../../model/index.js";
 import { GoFile, type Declaration } from "./file.js";
-import { headersOf, type Header } from "./headers.js";
+import { headersOf, specNamesOf, type Header } from "./headers.js";
 import type { GoModule } from "./modules.js";
 import { isGenerated, isGoSource } from "./paths.js";
 import { loadGo, type GoProgram } from "./program.js";
@@ -44,6 +44,11 @@ export class GoPackage {
     return byName;
   });
   readonly #headers = once(() => groupBy(this.files.flatMap(headersOf), ({ name }) => name));
+  readonly #specs = once(() => {
+    const byName = new Map<string, GoFile>();
+    for (const file of this.files.toReversed()) specNamesOf(file).forEach((name) => byName.set(name, file));
+    return byName;
+  });
   readonly #marked = new Memo((marker: string) => this.files.filter(({ source }) => source.mentions(marker)));
   #searches = 0;
 
@@ -94,10 +99,11 @@ export class GoPackage {
     );
     if (header || receiver) return header?.file;
 
+    const likely = this.#specs().get(name);
+    if (likely && declares(likely)) return likely;
     // Only a file whose bytes hold the name is split, until searching for names has cost more than splitting all.
     if (++this.#searches > SEARCHES_BEFORE_INDEX) return this.#index().get(name)?.find(declares);
-    const fileWith = (marker: string) => this.files.find((file) => file.source.mentions(marker) && declares(file));
-    return fileWith(`type ${name} `) ?? fileWith(name);
+    return this.files.find((file) => file.source.mentions(name) && declares(file));
   }
 
   /** The files that hold a marker and can refer to a name of this package: any if it is exported, or else its own. */
