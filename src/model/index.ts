@@ -4,6 +4,7 @@ export * from "./audit.js";
 export * from "./budget.js";
 export * from "./cert-patch.js";
 export * from "./cert-setup.js";
+export * from "./content.js";
 export * from "./controller.js";
 export * from "./file-types.js";
 export * from "./finalizer.js";

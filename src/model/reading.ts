@@ -1,5 +1,7 @@
-/** What a file's bytes say, in plain data that is much smaller than they are. */
-export type Summary<T> = (bytes: Buffer, path: string) => T;
+import type { Content } from "./content.js";
+
+/** What a file says, in plain data that is much smaller than it is. */
+export type Summary<T> = (content: Content, path: string) => T;
 
 /**
  * All that has been learnt of one version of a file. Most files are only searched for markers, so an edit that

@@ -1,33 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { ByteSearch } from "./byte-search.js";
+import { Content, UnreadableFile, type Encoding, type Problem } from "./content.js";
 import { FileAnswer, LineAnswer } from "./file-answers.js";
 import { mayChange, noteInput, wantsInputsOfFile, withoutNoting, type Input } from "./inputs.js";
 import { lineOf, lineStarts } from "./lines.js";
 import { Reading, type Summary } from "./reading.js";
 import { remember } from "./remember.js";
-
-/** Larger files are prefiltered, but never parsed. A front end may set a lower limit of its own. */
-export const MAX_FILE_BYTES = 8 * 1024 * 1024;
-
-/** Why a file can't be analysed. */
-export interface Problem {
-  /** Completes the sentence "This file …". */
-  readonly reason: string;
-  /** It is past one of our limits, as opposed to not being source code at all. */
-  readonly pastLimit: boolean;
-}
-
-/** Thrown by a loader for a file that has no bytes to give: a link, a missing blob, a denied read. */
-export class UnreadableFile extends Error {}
-
-export type Encoding = "utf8" | "utf8-bom" | "utf16le" | "utf16be";
-
-interface Loaded {
-  /** Always UTF-8 without a BOM, so that one byte search serves every encoding. */
-  readonly utf8: Buffer;
-  readonly encoding: Encoding;
-  readonly problem?: Problem;
-}
 
 let filesMade = 0;
 
@@ -37,11 +14,9 @@ let filesMade = 0;
  */
 export class SourceFile {
   readonly reading = new Reading();
-  #loaded?: Loaded;
-  #text?: string;
+  #loaded?: Content;
   #lineStarts?: number[];
   #whole?: Input;
-  #search?: ByteSearch;
 
   /**
    * @param load Gives the file's bytes as they were saved, or throws `UnreadableFile`.
@@ -79,13 +54,13 @@ export class SourceFile {
   /** The content as UTF-8, with its own line ends. Empty if it can't be read. */
   get bytes(): Buffer {
     this.noteWhole();
-    return this.#content.utf8;
+    return this.#content.bytes;
   }
 
   /** The content with `\n` line ends, whatever it was saved with. Empty if the file has a `problem`. */
   get text(): string {
     this.noteWhole();
-    return (this.#text ??= this.problem ? "" : this.bytes.toString().replaceAll("\r\n", "\n"));
+    return this.#content.text;
   }
 
   /** The prefilter. A string is sought in the bytes, without decoding; a pattern must not be global or sticky. */
@@ -93,20 +68,15 @@ export class SourceFile {
     const { markers } = this.reading;
     // Keeping the answer for a string costs nearly as much as the search. It pays only if another version may come.
     const isKept = typeof marker !== "string" || mayChange(this.path);
-    const found = (isKept ? markers.get(marker) : undefined) ?? this.#holds(marker);
+    const found = (isKept ? markers.get(marker) : undefined) ?? this.#content.holds(marker);
     if (isKept) markers.set(marker, found);
     if (wantsInputsOfFile(this.path)) noteInput(new FileAnswer(this, mentions, marker, found));
     return found;
   }
 
-  #holds(marker: string | RegExp): boolean {
-    if (typeof marker !== "string") return marker.test(this.#content.utf8.toString("latin1"));
-    return (this.#search ??= new ByteSearch(this.#content.utf8)).holds(marker);
-  }
-
   /** Computed once. Unlike `perFile`, it lets an edit that leaves the summary the same count as none. */
   summary<T>(summarise: Summary<T>): T {
-    const summary = remember(this.reading.summaries, summarise, () => summarise(this.#content.utf8, this.path)) as T;
+    const summary = remember(this.reading.summaries, summarise, () => summarise(this.#content, this.path)) as T;
     if (wantsInputsOfFile(this.path)) noteInput(new FileAnswer(this, summaryOf, summarise, summary));
     return summary;
   }
@@ -163,8 +133,8 @@ export class SourceFile {
     return (this.#lineStarts ??= lineStarts(this.text));
   }
 
-  get #content(): Loaded {
-    return (this.#loaded ??= read(this.load));
+  get #content(): Content {
+    return (this.#loaded ??= Content.from(this.load));
   }
 }
 
@@ -187,31 +157,4 @@ export function perFile<T>(compute: (file: SourceFile) => T): (file: SourceFile)
     file.noteWhole();
     return results.get(file) ?? withoutNoting(() => remember(results, file, compute));
   };
-}
-
-function read(load: () => Buffer): Loaded {
-  try {
-    const decoded = decode(load());
-    return { ...decoded, problem: problemOf(decoded.utf8) };
-  } catch (error) {
-    if (!(error instanceof UnreadableFile)) throw error;
-    return { utf8: Buffer.alloc(0), encoding: "utf8", problem: { reason: error.message, pastLimit: false } };
-  }
-}
-
-function decode(saved: Buffer): Loaded {
-  const mark = (saved[0] ?? 0) < 0xef ? "" : saved.toString("hex", 0, 3);
-  if (mark === "efbbbf") return { utf8: saved.subarray(3), encoding: "utf8-bom" };
-  if (mark.startsWith("fffe"))
-    return { utf8: Buffer.from(new TextDecoder("utf-16le").decode(saved)), encoding: "utf16le" };
-  if (mark.startsWith("feff"))
-    return { utf8: Buffer.from(new TextDecoder("utf-16be").decode(saved)), encoding: "utf16be" };
-  return { utf8: saved, encoding: "utf8" };
-}
-
-function problemOf(utf8: Buffer): Problem | undefined {
-  // Git's own test for a binary file.
-  if (utf8.subarray(0, 8000).includes(0)) return { reason: "is binary, not text", pastLimit: false };
-  if (utf8.length <= MAX_FILE_BYTES) return undefined;
-  return { reason: `is larger than the limit of ${MAX_FILE_BYTES / 1024 / 1024} MB`, pastLimit: true };
 }

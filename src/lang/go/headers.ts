@@ -1,4 +1,5 @@
 // The first lines of functions and methods, found without splitting their files. A comment may pass for one.
+import { type Content } from "../../model/index.js";
 import type { GoFile } from "./file.js";
 import type { GoFunction } from "./function.js";
 import { FUNC_HEADER_AFTER_KEYWORD } from "./outline.js";
@@ -24,8 +25,7 @@ const HEADER = new RegExp(`${KEYWORD}(?=${FUNC_HEADER_AFTER_KEYWORD}(?:${PLAIN_P
 /** Outside a group. A comment or a local type may pass for one. */
 const SPEC = /\n(?:type|var|const) (\w+)/g;
 
-function firstLinesIn(bytes: Buffer): { headers: WrittenHeader[]; specs: string[] } {
-  const text = bytes.toString();
+function firstLinesIn({ text }: Content): { headers: WrittenHeader[]; specs: string[] } {
   const headers = [...text.matchAll(HEADER)];
   return {
     headers: headers.map((match) => ({ name: match[2] ?? "", receiver: match[1], parameters: match[3] })),

@@ -1,5 +1,5 @@
 // Splits a file into its top-level declarations without parsing, so that only those reached are parsed.
-import { perFile } from "../../model/index.js";
+import { fileNameOf, folderOf, perFile, type Content } from "../../model/index.js";
 
 export interface Chunk {
   readonly keyword: "func" | "type" | "var" | "const" | "import";
@@ -69,36 +69,34 @@ export const outlineOf = perFile((file): Outline => {
       else declared.set(key, [chunk]);
     }
   }
-  const imports = chunks.filter((chunk) => chunk.keyword === "import").flatMap((chunk) => importsIn(text, chunk));
-  const importsByName = new Map([
-    ...imports
-      .flatMap((each) => (each.alias ? [] : likelyNames(each.path).map((name) => [name, each] as const)))
-      .reverse(),
-    ...imports.flatMap((each) => (each.alias ? [[each.alias, each] as const] : [])),
-  ]);
-  return { packageName, imports, importsByName, chunks, byId, declared };
+  const imports = chunks
+    .filter(({ keyword }) => keyword === "import")
+    .flatMap(({ start, end }) => importsIn(text, start, end));
+  return { packageName, imports, importsByName: byName(imports), chunks, byId, declared };
 });
 
-/** Imports come before all other declarations, so these can be had without splitting the rest. */
-export function importPathsIn(bytes: Buffer): string[] {
-  const text = bytes.toString("latin1", 0, endOfImports(bytes));
-  const code = text.slice(Math.max(0, text.search(/^package\s/m)));
-  const header = code.slice(0, /\n(func|type|var|const)\b/.exec(code)?.index);
-  return [...header.matchAll(COMMENT_OR_IMPORT)].flatMap(({ 2: path }) => path ?? []);
+/** An alias wins over the name that a path suggests, and an earlier path over a later one. */
+function byName(imports: readonly Import[]): Map<string, Import> {
+  const named = new Map<string, Import>();
+  for (const each of imports) {
+    if (each.alias) named.set(each.alias, each);
+    else for (const name of likelyNames(each.path)) if (!named.has(name)) named.set(name, each);
+  }
+  return named;
 }
 
-/** At the latest, they end at the first function after the package clause. Most of a file comes later. */
-function endOfImports(bytes: Buffer): number | undefined {
-  const start = bytes.indexOf("\npackage ");
-  const end = bytes.indexOf("\nfunc ", Math.max(0, start));
-  return end === -1 ? undefined : end;
+/** Imports come before all other declarations, so these can be had without splitting the rest. */
+export function importPathsIn({ text }: Content): string[] {
+  const code = text.slice(Math.max(0, text.search(/^package\s/m)));
+  const header = code.slice(0, /\n(func|type|var|const)\b/.exec(code)?.index);
+  return importsIn(header, 0, header.length).map(({ path }) => path);
 }
 
 /** The names that a package may have: `v1` or `core` for core/v1, `yaml` for yaml.v3. */
 function likelyNames(importPath: string): string[] {
-  const [last = "", before = ""] = importPath.split("/").reverse();
-  const name = /^v\d+$/.test(last) ? before : last;
-  return [last, name.replace(/^go-|[-.]go$|\.v\d+$/g, "").replaceAll("-", "")];
+  const last = fileNameOf(importPath);
+  const name = /^v\d+$/.test(last) ? fileNameOf(folderOf(importPath)) : last;
+  return [last, name.replace(/^go-|[-.]go$|\.v\d+$|-/g, "")];
 }
 
 /** @param idCounts How many earlier chunks start with each name, as several `init` functions do. */
@@ -129,14 +127,16 @@ function describe(
 
 function namesIn(declaration: string): string[] {
   const single = SINGLE_SPEC.exec(declaration);
-  const lists = single ? [single] : [...declaration.matchAll(GROUPED_SPEC)];
-  return [...new Set(lists.flatMap(([, list = ""]) => list.split(",").map((name) => name.trim())))];
+  const lists = single ? single[1] : Array.from(declaration.matchAll(GROUPED_SPEC), (match) => match[1]).join();
+  return lists ? [...new Set(lists.split(/\s*,\s*/))] : [];
 }
 
-function importsIn(text: string, { start, end }: Chunk): Import[] {
-  return [...text.slice(start, end).matchAll(COMMENT_OR_IMPORT)].flatMap(({ 1: alias, 2: path, index }) =>
-    path ? [{ path, alias, offset: start + index }] : [],
-  );
+function importsIn(text: string, start: number, end: number): Import[] {
+  const imports: Import[] = [];
+  for (const { 1: alias, 2: path, index } of text.slice(start, end).matchAll(COMMENT_OR_IMPORT)) {
+    if (path) imports.push({ path, alias, offset: start + index });
+  }
+  return imports;
 }
 
 function matchAt(sticky: RegExp, text: string, offset: number): RegExpExecArray | null {

@@ -1,4 +1,4 @@
-import { testRoleOf, type SourceFile } from "../../model/index.js";
+import { testRoleOf, type Content, type SourceFile } from "../../model/index.js";
 
 const API_BOILERPLATE = /(^|\/)zz_generated\.(deepcopy|conversion|openapi|defaults)\.go$/;
 
@@ -12,7 +12,7 @@ export function isGenerated(file: SourceFile): boolean {
   return file.summary(saysItIsGenerated);
 }
 
-function saysItIsGenerated(bytes: Buffer, path: string): boolean {
+function saysItIsGenerated({ bytes }: Content, path: string): boolean {
   if (/(^|\/)zz_generated[^/]*$/.test(path)) return true;
   const header = bytes.toString("latin1", 0, Math.max(0, bytes.indexOf("\npackage ")));
   return /^\/\/ Code generated .* DO NOT EDIT\.?\r?$/m.test(header);
