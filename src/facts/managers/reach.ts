@@ -2,7 +2,7 @@
 import {
   functionOf,
   isExported,
-  outsideCallsOf,
+  hasOutsideCall,
   symbolFor,
   symbolOf,
   typeOf,
@@ -84,7 +84,7 @@ export function reachFrom(program: Main): Reach {
 
 function callsNewManager(code: Code): boolean {
   if (code.kind !== "func") return code.file.source.mentions(CONTROLLER_RUNTIME);
-  return outsideCallsOf(code).some(({ id }) => libraryFunction(id)?.creates === "manager");
+  return hasOutsideCall(code, ({ id }) => libraryFunction(id)?.creates === "manager");
 }
 
 export function codeIn(file: GoFile, marker: string): Code[] {

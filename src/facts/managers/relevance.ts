@@ -1,5 +1,5 @@
 // Which functions a run must enter to see all that start-up sets up. Most of the rest reads and validates settings.
-import { leadingTo, outsideCallsOf, type GoFunction } from "../../lang/go/index.js";
+import { leadingTo, hasOutsideCall, type GoFunction } from "../../lang/go/index.js";
 import { objectsIn, type Value } from "../../lang/go/interpret/index.js";
 import { CONTROLLER_RUNTIME, libraryFunction } from "../controllers/go/index.js";
 import { SchemeValue } from "./scheme-values.js";
@@ -11,13 +11,13 @@ const SETUP_TEXT =
   /\b(ctrl|manager|cache|client|controllerruntime)\.(Manager|\w*Options)\b|[sS]cheme|cobra\.Command|[fF]lag/;
 
 export const mayCreateManager = leadingTo((func) =>
-  outsideCallsOf(func).some(({ id }) => libraryFunction(id)?.creates === "manager"),
+  hasOutsideCall(func, ({ id }) => libraryFunction(id)?.creates === "manager"),
 );
 
 const maySetUp = leadingTo(
   (func) =>
     func.mentions(SETUP_TEXT) ||
-    outsideCallsOf(func).some(({ id, name }) => SETUP_METHOD.test(name) || libraryFunction(id)?.creates !== undefined),
+    hasOutsideCall(func, ({ id, name }) => SETUP_METHOD.test(name) || libraryFunction(id)?.creates !== undefined),
 );
 
 export function mayBearOnSetup(func: GoFunction, args: readonly Value[], receiver: Value | undefined): boolean {

@@ -3,12 +3,12 @@ import { noteInput, recordInputs, remember, type Recorded } from "../../model/in
 import type { GoFile } from "./file.js";
 import { perFunction, type GoFunction } from "./function.js";
 import { functionWith, takes, takesContext, type Header } from "./headers.js";
-import { mentionsIn, type Mention } from "./mentions.js";
+import { mentionOf, mentionsIn, type CallMention, type Mention, type Mentions } from "./mentions.js";
 import type { GoPackage } from "./package.js";
 import { isGoSource } from "./paths.js";
 
 /** A call of something that the repository may not declare. */
-export interface OutsideCall extends Mention {
+export interface OutsideCall extends CallMention {
   /** Present for a function of an imported package, such as `os.Exit`. */
   readonly id?: string;
 }
@@ -44,30 +44,23 @@ export function leadingTo(isMarked: (func: GoFunction) => boolean): (func: GoFun
   });
 }
 
-const outsideCalls = new WeakMap<GoFunction, readonly OutsideCall[]>();
-
-/** All but its calls of the repository's plain functions. */
-export function outsideCallsOf(func: GoFunction): readonly OutsideCall[] {
-  return remember(outsideCalls, func, () => {
-    const { file } = func;
-    const calls: OutsideCall[] = [];
-    for (const mention of mentionsOf(func)) {
-      const { name, qualifier, argumentCount, firstArgument } = mention;
-      if (argumentCount === undefined || (qualifier === undefined && !isUnmatched(func, mention))) continue;
-      const path = importPathOf(file, mention);
-      calls.push({ name, qualifier, argumentCount, firstArgument, id: path && `${path}.${name}` });
-    }
-    return calls;
+/** Whether one of its calls passes a test. Those of the repository's plain functions are left out. */
+export function hasOutsideCall(func: GoFunction, test: (call: OutsideCall) => boolean): boolean {
+  return mentionsOf(func).calls.some((call) => {
+    const { name, qualifier, argumentCount, firstArgument } = call;
+    if (qualifier === undefined && !isUnmatched(func, call)) return false;
+    const path = importPathOf(func.file, call);
+    return test({ name, qualifier, argumentCount, firstArgument, id: path && `${path}.${name}` });
   });
 }
 
 /** No function or method of the repository fits a call that this function makes. */
-export function isUnmatched(caller: GoFunction, call: Mention): boolean {
-  return targetsOf(caller, call).length === 0;
+export function isUnmatched(caller: GoFunction, call: CallMention): boolean {
+  return targetsOf(caller, call, call).length === 0;
 }
 
 /** Whether a call's first argument is named like a context, or is a variable that may have been given one. */
-export function passesContext(caller: GoFunction, { firstArgument = "" }: Mention): boolean {
+export function passesContext(caller: GoFunction, { firstArgument }: CallMention): boolean {
   if (/ctx|context/i.test(firstArgument)) return true;
   return /^\w+$/.test(firstArgument) && possibleContextsIn(caller).has(firstArgument);
 }
@@ -89,7 +82,9 @@ function calleesOf(func: GoFunction): ReadonlySet<GoFunction> {
       const callee = functionWith(header);
       if (callee) found.add(callee);
     };
-    mentionsOf(func).forEach((mention) => targetsOf(func, mention).forEach(add));
+    const { calls, values } = mentionsOf(func);
+    calls.forEach((call) => targetsOf(func, call, call).forEach(add));
+    values.forEach((value) => targetsOf(func, mentionOf(value), undefined).forEach(add));
     return found;
   });
 }
@@ -98,12 +93,12 @@ function importPathOf(file: GoFile, { qualifier }: Mention): string | undefined 
   return qualifier ? file.outline.importsByName.get(qualifier)?.path : undefined;
 }
 
-function mentionsOf({ file, chunk }: GoFunction): readonly Mention[] {
+function mentionsOf({ file, chunk }: GoFunction): Mentions {
   return mentionsIn(file.source, chunk);
 }
 
-function targetsOf(caller: GoFunction, mention: Mention): readonly Header[] {
-  const { name, qualifier, argumentCount: count } = mention;
+function targetsOf(caller: GoFunction, mention: Mention, call: CallMention | undefined): readonly Header[] {
+  const { name, qualifier } = mention;
   const home = caller.file.package;
   if (qualifier === undefined) return home.headersNamed(name).filter(isFunction);
   const path = importPathOf(caller.file, mention);
@@ -113,12 +108,13 @@ function targetsOf(caller: GoFunction, mention: Mention): readonly Header[] {
   if (functions.length > 0) return functions;
 
   // A variable may hide an import, as `scope` often does. Nothing outside its package can be a method value here.
-  const isPrivate = count === undefined || !/^[A-Z]/.test(name);
+  const isPrivate = !call || !/^[A-Z]/.test(name);
   const methods = isPrivate ? home.headersNamed(name).filter(isMethod) : methodsInReachOf(home, name);
-  if (count === undefined) return methods;
+  if (!call || methods.length === 0) return methods;
   // A context may go by any name, so its lack rules out only the namesakes in other packages.
   const fits = (method: Header) =>
-    takes(method, count) && (!takesContext(method) || method.file.package === home || passesContext(caller, mention));
+    takes(method, call.argumentCount) &&
+    (!takesContext(method) || method.file.package === home || passesContext(caller, call));
   const fitting = methods.filter(fits);
   const own = fitting.filter(({ receiver, file }) => receiver === caller.receiver && file.package === home);
   return own.length > 0 && qualifier === remember(receiverNames, caller, soleNameOfReceiver) ? own : fitting;

@@ -6,56 +6,83 @@ export interface Mention {
   readonly name: string;
   /** The word before its dot. Empty if that is no word, as in `f().name`; absent if it has no dot. */
   readonly qualifier?: string;
-  /** Absent unless it is called. */
-  readonly argumentCount?: number;
+}
+
+export interface CallMention extends Mention {
+  readonly argumentCount: number;
   /** The text of its first argument starts like this. */
-  readonly firstArgument?: string;
+  readonly firstArgument: string;
 }
 
 const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
 /** `a.b.c` that is called, with any type arguments and its parenthesis, or that ends a value; or a bracket or a comma. */
 const TOKEN = /(?<![\w.])[\w.]+(?:(?:\[[\w.*, ]*\])?\(|(?= *[,)}\n]))|[()[\]{},]/g;
 
-/** With a function literal and a type assertion. */
-const OPENS_NO_CALL = /^([([{]|func\()$|\.\($/;
+/** Within a chain of calls, or before the end of a call's arguments. */
+const LINE_BREAK = /(\.)\s+|,\s*(\))/g;
 
-const mentionsByChunk = perFile(() => new Map<Chunk, readonly Mention[]>());
+export interface Mentions {
+  readonly calls: readonly CallMention[];
+  /** The names that end a value, such as `r.reconcileDelete` in a list of stages. Most are only variables. */
+  readonly values: readonly string[];
+}
 
-export function mentionsIn(source: SourceFile, chunk: Chunk): readonly Mention[] {
+const mentionsByChunk = perFile(() => new Map<Chunk, Mentions>());
+
+export function mentionsIn(source: SourceFile, chunk: Chunk): Mentions {
   return remember(mentionsByChunk(source), chunk, () => {
     const text = source.text
       .slice(chunk.start, chunk.end)
       .replace(COMMENT_OR_LITERAL, (found) => (found[0] === "/" ? "" : "0"));
-    const code = text.replace(/^func\s*(\([^)]*\))?/, "").replace(/(?<=\.)\s+|,(?=\s*\))/g, "");
+    const code = text.replace(/^func\s*(\([^)]*\))?/, "").replace(LINE_BREAK, "$1$2");
     return read(code.match(TOKEN) ?? []);
   });
 }
 
 /** The first token that looks like a call is the function's own name. */
-function read(tokens: readonly string[]): Mention[] {
-  const calls: Mention[] = [];
+function read(tokens: readonly string[]): Mentions {
+  const calls: CallMention[] = [];
   const values = new Set<string>();
   /** For each open bracket, the call that it belongs to. */
   const open: ({ argumentCount: number } | undefined)[] = [];
   tokens.forEach((token, index) => {
-    if (OPENS_NO_CALL.test(token)) open.push(undefined);
-    else if (token === ")" || token === "]" || token === "}") open.pop();
-    else if (token === ",") {
-      const call = open.at(-1);
-      if (call) call.argumentCount++;
-    } else if (token.endsWith("(")) {
-      const next = tokens[index + 1] ?? ")";
-      const firstArgument = next.endsWith("(") ? next + tokens[index + 2] : next;
-      const call = mentionOf(token.slice(0, token.search(/[[(]/)), next === ")" ? 0 : 1, firstArgument);
-      calls.push(call);
-      open.push(call);
-    } else values.add(token);
+    switch (token[token.length - 1]) {
+      case "(": {
+        const call = opensCall(token) ? callOf(token, tokens[index + 1], tokens[index + 2]) : undefined;
+        if (call) calls.push(call);
+        return open.push(call);
+      }
+      case "[":
+      case "{":
+        return open.push(undefined);
+      case ")":
+      case "]":
+      case "}":
+        return open.pop();
+      case ",": {
+        const call = open[open.length - 1];
+        return call && call.argumentCount++;
+      }
+      default:
+        return values.add(token);
+    }
   });
-  return [...calls.slice(1), ...[...values].map((value) => mentionOf(value, undefined, undefined))];
+  return { calls: calls.slice(1), values: [...values] };
 }
 
-function mentionOf<Count>(dotted: string, argumentCount: Count, firstArgument: string | undefined) {
-  const dot = dotted.lastIndexOf(".");
-  const qualifier = dot === -1 ? undefined : dotted.slice(dotted.lastIndexOf(".", dot - 1) + 1, dot);
-  return { name: dotted.slice(dot + 1), qualifier, argumentCount, firstArgument };
+/** Unlike the parenthesis of a function literal or a type assertion. */
+function opensCall(token: string): boolean {
+  return token !== "(" && token !== "func(" && !token.endsWith(".(");
+}
+
+function callOf(token: string, next = ")", afterNext = "") {
+  const { name, qualifier } = mentionOf(token.slice(0, token.endsWith("](") ? token.indexOf("[") : -1));
+  const firstArgument = next.endsWith("(") ? next + afterNext : next;
+  return { name, qualifier, argumentCount: next === ")" ? 0 : 1, firstArgument };
+}
+
+/** `a.b.c` */
+export function mentionOf(dotted: string): Mention {
+  const words = dotted.split(".");
+  return { name: words.pop() ?? "", qualifier: words.pop() };
 }

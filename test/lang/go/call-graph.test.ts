@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { leadingTo, outsideCallsOf } from "../../../src/lang/go/index.js";
+import { leadingTo, hasOutsideCall } from "../../../src/lang/go/index.js";
 import { programOf } from "./program.js";
 
 const LIBRARY = `package lib
@@ -22,7 +22,7 @@ function leadsToExit(body: string, helpers = "") {
     "lib/lib.go": LIBRARY,
     "f.go": `package m\nimport "example.com/m/lib"\nfunc f() {\n${body}\n}\n${helpers}\n`,
   });
-  const exits = leadingTo((func) => outsideCallsOf(func).some(({ id }) => id === "os.Exit"));
+  const exits = leadingTo((func) => hasOutsideCall(func, ({ id }) => id === "os.Exit"));
   return exits(file("f.go").functions[0]);
 }
 
@@ -67,5 +67,7 @@ test.each([
 
 test("a function literal is no call", () => {
   const { file } = programOf({ "f.go": "package m\nfunc f() {\n\trun(func(ctx Context) {}, 1)\n}" });
-  expect(outsideCallsOf(file("f.go").functions[0])).toMatchObject([{ name: "run", argumentCount: 2 }]);
+  const calls = [];
+  hasOutsideCall(file("f.go").functions[0], (call) => void calls.push(call));
+  expect(calls).toMatchObject([{ name: "run", argumentCount: 2 }]);
 });

@@ -2,7 +2,7 @@
 import {
   isUnmatched,
   leadingTo,
-  outsideCallsOf,
+  hasOutsideCall,
   passesContext,
   perFunction,
   type GoFunction,
@@ -24,11 +24,11 @@ export function mayBearOnRequests(func: GoFunction, args: readonly Value[]): boo
 const mayBearWhateverItGets = perFunction((func) => mentionsClient(func.text) || isCarrier(func) || mayRequest(func));
 
 const mayRequest = leadingTo(
-  (func) => mentionsClient(func.text) || outsideCallsOf(func).some((call) => mayBeRequest(func, call)),
+  (func) => mentionsClient(func.text) || hasOutsideCall(func, (call) => mayBeRequest(func, call)),
 );
 
 function mayBeRequest(caller: GoFunction, call: OutsideCall): boolean {
-  const { id, name, qualifier, argumentCount = 0, firstArgument = "" } = call;
+  const { id, name, qualifier, argumentCount, firstArgument } = call;
   const row = libraryFunction(id);
   if (row) return (row.requests ?? row.blocksOwner ?? row.wrapsClient) !== undefined;
   if (qualifier !== undefined && argumentCount >= 2 && isRecorderMethod(name)) return true;
@@ -40,7 +40,7 @@ function mayBeRequest(caller: GoFunction, call: OutsideCall): boolean {
 
 /** For a call that has the name of a client's method. */
 function mayCallClient(caller: GoFunction, call: OutsideCall): boolean {
-  const { id, name, qualifier, argumentCount = 0 } = call;
+  const { id, name, qualifier, argumentCount } = call;
   if (argumentCount >= 2) return passesContext(caller, call) || (!id && mayBeOldClient(caller, call));
   // A lister's `Get`, or an old typed client's `Update`, has one argument.
   const isChained = qualifier === "" && (name !== "Get" || mayUseLister(caller));
