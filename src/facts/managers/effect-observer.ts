@@ -1,12 +1,13 @@
 // Records what code does outside any request.
-import type { Call, GoFunction } from "../../lang/go/index.js";
+import { type Call, type GoFunction, type GoType } from "../../lang/go/index.js";
 import type { ExternalCall, ObjectValue, Value } from "../../lang/go/interpret/index.js";
 import {
+  choosesNoRequest,
+  describeClient,
   EffectRecorder,
   LibraryObserver,
   mayBearOnRequests,
   onlyMakesMessage,
-  originOf,
 } from "../controllers/go/index.js";
 
 export class EffectObserver extends LibraryObserver {
@@ -25,7 +26,11 @@ export class EffectObserver extends LibraryObserver {
     return mayBearOnRequests(func, args);
   }
 
+  isMereData(type: GoType): boolean {
+    return this.run.onlyLists && choosesNoRequest(type);
+  }
+
   distinguish(object: ObjectValue): string {
-    return originOf(this.run, object);
+    return describeClient(this.run, object);
   }
 }

@@ -33,7 +33,7 @@ export { isGenerated, isGoSource } from "./paths.js";
 export { loadGo } from "./program.js";
 export type { GoProgram } from "./program.js";
 export { isExported, type GoPackage } from "./package.js";
-export type { Declaration, GoFile, ValueDeclaration } from "./file.js";
+export type { Declaration, GoFile, TypeDeclaration, ValueDeclaration } from "./file.js";
 export { perFunction, type GoFunction } from "./function.js";
 export type { GoModule } from "./modules.js";
 

@@ -8,7 +8,7 @@ export {
   isManager,
   managerIn,
   ManagerValue,
-  originOf,
+  describeClient,
   packagesOf,
 } from "./clients.js";
 export { callsIn, controllerOf } from "./controller.js";
@@ -22,7 +22,7 @@ export { onlyMakesMessage } from "./messages.js";
 export { LibraryObserver } from "./library-observer.js";
 export { attempt } from "./limits.js";
 export type { Reconciled } from "./reconciled.js";
-export { mayBearOnRequests } from "./relevance.js";
+export { choosesNoRequest, mayBearOnRequests } from "./relevance.js";
 export { RequestObserver } from "./request.js";
 export { isResultType } from "./results.js";
 export { distinctControllers, surveyControllers, type Survey } from "./survey.js";

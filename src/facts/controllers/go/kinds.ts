@@ -78,7 +78,7 @@ function groupByPath({ path, declaration }: NamedType): string {
 
 const declaredGroups = new WeakMap<GoPackage, string | undefined>();
 
-function declaredGroup(home: GoPackage): string | undefined {
+export function declaredGroup(home: GoPackage): string | undefined {
   return remember(declaredGroups, home, () => groupMarker(home) ?? groupVersionField(home, "Group"));
 }
 

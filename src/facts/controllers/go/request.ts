@@ -21,7 +21,7 @@ import {
 } from "../../../lang/go/interpret/index.js";
 import { DELETING, NOT_FOUND } from "../../../model/index.js";
 import { namePositionIn } from "./client-calls.js";
-import { originOf } from "./clients.js";
+import { describeClient } from "./clients.js";
 import { EffectRecorder, type Outcome } from "./effects.js";
 import { entryOf, isReconcileMethod } from "./entry.js";
 import { isNamedLikeHandler, looksLikeFetch } from "./guesses.js";
@@ -182,7 +182,7 @@ export class RequestObserver extends LibraryObserver {
   }
 
   distinguish(object: ObjectValue): string {
-    return this.reconciled.is(object) ? "reconciled" : originOf(this.run, object);
+    return this.reconciled.is(object) ? " reconciled" : describeClient(this.run, object);
   }
 
   returned(values: readonly Value[]): void {

@@ -55,6 +55,8 @@ export interface Observer {
   shouldEnter?(func: GoFunction, args: readonly Value[], receiver: Value | undefined): boolean;
   /** Whether an argument matters so much that every call which gets it is followed. */
   affectsResult?(arg: Value): boolean;
+  /** Whether being given a value of this type, and not of another such, never makes a function act differently. */
+  isMereData?(type: GoType): boolean;
   /** What, besides its type, makes a function treat this object differently from another. */
   distinguish?(object: ObjectValue): string;
 

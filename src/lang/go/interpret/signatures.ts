@@ -2,7 +2,7 @@
 import { remember } from "../../../model/index.js";
 import { valuesIn } from "./lists.js";
 import type { Run } from "./run.js";
-import { FunctionValue, ListValue, objectsInAll, ObjectValue, soleAtom, type Atom, type Value } from "./values.js";
+import { FunctionValue, isNonZero, ListValue, ObjectValue, soleAtom, ZERO, type Atom, type Value } from "./values.js";
 
 export function signatureOf(run: Run, args: readonly Value[]): string {
   // A call that a flag may rule out can't stand for one that is always made.
@@ -16,19 +16,16 @@ export function signatureOf(run: Run, args: readonly Value[]): string {
 
 function describeAll(run: Run, value: Value): string {
   const sole = soleAtom(value);
-  return sole === undefined
-    ? [...new Set(value.map(({ atom }) => describe(run, atom)))].join("|")
-    : describe(run, sole);
+  if (sole !== undefined) return describe(run, sole);
+  // Nil adds nothing to a value that may be nil anyway.
+  const isOpen = value.some((each) => isNonZero(each) === undefined);
+  const atoms = value.map(({ atom }) => atom).filter((atom) => atom !== ZERO || !isOpen || !run.onlyLists);
+  return [...new Set(atoms.map((atom) => describe(run, atom)))].sort().join("|");
 }
 
 function describe(run: Run, atom: Atom): string {
   if (atom instanceof ListValue) return `[${atom.items.length}]`;
-  if (atom instanceof FunctionValue) {
-    const { target } = atom;
-    return "func" in target
-      ? `${target.func.file.path} ${target.func.name}`
-      : `${target.file.path} ${target.literal.line}`;
-  }
+  if (atom instanceof FunctionValue) return describeFunction(atom);
   if (atom instanceof ObjectValue) {
     return atom.origin.builtAt
       ? remember(run.visits.literals, atom, () => describeLiteral(run, atom))
@@ -38,13 +35,33 @@ function describe(run: Run, atom: Atom): string {
   return run.onlyLists && typeof atom === "string" && atom.includes(" ") ? "text" : String(atom);
 }
 
-/** What a literal holds counts too, as in `apply(ctx, Step{Object: &corev1.Secret{}})`. */
-function describeLiteral(run: Run, literal: ObjectValue): string {
-  const fields = [...literal.fields.values()].filter((cell) => !cell.isPlaceholder);
-  const objects = [literal, ...objectsInAll(fields.map(({ initial }) => initial))];
-  return objects.map((object) => describeObject(run, object)).join();
+function describeFunction({ target }: FunctionValue): string {
+  if ("literal" in target) return `${target.file.path} ${target.literal.line}`;
+  const { file, name, syntax } = target.func;
+  // One without a body only serves as a name, as of a hook.
+  return syntax?.body.length === 0 ? "empty" : `${file.path} ${name}`;
 }
 
-function describeObject({ observer }: Run, object: ObjectValue): string {
-  return `${object.origin.symbol ?? object.typeId ?? ""} ${observer.distinguish?.(object) ?? ""}`;
+/** What a literal holds counts too, as in `apply(ctx, Step{Object: &corev1.Secret{}})`. */
+function describeLiteral(run: Run, literal: ObjectValue): string {
+  const own = describeObject(run, literal);
+  if (isData(run, literal)) return own;
+  const fields = new Set<string>();
+  literal.fields.forEach(({ initial, isPlaceholder }, name) => {
+    for (const { atom } of isPlaceholder ? [] : initial) {
+      const field = atom instanceof ObjectValue ? describeObject(run, atom) : describe(run, atom);
+      if (field !== "") fields.add(`${name}:${field}`);
+    }
+  });
+  return [own, ...[...fields].sort()].join();
+}
+
+function describeObject(run: Run, object: ObjectValue): string {
+  const { symbol } = object.origin;
+  const name = symbol ?? (isData(run, object) ? "" : (object.typeId ?? ""));
+  return name + (run.observer.distinguish?.(object) ?? "");
+}
+
+function isData({ observer }: Run, { type }: ObjectValue): boolean {
+  return type !== undefined && observer.isMereData?.(type) === true;
 }
