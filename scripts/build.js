@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { bundle } from "./bundle.js";
 
 /** Nearly every check runs these, and they load faster as part of the bundle. */
-const INLINED = ["js-yaml", "unbash", "fastest-levenshtein", "lru-cache"];
+const INLINED = ["commander", "fastest-levenshtein", "ignore", "js-yaml", "lru-cache", "semver", "unbash"];
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -14,4 +14,6 @@ await bundle("dist", {
     "analysis-watchdog": "src/bot/isolation/watchdog.ts",
   },
   external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
+  // commander requires Node's own modules, and an ES module has no `require`.
+  banner: { js: "const require = process.getBuiltinModule;" },
 });
