@@ -22,7 +22,10 @@ export default defineRule({
   },
 });
 
-export function* violationsIn(role: GeneratedRole, own: readonly OwnResource[]): Iterable<Violation> {
+export function* violationsIn(generated: GeneratedRole, own: readonly OwnResource[]): Iterable<Violation> {
+  // The names of objects are not compared.
+  const items = generated.grants.items.map((grant) => ({ ...grant, names: undefined }));
+  const role = { ...generated, grants: { ...generated.grants, items } };
   for (const marker of role.markers) {
     for (const resource of marker.resources) {
       const slip = misspellingOf(marker.groups, resource, own);
@@ -38,12 +41,11 @@ export function* violationsIn(role: GeneratedRole, own: readonly OwnResource[]):
   }
 }
 
-/** Any verb meets `*`. The names of objects are not compared. */
+/** Any verb meets `*`. */
 function verbsLacking(grants: Grants, resource: GroupResource, { verbs }: RbacMarker): string[] {
-  const unnamed = { ...grants, items: grants.items.map((grant) => ({ ...grant, names: undefined })) };
-  const lacks = (verb: string) => accessTo(unnamed, { ...resource, verb }) === "missing";
-  const anyVerb = ["*", ...new Set(grants.items.flatMap((grant) => grant.verbs))];
-  return verbs.filter((verb) => (verb === "*" ? anyVerb.every(lacks) : lacks(verb)));
+  const lacks = (verb: string) => accessTo(grants, { ...resource, verb }) === "missing";
+  const lacksAll = () => ["*", ...grants.items.flatMap((grant) => grant.verbs)].every(lacks);
+  return verbs.filter((verb) => (verb === "*" ? lacksAll() : lacks(verb)));
 }
 
 function misspelt(role: GeneratedRole, marker: RbacMarker, { written, meant: [meant] }: Misspelling): Violation {
