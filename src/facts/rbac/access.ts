@@ -1,4 +1,4 @@
-// Lists the verbs that each controller uses, and those that each install grants.
+// Lists the verbs that each controller of the product uses, and those that each of its installs grants.
 import {
   kindKey,
   nameOfProgram,
@@ -17,6 +17,7 @@ import {
   type Scan,
 } from "../../model/index.js";
 import { findControllers } from "../controllers/index.js";
+import { isShipped } from "../installs/scope.js";
 import { findPrograms } from "../managers/index.js";
 import { findResources } from "../resources/index.js";
 import { findProductInstalls, workloadsOf } from "./installs.js";
@@ -28,7 +29,9 @@ export async function listAccess(scan: Scan): Promise<AccessList[]> {
   const started = programs.flatMap(({ managers }) => managers.items.flatMap(({ controllers }) => controllers.items));
   // Start-up has traced the clients of those that it reaches, and the rules have followed them already.
   const startedAt = new Set(started.map(({ at }) => spellLocation(at)));
-  const others = (await findControllers(scan)).filter(({ at }) => !startedAt.has(spellLocation(at)));
+  const others = (await findControllers(scan)).filter(
+    ({ at }) => isShipped(at.path) && !startedAt.has(spellLocation(at)),
+  );
   if (programs.length + others.length === 0) return [];
 
   const resources = await findResources(scan);
