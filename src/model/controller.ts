@@ -28,7 +28,7 @@ export interface ApiCall {
   readonly manager?: number;
   /** Its object is the one of the request. */
   readonly onReconciled: boolean;
-  /** A write that can change only status, finalizers or owner references. */
+  /** A write that can change only status, finalizers or owner references. Only a `Flow` tells: `apiCalls` says false. */
   readonly isBookkeeping: boolean;
   /** A patch helper sends it: to the resource, its status or both, wherever the object has changed. */
   readonly isPatchHelper?: boolean;

@@ -52,6 +52,12 @@ test("a new watch counts, and so does a controller that no main starts", async (
   ]);
 });
 
+test("a controller that is no part of the product is left out", async () => {
+  const inTests = (files) => ({ "test/fake/main.go": files["main.go"].replace("package main", "package fake") });
+  const beside = (files) => ({ ...operator(), ...inTests(files) });
+  expect(await linesFor(beside(operator({ body: DELETE_SECRET })), beside(operator()))).toEqual([]);
+});
+
 test("renaming the reconciler, or making a call once more, changes nothing", async () => {
   const base = operator({ body: DELETE_SECRET });
   const head = operator({ body: `${DELETE_SECRET}\n\t${DELETE_SECRET}`, name: "ServiceReconciler" });

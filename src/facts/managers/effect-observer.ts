@@ -1,5 +1,5 @@
 // Records what code does outside any request.
-import { type Call, type GoFunction, type GoType } from "../../lang/go/index.js";
+import type { Call, GoFunction, GoType } from "../../lang/go/index.js";
 import type { ExternalCall, ObjectValue, Value } from "../../lang/go/interpret/index.js";
 import {
   choosesNoRequest,

@@ -10,5 +10,5 @@ export const findPrograms = perScan(async (scan): Promise<Program[]> => {
 export const findWebhookRoutes: FrontEnd<WebhookRoute> = async (scan) => {
   if (!usesControllerRuntime(scan)) return [];
   const { surveyWebhooks } = await import("./webhooks.js");
-  return scan.reuse(["webhook routes"], surveyWebhooks(scan).routes);
+  return surveyWebhooks(scan).routes();
 };

@@ -1,8 +1,8 @@
 // Whether a program may run some code. It errs towards yes, so that a no is proof that the code is dead.
 import {
   functionOf,
-  isExported,
   hasOutsideCall,
+  isExported,
   symbolFor,
   symbolOf,
   typeOf,

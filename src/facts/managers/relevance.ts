@@ -1,5 +1,5 @@
 // Which functions a run must enter to see all that start-up sets up. Most of the rest reads and validates settings.
-import { leadingTo, hasOutsideCall, type GoFunction } from "../../lang/go/index.js";
+import { hasOutsideCall, leadingTo, type GoFunction } from "../../lang/go/index.js";
 import { objectsIn, type Value } from "../../lang/go/interpret/index.js";
 import { CONTROLLER_RUNTIME, libraryFunction } from "../controllers/go/index.js";
 import { SchemeValue } from "./scheme-values.js";

@@ -59,9 +59,13 @@ export function isUnmatched(caller: GoFunction, call: CallMention): boolean {
   return targetsOf(caller, call, call).length === 0;
 }
 
+export function isNamedLikeContext(argument: string): boolean {
+  return /ctx|context/i.test(argument);
+}
+
 /** Whether a call's first argument is named like a context, or is a variable that may have been given one. */
 export function passesContext(caller: GoFunction, { firstArgument }: CallMention): boolean {
-  if (/ctx|context/i.test(firstArgument)) return true;
+  if (isNamedLikeContext(firstArgument)) return true;
   return /^\w+$/.test(firstArgument) && possibleContextsIn(caller).has(firstArgument);
 }
 
@@ -97,6 +101,7 @@ function mentionsOf({ file, chunk }: GoFunction): Mentions {
   return mentionsIn(file.source, chunk);
 }
 
+/** @param call The same mention, if it is called. */
 function targetsOf(caller: GoFunction, mention: Mention, call: CallMention | undefined): readonly Header[] {
   const { name, qualifier } = mention;
   const home = caller.file.package;

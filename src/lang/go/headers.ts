@@ -1,5 +1,5 @@
-// The first lines of functions and methods, found without splitting their files. A comment may pass for one.
-import { type Content } from "../../model/index.js";
+// The first lines of declarations, found without splitting their files. A comment may pass for one.
+import type { Content } from "../../model/index.js";
 import type { GoFile } from "./file.js";
 import type { GoFunction } from "./function.js";
 import { FUNC_HEADER_AFTER_KEYWORD } from "./outline.js";
@@ -22,7 +22,7 @@ const KEYWORD = String.raw`func(?<![\w\u0080-\uffff]func)`;
 /** It takes only the keyword, so that a match in a comment can't swallow the real one below it. */
 const HEADER = new RegExp(`${KEYWORD}(?=${FUNC_HEADER_AFTER_KEYWORD}(?:${PLAIN_PARAMETERS})?)`, "g");
 
-/** Outside a group. A comment or a local type may pass for one. */
+/** A type, variable or constant that stands in no group. */
 const SPEC = /\n(?:type|var|const) (\w+)/g;
 
 function firstLinesIn({ text }: Content): { headers: WrittenHeader[]; specs: string[] } {

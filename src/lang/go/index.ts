@@ -58,7 +58,14 @@ export type { GoType, Member, NamedType, TypeArguments } from "./types.js";
 export { constantOf, definitionOf, functionOf, referencesTo, sourcesOfField, typeOf } from "./resolve.js";
 
 // What a function may lead to, by its text alone.
-export { isUnmatched, leadingTo, hasOutsideCall, passesContext, type OutsideCall } from "./call-graph.js";
+export {
+  hasOutsideCall,
+  isNamedLikeContext,
+  isUnmatched,
+  leadingTo,
+  passesContext,
+  type OutsideCall,
+} from "./call-graph.js";
 
 // For fixes.
 export { addImports } from "./imports.js";

@@ -18,8 +18,8 @@ const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n
 /** `a.b.c` that is called, with any type arguments and its parenthesis, or that ends a value; or a bracket or a comma. */
 const TOKEN = /(?<![\w.])[\w.]+(?:(?:\[[\w.*, ]*\])?\(|(?= *[,)}\n]))|[()[\]{},]/g;
 
-/** Within a chain of calls, or before the end of a call's arguments. */
-const LINE_BREAK = /(\.)\s+|,\s*(\))/g;
+/** The space after a dot, and the comma that may end a call's arguments. */
+const LAYOUT = /(\.)\s+|,\s*(\))/g;
 
 export interface Mentions {
   readonly calls: readonly CallMention[];
@@ -34,7 +34,7 @@ export function mentionsIn(source: SourceFile, chunk: Chunk): Mentions {
     const text = source.text
       .slice(chunk.start, chunk.end)
       .replace(COMMENT_OR_LITERAL, (found) => (found[0] === "/" ? "" : "0"));
-    const code = text.replace(/^func\s*(\([^)]*\))?/, "").replace(LINE_BREAK, "$1$2");
+    const code = text.replace(/^func\s*(\([^)]*\))?/, "").replace(LAYOUT, "$1$2");
     return read(code.match(TOKEN) ?? []);
   });
 }

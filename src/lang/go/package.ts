@@ -44,6 +44,7 @@ export class GoPackage {
     return byName;
   });
   readonly #headers = once(() => groupBy(this.files.flatMap(headersOf), ({ name }) => name));
+  /** The first file that seems to declare each type, variable and constant. */
   readonly #specs = once(() => {
     const byName = new Map<string, GoFile>();
     for (const file of this.files.toReversed()) specNamesOf(file).forEach((name) => byName.set(name, file));

@@ -9,7 +9,6 @@ const PRECEDENCE = new Map(
     operators.split(" ").map((operator) => [operator, index + 1] as const),
   ),
 );
-const ENDS_EXPRESSION = new Set([",", ")", ";", ":", ":=", "="]);
 const UNARY = new Set(["+", "-", "!", "^", "*", "&", "<-"]);
 
 export function parseExpression(parser: Parser): Expression {
@@ -24,8 +23,6 @@ export function parseExpressions(parser: Parser): Expression[] {
 
 /** With the operators that bind more tightly than `floor`. */
 function parseBinary(parser: Parser, floor: number): Expression {
-  // Many an expression is only a name.
-  if (parser.isAt("name") && ENDS_EXPRESSION.has(parser.peek(1).kind)) return parser.nameFor(parser.take());
   const outer = parser.descend();
   const { line } = parser.token;
   let left = parseUnary(parser);

@@ -1,5 +1,5 @@
 // Reads a method call on a Kubernetes client as a request to the API server.
-import { spell, type GoType } from "../../../lang/go/index.js";
+import { isNamedLikeContext, spell, type GoType } from "../../../lang/go/index.js";
 import {
   objectsIn,
   objectsInAll,
@@ -11,7 +11,7 @@ import {
   type Value,
 } from "../../../lang/go/interpret/index.js";
 import type { Kind, Verb } from "../../../model/index.js";
-import { isNamedLikeContext, looksLikeFetch } from "./guesses.js";
+import { looksLikeFetch } from "./guesses.js";
 import { kindOf } from "./kinds.js";
 import { CLIENT_METHODS, isClientPackage, isPatchHelperPackage } from "./libraries.js";
 import { typedClientOf } from "./typed-clients.js";

@@ -72,7 +72,7 @@ export function clientSourceOf(run: Run, client: Value, method = "Get", hops = 0
 /** Whose cluster an object talks to, and which part of a client it is. Empty unless it is a traced client. */
 export function describeClient(run: Run, object: ObjectValue): string {
   const { origin, getter } = isUnsetField(object) ? UNKNOWN_SOURCE : sourceOf(run, object, "Get", 1);
-  return origin === "unknown" ? "" : ` ${origin} ${getter} ${object.origin.call?.name}`;
+  return origin === "unknown" ? "" : `${origin} ${getter} ${object.origin.call?.name}`;
 }
 
 function sourceOf(run: Run, client: ObjectValue, method: string, hops: number): ClientSource {

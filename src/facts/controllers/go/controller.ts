@@ -1,5 +1,5 @@
 // Puts a Go controller into the model. Its calls and its flow each take a run, which is made when first asked for.
-import { type Call, type GoFunction, type GoType } from "../../../lang/go/index.js";
+import type { Call, GoFunction, GoType } from "../../../lang/go/index.js";
 import type { Value } from "../../../lang/go/interpret/index.js";
 import {
   apiCallsIn,
@@ -18,8 +18,9 @@ import {
 import { perController, type GoController } from "./identity.js";
 import { kindOf } from "./kinds.js";
 import { attempt } from "./limits.js";
+import { choosesNoRequest } from "./mere-data.js";
 import { onlyMakesMessage } from "./messages.js";
-import { choosesNoRequest, mayBearOnRequests } from "./relevance.js";
+import { mayBearOnRequests } from "./relevance.js";
 import { RequestObserver } from "./request.js";
 
 export function controllerOf(controller: GoController): Controller {

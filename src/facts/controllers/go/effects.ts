@@ -50,6 +50,7 @@ export interface Outcome {
   readonly isExternal: boolean;
 }
 
+/** In a run that only lists requests it tracks no edits, and so takes no write for bookkeeping. */
 export class EffectRecorder {
   readonly #edits = new Edits();
   /** The functions that have sent only bookkeeping. After an edit of the spec they send work. */
@@ -70,8 +71,9 @@ export class EffectRecorder {
     run.line = call.at.line;
 
     const row = libraryFunction(call.id);
-    const implied = row ? ownerCallsOf(run, call) : eventCallsOf(run, call);
-    implied.forEach((each) => run.record({ type: "implied", call: each }, call.at));
+    for (const implied of row ? ownerCallsOf(run, call) : eventCallsOf(run, call)) {
+      run.record({ type: "implied", call: implied }, call.at);
+    }
     const typed = typedCallOf(call);
     if (typed) return { results: this.#callTypedClient(call, typed), unresolved, ranCallbacks, isExternal: false };
     const results = row && this.#callLibrary(call, row);
@@ -192,7 +194,7 @@ export class EffectRecorder {
         mayBypassCache,
         manager,
         onReconciled,
-        isBookkeeping,
+        isBookkeeping: isBookkeeping && !run.onlyLists,
         isPatchHelper,
         storesNothing,
         helper,
@@ -201,14 +203,13 @@ export class EffectRecorder {
         premises,
       };
       run.record({ type: "api", call }, at);
-      if (isBookkeeping && isWrite(call) && !run.onlyLists)
-        for (const func of run.visits.stack) this.#bookkeepers.add(func);
+      if (isBookkeeping && isWrite(call)) for (const func of run.visits.stack) this.#bookkeepers.add(func);
     }
   }
 
   /** The reconciled object's finalizers and status, and anyone's owner references, are only bookkeeping. */
   #isBookkeeping({ verb, objects, subresource, isPatchHelper }: ClientCall): boolean {
-    if ((verb !== "update" && verb !== "patch") || this.run.onlyLists) return false;
+    if (verb !== "update" && verb !== "patch") return false;
     if (subresource && subresource !== "status") return false;
     const { scenarios } = this.run.path;
     return objects.every((object) => {

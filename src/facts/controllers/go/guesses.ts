@@ -1,6 +1,6 @@
 // Every guess that we make from a name. A guess may lower a finding, or count as a write for pause. It is
 // never the evidence for a new error.
-import { spell, type Expression } from "../../../lang/go/index.js";
+import { isNamedLikeContext, spell, type Expression } from "../../../lang/go/index.js";
 import { spellingOf, type ExternalCall, type ObjectValue, type Value } from "../../../lang/go/interpret/index.js";
 
 const WRITE_VERB =
@@ -102,10 +102,6 @@ export function returnsReceiver(method: string): boolean {
 /** Any library's way to make an error: `apierrors.NewConflict(…)`, `lib.RetryableError(…)`. */
 export function makesError(id: string): boolean {
   return /errors\.New|Error$/.test(id);
-}
-
-export function isNamedLikeContext(argument: string): boolean {
-  return /ctx|context/i.test(argument);
 }
 
 /** `ctx`, `r.ctx` or `context.TODO(`, but not a part of one, such as `machineCtx.Machine`. */

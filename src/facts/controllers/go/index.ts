@@ -4,11 +4,11 @@ export {
   clientOf,
   clientSourceOf,
   clusterOf,
+  describeClient,
   isClient,
   isManager,
   managerIn,
   ManagerValue,
-  describeClient,
   packagesOf,
 } from "./clients.js";
 export { callsIn, controllerOf } from "./controller.js";
@@ -18,11 +18,12 @@ export * from "./guesses.js";
 export { identify, outermostOf, perController, type GoController, type Worker } from "./identity.js";
 export { CLUSTER_API, isCoreCluster, kindOf, registeredGroupVersion } from "./kinds.js";
 export { CONTROLLER_RUNTIME, libraryFunction, packageOf } from "./libraries.js";
+export { choosesNoRequest } from "./mere-data.js";
 export { onlyMakesMessage } from "./messages.js";
 export { LibraryObserver } from "./library-observer.js";
 export { attempt } from "./limits.js";
 export type { Reconciled } from "./reconciled.js";
-export { choosesNoRequest, mayBearOnRequests } from "./relevance.js";
+export { mayBearOnRequests } from "./relevance.js";
 export { RequestObserver } from "./request.js";
 export { isResultType } from "./results.js";
 export { distinctControllers, surveyControllers, type Survey } from "./survey.js";

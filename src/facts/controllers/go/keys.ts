@@ -1,5 +1,5 @@
 // The key that a client-go worker takes from its queue, which is that controller's request.
-import { walk, type Expression, type Local } from "../../../lang/go/index.js";
+import { isNamedLikeContext, walk, type Expression, type Local } from "../../../lang/go/index.js";
 import {
   FunctionValue,
   type ExternalCall,
@@ -7,7 +7,7 @@ import {
   type Run,
   type Value,
 } from "../../../lang/go/interpret/index.js";
-import { isNamedLikeContext, isNamedLikeError } from "./guesses.js";
+import { isNamedLikeError } from "./guesses.js";
 
 /** The function that a worker calls with each key. */
 export class KeyHandler extends FunctionValue {

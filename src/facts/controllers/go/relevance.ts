@@ -1,22 +1,16 @@
 // Which functions a run must enter if it only lists requests. Most of a controller computes and compares.
 import {
-  declaredType,
-  fieldsOf,
   hasOutsideCall,
   isUnmatched,
   leadingTo,
   passesContext,
   perFunction,
   type GoFunction,
-  type GoType,
   type OutsideCall,
-  type TypeDeclaration,
 } from "../../../lang/go/index.js";
 import type { Value } from "../../../lang/go/interpret/index.js";
-import { remember } from "../../../model/index.js";
 import { isCarrier, isWorthFollowing } from "./carriers.js";
 import { isNamedLikeWholeContext, mentionsClient } from "./guesses.js";
-import { declaredGroup } from "./kinds.js";
 import { CLIENT_METHODS, isRecorderMethod, libraryFunction } from "./libraries.js";
 import { requiresAtLeast } from "./version.js";
 
@@ -27,29 +21,12 @@ export function mayBearOnRequests(func: GoFunction, args: readonly Value[]): boo
   return mayBearWhateverItGets(func) || args.some(isWorthFollowing);
 }
 
+/** The cheapest test comes first. */
 const mayBearWhateverItGets = perFunction((func) => mentionsClient(func.text) || isCarrier(func) || mayRequest(func));
 
 const mayRequest = leadingTo(
   (func) => mentionsClient(func.text) || hasOutsideCall(func, (call) => mayBeRequest(func, call)),
 );
-
-/** The standard library's types, Kubernetes' plumbing, and the parts of an API other than its objects and lists. */
-export function choosesNoRequest(type: GoType): boolean {
-  if (type.kind !== "named") return false;
-  const { declaration, path } = type;
-  if (!declaration) return PLUMBING.test(path);
-  return isApiPart(declaration);
-}
-
-const PLUMBING = /^[^.]*$|^k8s\.io\/apimachinery\/|^sigs\.k8s\.io\/controller-runtime\b/;
-const apiParts = new WeakMap<TypeDeclaration, boolean>();
-
-function isApiPart(declaration: TypeDeclaration): boolean {
-  return remember(apiParts, declaration, () => {
-    const isWhole = fieldsOf(declaredType(declaration)).some(({ name }) => name === "ObjectMeta" || name === "Items");
-    return !isWhole && declaredGroup(declaration.file.package) !== undefined;
-  });
-}
 
 function mayBeRequest(caller: GoFunction, call: OutsideCall): boolean {
   const { id, name, qualifier, argumentCount, firstArgument } = call;

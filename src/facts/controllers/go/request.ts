@@ -87,8 +87,7 @@ export class RequestObserver extends LibraryObserver {
   }
 
   entered(func: GoFunction, args: readonly Value[]): void {
-    if (func.name === "Reconcile" && this.isRequest(args.at(-1)) && isReconcileMethod(func))
-      this.reconcileMethods.add(func);
+    if (isReconcileMethod(func) && this.isRequest(args.at(-1))) this.reconcileMethods.add(func);
   }
 
   protected isRequest(value: Value | undefined): boolean {
@@ -182,7 +181,7 @@ export class RequestObserver extends LibraryObserver {
   }
 
   distinguish(object: ObjectValue): string {
-    return this.reconciled.is(object) ? " reconciled" : describeClient(this.run, object);
+    return this.reconciled.is(object) ? "reconciled" : describeClient(this.run, object);
   }
 
   returned(values: readonly Value[]): void {

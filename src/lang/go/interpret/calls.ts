@@ -70,7 +70,7 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
 }
 
 function methodOfSwitch(run: Run, receiver: Value, name: string): Value | undefined {
-  const isSwitch = run.switches.on && receiver.some(({ atom }) => atom === NON_ZERO);
+  const isSwitch = receiver.some(({ atom }) => atom === NON_ZERO);
   const unresolved = isSwitch ? throughUnresolved(run, name, receiver) : undefined;
   return unresolved && unknown({ unresolved });
 }
@@ -134,6 +134,7 @@ function choices(run: Run, value: Value, name: string, targets: typeof targetsOf
 }
 
 function always(choice: Target): Choice<Target>[] {
+  // V8 builds a literal inside another many times slower.
   const sole = { choice, scenarios: ALL_SCENARIOS };
   return [sole];
 }
@@ -240,9 +241,7 @@ function callExternal(run: Run, target: ExternalTarget, invocation: Invocation):
   let unresolved = receiver?.origin.unresolved?.exceptAsError ? undefined : receiver?.origin.unresolved;
   for (const arg of args) {
     unresolved ??= throughUnresolved(run, name, arg);
-    arg.forEach(
-      ({ atom }) => atom instanceof ObjectValue && atom.origin.pointee && run.write(atom.origin.pointee, unknown()),
-    );
+    for (const { origin } of objectsIn(arg)) if (origin.pointee) run.write(origin.pointee, unknown());
   }
   return externalResults(call, unresolved);
 }

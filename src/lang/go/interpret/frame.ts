@@ -12,7 +12,7 @@ import {
   type TypeArguments,
 } from "../index.js";
 import type { Path } from "./path.js";
-import { type Cell, type ObjectValue, type Value } from "./values.js";
+import type { Cell, ObjectValue, Value } from "./values.js";
 
 /** A path that leaves a function, and its results. */
 export interface Exit {

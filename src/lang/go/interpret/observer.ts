@@ -57,7 +57,7 @@ export interface Observer {
   affectsResult?(arg: Value): boolean;
   /** Whether being given a value of this type, and not of another such, never makes a function act differently. */
   isMereData?(type: GoType): boolean;
-  /** What, besides its type, makes a function treat this object differently from another. */
+  /** What, besides its type, makes a function treat this object differently from another. Empty if nothing does. */
   distinguish?(object: ObjectValue): string;
 
   // A policy for switches, which may narrow what the language allows.

@@ -37,12 +37,12 @@ function describe(run: Run, atom: Atom): string {
 
 function describeFunction({ target }: FunctionValue): string {
   if ("literal" in target) return `${target.file.path} ${target.literal.line}`;
-  const { file, name, syntax } = target.func;
+  const { file, chunk, syntax } = target.func;
   // One without a body only serves as a name, as of a hook.
-  return syntax?.body.length === 0 ? "empty" : `${file.path} ${name}`;
+  return syntax?.body.length === 0 ? "empty" : `${file.path} ${chunk.id}`;
 }
 
-/** What a literal holds counts too, as in `apply(ctx, Step{Object: &corev1.Secret{}})`. */
+/** What a literal holds counts too, as in `apply(ctx, Step{Object: &corev1.Secret{}, DryRun: true})`. */
 function describeLiteral(run: Run, literal: ObjectValue): string {
   const own = describeObject(run, literal);
   if (isData(run, literal)) return own;
@@ -59,7 +59,7 @@ function describeLiteral(run: Run, literal: ObjectValue): string {
 function describeObject(run: Run, object: ObjectValue): string {
   const { symbol } = object.origin;
   const name = symbol ?? (isData(run, object) ? "" : (object.typeId ?? ""));
-  return name + (run.observer.distinguish?.(object) ?? "");
+  return `${name} ${run.observer.distinguish?.(object) ?? ""}`.trim();
 }
 
 function isData({ observer }: Run, { type }: ObjectValue): boolean {

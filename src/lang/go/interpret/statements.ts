@@ -2,7 +2,7 @@ import type { Expression, If, Statement, Switch } from "../index.js";
 import { executeAssignment } from "./assignments.js";
 import { defer } from "./deferred.js";
 import { asType, evaluate, evaluateAll, hasType } from "./expressions.js";
-import { type Frame } from "./frame.js";
+import type { Frame } from "./frame.js";
 import { breakTo, catching, continueTo, FALLTHROUGH, jump, targetsFor } from "./jumps.js";
 import { executeLoop } from "./loops.js";
 import { assume } from "./narrowing.js";

@@ -26,7 +26,9 @@ export function declare(run: Run, local: Local, value: Value): void {
 
 /** Notes that the code gives a value this type. */
 export function seeAs(value: Value, frame: Frame, written: Expression | undefined): void {
-  value.forEach(({ atom }) => atom instanceof ObjectValue && !atom.isConcrete && atom.seenAs(frame.typeOf(written)));
+  value.forEach(({ atom }) => {
+    if (atom instanceof ObjectValue && !atom.isConcrete) atom.seenAs(frame.typeOf(written));
+  });
 }
 
 export function cellOf(run: Run, local: Local): Cell {

@@ -1,7 +1,7 @@
 // Following every call is exponential. This decides which calls of a function are followed, to keep a run linear.
 import { remember, type Scenarios } from "../../../model/index.js";
 import type { Func } from "../index.js";
-import { type ObjectValue, type Value } from "./values.js";
+import type { ObjectValue, Value } from "./values.js";
 
 /** So many calls are followed whatever they are given. */
 const FREE_VISITS = 3;
