@@ -98,7 +98,8 @@ function withPlainError(frame: Frame, values: readonly Value[]): readonly Value[
   const position = (frame.syntax?.results.length ?? 0) - 1;
   const type = frame.syntax?.results[position]?.type;
   if (type?.kind !== "name" || type.name !== "error") return values;
-  const anyError = (frame.anyError ??= new ObjectValue());
+  frame.anyError ??= new ObjectValue();
+  const { anyError } = frame;
   const plain = (each: Alternative) =>
     each.atom === ZERO ? each : alternativeOf(anyError, each.scenarios, undefined, isNonZero(each));
   const results = values.slice();
