@@ -44,7 +44,7 @@ export function* violationsIn(generated: GeneratedRole, own: readonly OwnResourc
 /** Any verb meets `*`. */
 function verbsLacking(grants: Grants, resource: GroupResource, { verbs }: RbacMarker): string[] {
   const lacks = (verb: string) => accessTo(grants, { ...resource, verb }) === "missing";
-  const lacksAll = () => ["*", ...grants.items.flatMap((grant) => grant.verbs)].every(lacks);
+  const lacksAll = () => ["*", ...new Set(grants.items.flatMap((grant) => grant.verbs))].every(lacks);
   return verbs.filter((verb) => (verb === "*" ? lacksAll() : lacks(verb)));
 }
 

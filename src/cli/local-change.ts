@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { posix } from "node:path";
 import { configFor, configForChange, findConfig, type Change, type ConfigInputs } from "../engine/index.js";
-import { CONFIG_PATHS, POLICY_PATH, POLICY_REPOSITORY, SourceFile, type Tree } from "../model/index.js";
+import { findConfigFile, POLICY_PATH, POLICY_REPOSITORY, SourceFile, type Tree } from "../model/index.js";
 import {
   findBaseCommits,
   findRepository,
@@ -104,7 +104,7 @@ async function validatePolicyEdit(repository: Repository, head: Tree, base: Tree
 async function workTreeConfig(head: Tree, under: PolicyInputs, repository?: Repository): Promise<ChosenConfig> {
   const own = findConfig(head);
   if (own || !repository?.prefix) return { config: await configFor({ ...under, config: own }) };
-  const outer = readWorkTreeFile(repository, CONFIG_PATHS);
+  const outer = findConfigFile((path) => readWorkTreeFile(repository, path));
   return { config: await configFor({ ...under, config: outer }), prefix: repository.prefix };
 }
 
@@ -114,11 +114,11 @@ async function baseConfig(
   under: PolicyInputs,
 ): Promise<ChosenConfig> {
   const { prefix } = repository;
-  const pathsIn = (folder: string) => CONFIG_PATHS.map((path) => folder + path);
-  const configAt = (commit: string, folder: string) => readCommittedFile(repository, commit, pathsIn(folder));
+  const configAt = (commit: string, folder: string) =>
+    findConfigFile((path) => readCommittedFile(repository, commit, folder + path));
 
   const configFolder = prefix !== "" && configAt(tip, prefix) ? prefix : "";
-  const head = readWorkTreeFile(repository, pathsIn(configFolder));
+  const head = findConfigFile((path) => readWorkTreeFile(repository, configFolder + path));
   const base = configAt(mergeBase, configFolder);
   const atTip = tip === mergeBase ? base : configAt(tip, configFolder);
   const config = await configForChange(

@@ -84,18 +84,12 @@ function hasNewGap(after: AccessList | undefined, before: AccessList | undefined
 function onlyIn(list: AccessList | undefined, other: AccessList | undefined): Change[] {
   if (!list) return [];
   const changes: Change[] = [];
-  // Nearly all are in both, and those need no search.
-  const unchanged = new Set(other?.permissions.map(spellPermission));
-  for (const permission of list.permissions.filter((each) => !unchanged.has(spellPermission(each)))) {
+  for (const permission of list.permissions) {
     const isCovered = (wider: Permission) => covers(wider, permission);
     if (other?.permissions.some(isCovered) || changes.some((change) => isCovered(change.permission))) continue;
     changes.push({ list, permission });
   }
   return changes;
-}
-
-function spellPermission({ verb, group, resource, isNamespaced, names }: Permission): string {
-  return JSON.stringify([verb, group, resource, isNamespaced, names]);
 }
 
 /** So spelling out what `*` gave is no gain, and moving a rule from a Role to a ClusterRole is one. */

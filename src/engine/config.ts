@@ -1,4 +1,4 @@
-import { CONFIG_PATHS, DEFAULT_CONFIG } from "../model/index.js";
+import { DEFAULT_CONFIG, findConfigFile } from "../model/index.js";
 import type { Config, Policy, RuleRemark, SourceFile, Tree } from "../model/index.js";
 import { findConflicts } from "./conflicts.js";
 import { mergeLayers } from "./layers.js";
@@ -24,7 +24,7 @@ export interface ConfigInputs {
 }
 
 export function findConfig(tree: Tree): SourceFile | undefined {
-  return CONFIG_PATHS.map((path) => tree.files.get(path)).find(Boolean);
+  return findConfigFile((path) => tree.files.get(path));
 }
 
 /** A repository's merged config. Throws a `ConfigError` if either file is broken. */

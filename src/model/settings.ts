@@ -46,8 +46,16 @@ export interface Config extends Settings {
   readonly sources?: ConfigSources;
 }
 
-/** The first that exists is the config. */
 export const CONFIG_PATHS = [".github/ctrlvet.yml", ".github/ctrlvet.yaml"] as const;
+
+/** The config file: what `fileAt` gives for the first of `CONFIG_PATHS` that exists. */
+export function findConfigFile<File>(fileAt: (path: string) => File | undefined): File | undefined {
+  for (const path of CONFIG_PATHS) {
+    const file = fileAt(path);
+    if (file !== undefined) return file;
+  }
+  return undefined;
+}
 
 export const DEFAULT_LABELS = { approved: "conventions/approved", changesNeeded: "conventions/changes-needed" };
 

@@ -1,6 +1,6 @@
 import { isAnalysed, Tree, type SourceFile } from "../model/index.js";
 import { gitAnswer, gitRecords } from "./git.js";
-import { isSubmodule, listTree, literalPathspec, readEntries, type Entry } from "./objects.js";
+import { isSubmodule, listTree, readEntries, type Entry } from "./objects.js";
 import type { Repository } from "./repository.js";
 import { SourceError } from "./source-error.js";
 
@@ -64,14 +64,10 @@ export function readBase({ folder, index }: Repository, commit: string, head: Tr
   return { tree: new Tree(files, otherPaths, submodules), renames };
 }
 
-/** The first of these files that a commit has, by their paths from the top of the repository. */
-export function readCommittedFile(
-  { root }: Repository,
-  commit: string,
-  paths: readonly string[],
-): SourceFile | undefined {
-  const files = readEntries(root, listTree(root, commit, paths.map(literalPathspec)));
-  return paths.flatMap((path) => files.filter((file) => file.path === path))[0];
+/** One file of a commit, by its path from the top of the repository. */
+export function readCommittedFile({ root }: Repository, commit: string, path: string): SourceFile | undefined {
+  const entries = listTree(root, commit, [`:(literal)${path}`]);
+  return readEntries(root, entries).find((file) => file.path === path);
 }
 
 function sameIn(head: Tree, file: SourceFile): SourceFile | undefined {

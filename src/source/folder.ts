@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, type Dirent } from "node:fs";
 import { join } from "node:path";
-import { isAnalysed, once, SourceFile, SYMLINK_REASON, THIRD_PARTY, Tree, UnreadableFile } from "../model/index.js";
+import { isAnalysed, SourceFile, SYMLINK_REASON, THIRD_PARTY, Tree, UnreadableFile } from "../model/index.js";
 import { decodeNames, locationOf } from "./file-names.js";
 import { gitRecords } from "./git.js";
-import { isSubmodule, listIndex, literalPathspec, readEntries, type IndexEntry } from "./objects.js";
+import { isSubmodule, listIndex, readEntries, type IndexEntry } from "./objects.js";
 import type { Repository } from "./repository.js";
 import { causeOf, SourceError } from "./source-error.js";
 
@@ -46,15 +46,12 @@ export function readFolder(folder: string, repository?: Repository, { untracked 
   return new Tree([...files, ...fromGit], [...otherPaths, ...otherPathsInGit], [...submodules]);
 }
 
-/** The first of these files that the work tree has, by their paths from the top. */
-export function readWorkTreeFile({ root }: Repository, paths: readonly string[]): SourceFile | undefined {
-  const offDisk = once(() => readEntries(root, listIndex(root, paths.map(literalPathspec)).filter(isLeftOffDisk)));
-  for (const path of paths) {
-    const location = locationOf(root, path);
-    const file = existsSync(location) ? sourceFileAt(location, path) : offDisk().find((each) => each.path === path);
-    if (file) return file;
-  }
-  return undefined;
+/** One file of the work tree, by its path from the top. */
+export function readWorkTreeFile({ root }: Repository, path: string): SourceFile | undefined {
+  const location = locationOf(root, path);
+  if (existsSync(location)) return sourceFileAt(location, path);
+  const entries = listIndex(root, [`:(literal)${path}`]).filter(isLeftOffDisk);
+  return readEntries(root, entries).find((file) => file.path === path);
 }
 
 /** A file on disk, known to the analysis as `path`. */

@@ -39,10 +39,6 @@ export function listIndex(folder: string, paths: readonly string[] = []): IndexE
   });
 }
 
-export function literalPathspec(path: string): string {
-  return `:(literal)${path}`;
-}
-
 function splitRecord(record: string): { fields: string[]; path: string } {
   const tab = record.indexOf("\t");
   return { fields: record.slice(0, tab).split(" "), path: record.slice(tab + 1) };

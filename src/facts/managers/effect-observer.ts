@@ -1,8 +1,7 @@
 // Records what code does outside any request.
-import type { Call, GoFunction, GoType } from "../../lang/go/index.js";
+import type { Call, GoFunction } from "../../lang/go/index.js";
 import type { ExternalCall, ObjectValue, Value } from "../../lang/go/interpret/index.js";
 import {
-  choosesNoRequest,
   describeClient,
   EffectRecorder,
   LibraryObserver,
@@ -24,10 +23,6 @@ export class EffectObserver extends LibraryObserver {
 
   shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
     return mayBearOnRequests(func, args);
-  }
-
-  isMereData(type: GoType): boolean {
-    return this.run.onlyLists && choosesNoRequest(type);
   }
 
   distinguish(object: ObjectValue): string {

@@ -1,6 +1,6 @@
 // Which functions a run must enter to see all that start-up sets up. Most of the rest reads and validates settings.
 import { hasOutsideCall, leadingTo, type GoFunction } from "../../lang/go/index.js";
-import { objectsIn, type Value } from "../../lang/go/interpret/index.js";
+import { objectsInAll, type Value } from "../../lang/go/interpret/index.js";
 import { CONTROLLER_RUNTIME, libraryFunction } from "../controllers/go/index.js";
 import { SchemeValue } from "./scheme-values.js";
 
@@ -21,7 +21,7 @@ const maySetUp = leadingTo(
 );
 
 export function mayBearOnSetup(func: GoFunction, args: readonly Value[], receiver: Value | undefined): boolean {
-  const objects = [...args, receiver].flatMap(objectsIn);
+  const objects = objectsInAll([...args, receiver]);
   const isForManager = objects.some(
     (object) => object instanceof SchemeValue || object.typeId?.startsWith(CONTROLLER_RUNTIME),
   );

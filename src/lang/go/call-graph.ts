@@ -56,7 +56,7 @@ export function hasOutsideCall(func: GoFunction, test: (call: OutsideCall) => bo
 
 /** No function or method of the repository fits a call that this function makes. */
 export function isUnmatched(caller: GoFunction, call: CallMention): boolean {
-  return targetsOf(caller, call, call).length === 0;
+  return targetsOf(caller, call).length === 0;
 }
 
 export function isNamedLikeContext(argument: string): boolean {
@@ -87,8 +87,8 @@ function calleesOf(func: GoFunction): ReadonlySet<GoFunction> {
       if (callee) found.add(callee);
     };
     const { calls, values } = mentionsOf(func);
-    calls.forEach((call) => targetsOf(func, call, call).forEach(add));
-    values.forEach((value) => targetsOf(func, mentionOf(value), undefined).forEach(add));
+    calls.forEach((call) => targetsOf(func, call).forEach(add));
+    values.forEach((value) => targetsOf(func, mentionOf(value)).forEach(add));
     return found;
   });
 }
@@ -101,8 +101,7 @@ function mentionsOf({ file, chunk }: GoFunction): Mentions {
   return mentionsIn(file.source, chunk);
 }
 
-/** @param call The same mention, if it is called. */
-function targetsOf(caller: GoFunction, mention: Mention, call: CallMention | undefined): readonly Header[] {
+function targetsOf(caller: GoFunction, mention: Mention | CallMention): readonly Header[] {
   const { name, qualifier } = mention;
   const home = caller.file.package;
   if (qualifier === undefined) return home.headersNamed(name).filter(isFunction);
@@ -113,6 +112,7 @@ function targetsOf(caller: GoFunction, mention: Mention, call: CallMention | und
   if (functions.length > 0) return functions;
 
   // A variable may hide an import, as `scope` often does. Nothing outside its package can be a method value here.
+  const call = "argumentCount" in mention ? mention : undefined;
   const isPrivate = !call || !/^[A-Z]/.test(name);
   const methods = isPrivate ? home.headersNamed(name).filter(isMethod) : methodsInReachOf(home, name);
   if (!call || methods.length === 0) return methods;

@@ -25,8 +25,7 @@ const KEYWORDS_AND_OPERATORS = [
 const KINDS = new Map(KEYWORDS_AND_OPERATORS.map((kind) => [kind, kind]));
 const ENDS_STATEMENT = new Set("name number string rune break continue fallthrough return ++ -- ) ] }".split(" "));
 
-/** By the code of an ASCII character. */
-const IN_NAME = Uint8Array.from({ length: 128 }, (_, code) => Number(isLetter(code) || isDigit(code)));
+const NAME = /[\w\u0080-\uffff]+/y;
 const NUMBER = /0[xX](?:[pP][+-]|[\w.])*|\.?\d(?:[eE][+-]|[\w.])*/y;
 const OPERATOR = /<-|&&|\|\||\+\+|--|\.\.\.|(?:<<|>>|&\^|[-+*/%&|^<>=!:])=?|[~.]/y;
 const QUOTED = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'(?:[^'\\\n]|\\.)+'|`[^`]*`/y;
@@ -78,35 +77,23 @@ export function tokensOf(source: string, firstLine: number): Token[] {
 }
 
 /** Half of all tokens are one character that no longer one starts with. */
-const PUNCTUATION = new Map([..."()[]{},;"].map((kind) => [kind.charCodeAt(0), kind]));
+const PUNCTUATION = "()[]{},;";
 
 function tokenAt(source: string, offset: number, line: number): Token {
-  const code = source.charCodeAt(offset);
-  if (isLetter(code)) {
-    const text = source.slice(offset, endOfName(source, offset));
-    return { kind: KINDS.get(text) ?? "name", text, line, endLine: line };
-  }
-  const isSelector = code === DOT && isLetter(source.charCodeAt(offset + 1));
-  const mark = isSelector ? "." : PUNCTUATION.get(code);
-  if (mark) return { kind: mark, text: mark, line, endLine: line };
-
+  const first = source.charAt(offset);
+  if (PUNCTUATION.includes(first)) return { kind: first, text: first, line, endLine: line };
   const pattern = patternAt(source, offset);
   pattern.lastIndex = offset;
   if (!pattern.test(source)) throw new GoSyntaxError();
   const text = source.slice(offset, pattern.lastIndex);
   if (pattern === NUMBER) return { kind: "number", text, line, endLine: line };
-  if (pattern === OPERATOR) return { kind: KINDS.get(text) ?? text, text, line, endLine: line };
+  if (pattern !== QUOTED) return { kind: KINDS.get(text) ?? "name", text, line, endLine: line };
   return { kind: text.startsWith("'") ? "rune" : "string", text, line, endLine: line + countNewlines(text) };
-}
-
-function endOfName(source: string, start: number): number {
-  let end = start + 1;
-  while (end < source.length && (source.charCodeAt(end) > 127 || IN_NAME[source.charCodeAt(end)])) end++;
-  return end;
 }
 
 function patternAt(source: string, offset: number): RegExp {
   const code = source.charCodeAt(offset);
+  if (isLetter(code)) return NAME;
   if (isDigit(code) || (code === DOT && isDigit(source.charCodeAt(offset + 1)))) return NUMBER;
   return "\"'`".includes(source.charAt(offset)) ? QUOTED : OPERATOR;
 }

@@ -2,8 +2,9 @@
 import type { GoFunction, GoType } from "../../../lang/go/index.js";
 import {
   givenField,
-  ObjectValue,
   objectsIn,
+  objectsInAll,
+  ObjectValue,
   only,
   valuesIn,
   type ExternalCall,
@@ -75,7 +76,7 @@ export class Builders {
   }
 
   setupsIn(values: readonly Value[]): Setup[] {
-    return values.flatMap(objectsIn).flatMap((object) => this.#setups.get(object) ?? []);
+    return objectsInAll(values).flatMap((object) => this.#setups.get(object) ?? []);
   }
 
   /** The results of a call, if it creates or configures a controller. */

@@ -1,5 +1,5 @@
 // Puts a Go controller into the model. Its calls and its flow each take a run, which is made when first asked for.
-import type { Call, GoFunction, GoType } from "../../../lang/go/index.js";
+import type { Call, GoFunction } from "../../../lang/go/index.js";
 import type { Value } from "../../../lang/go/interpret/index.js";
 import {
   apiCallsIn,
@@ -18,7 +18,6 @@ import {
 import { perController, type GoController } from "./identity.js";
 import { kindOf } from "./kinds.js";
 import { attempt } from "./limits.js";
-import { choosesNoRequest } from "./mere-data.js";
 import { onlyMakesMessage } from "./messages.js";
 import { mayBearOnRequests } from "./relevance.js";
 import { RequestObserver } from "./request.js";
@@ -70,10 +69,6 @@ function watchesOf({ setup, worker, at }: GoController): Found<Watch> {
 class RequestLister extends RequestObserver {
   skipsCall(name: string, call: Call): boolean {
     return onlyMakesMessage(this.run.frame.file, name, call);
-  }
-
-  isMereData(type: GoType): boolean {
-    return choosesNoRequest(type);
   }
 
   shouldEnter(func: GoFunction, args: readonly Value[]): boolean {

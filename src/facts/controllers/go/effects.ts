@@ -8,13 +8,12 @@ import {
   ListValue,
   objectsIn,
   objectsInAll,
-  ObjectValue,
   soleAtom,
   spellingOf,
   unknown,
-  type Alternative,
   type ExternalCall,
   type Item,
+  type ObjectValue,
   type Run,
   type UnresolvedTest,
   type Value,
@@ -167,9 +166,8 @@ export class EffectRecorder {
 
   /** A list of requests shows no other call, unless that may hide some. */
   #mayBearOnList({ name, args, isUnresolved }: ExternalCall): boolean {
-    const isNotable = ({ atom }: Alternative) =>
-      atom instanceof ObjectValue && (atom === this.reconciled?.request || isClient(atom));
-    return CLIENT_METHODS.has(name) || isUnresolved === true || args.some((arg) => arg.some(isNotable));
+    const isNotable = (object: ObjectValue) => object === this.reconciled?.request || isClient(object);
+    return CLIENT_METHODS.has(name) || isUnresolved === true || objectsInAll(args).some(isNotable);
   }
 
   /** One step for each kind that the object may be of. */

@@ -18,7 +18,6 @@ export * from "./guesses.js";
 export { identify, outermostOf, perController, type GoController, type Worker } from "./identity.js";
 export { CLUSTER_API, isCoreCluster, kindOf, registeredGroupVersion } from "./kinds.js";
 export { CONTROLLER_RUNTIME, libraryFunction, packageOf } from "./libraries.js";
-export { choosesNoRequest } from "./mere-data.js";
 export { onlyMakesMessage } from "./messages.js";
 export { LibraryObserver } from "./library-observer.js";
 export { attempt } from "./limits.js";

@@ -21,6 +21,7 @@ import {
 } from "../../../lang/go/interpret/index.js";
 import { dereferences, returnsReceiver } from "./guesses.js";
 import { isClusterApiHelper, libraryConstant, libraryFunction } from "./libraries.js";
+import { choosesNoRequest } from "./mere-data.js";
 import { asDelay, isBuiltResult, REQUEUE_FIELDS, requeueOf } from "./results.js";
 import { isGeneratedClient } from "./typed-clients.js";
 
@@ -37,6 +38,10 @@ export class LibraryObserver implements Observer {
 
   isLibraryType(type: GoType): boolean {
     return isGeneratedClient(type);
+  }
+
+  isMereData(type: GoType): boolean {
+    return choosesNoRequest(type);
   }
 
   call(call: ExternalCall): readonly Value[] | undefined {

@@ -1,6 +1,6 @@
 // A short run that follows only the request itself, and whatever it takes to learn the reconciled type.
 import { someNode, type GoFunction } from "../../../lang/go/index.js";
-import { FunctionValue, mayBeFunction, objectsIn, type Atom, type Value } from "../../../lang/go/interpret/index.js";
+import { FunctionValue, mayBeFunction, objectsInAll, type Atom, type Value } from "../../../lang/go/interpret/index.js";
 import { RequestObserver } from "./request.js";
 
 export class Probe extends RequestObserver {
@@ -16,7 +16,7 @@ export class Probe extends RequestObserver {
   #mayTellType(given: readonly (Value | undefined)[]): boolean {
     const { reconciled } = this;
     if (reconciled.isSettled) return false;
-    return !reconciled.isFetched || given.flatMap(objectsIn).some((object) => reconciled.isHeldBy(object));
+    return !reconciled.isFetched || objectsInAll(given).some((object) => reconciled.isHeldBy(object));
   }
 
   #capturesRequest(atom: Atom): boolean {

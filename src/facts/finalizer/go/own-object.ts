@@ -16,7 +16,7 @@ export class OwnObject {
 
   /** Also true of a scope that holds it, and of a library's helper that was made for it. */
   isHeldIn(values: readonly Value[], nesting = 0): boolean {
-    return values.flatMap(objectsIn).some((object) => {
+    return objectsInAll(values).some((object) => {
       if (this.reconciled.is(object)) return true;
       const { builtAt, call } = object.origin;
       const fields = builtAt ? [...object.fields.values()].map((cell) => this.run.read(cell)) : [];

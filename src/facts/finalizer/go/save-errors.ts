@@ -60,12 +60,10 @@ export class SaveErrors {
   /** The errors that a value is, wraps or lists. */
   in(value: Value): SaveError[] {
     if (!this.#isAnyMade) return [];
-    const errors: SaveError[] = [];
-    value.forEach(({ atom }) => {
-      if (atom instanceof ListValue) atom.items.forEach((item) => errors.push(...this.in(item.value)));
-      else if (atom instanceof ObjectValue) errors.push(...remember(this.#held, atom, () => this.#inObject(atom)));
+    return value.flatMap(({ atom }) => {
+      if (atom instanceof ListValue) return atom.items.flatMap((item) => this.in(item.value));
+      return atom instanceof ObjectValue ? remember(this.#held, atom, () => this.#inObject(atom)) : [];
     });
-    return errors;
   }
 
   #inObject(object: ObjectValue): SaveError[] {
@@ -87,8 +85,8 @@ export class SaveErrors {
 
   noteEvaluated(expression: Expression, values: readonly Value[]): void {
     const { frame, isDeferred } = this.run;
-    if (!this.#isAnyMade || !values.some((value) => this.in(value).length > 0)) return;
-    const errors = values.flatMap((value) => this.in(value));
+    const errors = this.#isAnyMade ? values.flatMap((value) => this.in(value)) : [];
+    if (errors.length === 0) return;
 
     if (expression.kind === "name") {
       this.#stores = this.#stores.filter(({ local, error }) => local !== expression.local || !errors.includes(error));

@@ -4,8 +4,8 @@ import {
   givenField,
   listsIn,
   ListValue,
+  objectsInAll,
   ObjectValue,
-  objectsIn,
   only,
   union,
   valuesGivenToField,
@@ -98,7 +98,7 @@ export class CommandObserver extends FunctionObserver {
   override shouldEnter(func: GoFunction, args: readonly Value[], receiver: Value | undefined): boolean {
     if (this.holders.functions.has(func) || super.shouldEnter(func, args, receiver)) return true;
     // `b.addSelector()` may add to a list in a field that gets the flag only later.
-    const objects = [...args, receiver].flatMap(objectsIn);
+    const objects = objectsInAll([...args, receiver]);
     return this.isNearRoot && objects.some((object) => this.holds(only(object), isListOfWords));
   }
 

@@ -13,7 +13,7 @@ export { evaluate } from "./expressions.js";
 export { Frame } from "./frame.js";
 export { valuesGivenToField } from "./indirect.js";
 export { isolated } from "./isolation.js";
-export { listsIn, spreadItems, holdsFunction, valuesIn } from "./lists.js";
+export { holdsFunction, listsIn, spreadItems, valuesIn } from "./lists.js";
 export type { Observer } from "./observer.js";
 export { dereference } from "./operators.js";
 export { inScenarios, type Path } from "./path.js";

@@ -4,7 +4,6 @@ import type { Run } from "./run.js";
 import { mapValue, union } from "./union.js";
 import {
   ELEMENT,
-  FunctionValue,
   isCertain,
   ListValue,
   MAX_LIST_LENGTH,
@@ -37,13 +36,7 @@ export function valuesIn(value: Value): Value[] {
 
 /** Whether a value may be a function, or a list with one. */
 export function holdsFunction(value: Value): boolean {
-  return value.some(isOrListsFunction);
-}
-
-function isOrListsFunction({ atom }: Alternative): boolean {
-  return atom instanceof ListValue
-    ? atom.items.some(({ value }) => mayBeFunction(value))
-    : atom instanceof FunctionValue;
+  return valuesIn(value).some(mayBeFunction);
 }
 
 /** The items of each list that a slice may be. One that is not known is a single item that stands for many. */

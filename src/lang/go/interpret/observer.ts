@@ -55,7 +55,7 @@ export interface Observer {
   shouldEnter?(func: GoFunction, args: readonly Value[], receiver: Value | undefined): boolean;
   /** Whether an argument matters so much that every call which gets it is followed. */
   affectsResult?(arg: Value): boolean;
-  /** Whether being given a value of this type, and not of another such, never makes a function act differently. */
+  /** For a run that only lists: whether a function makes the same steps given this type as given any other such. */
   isMereData?(type: GoType): boolean;
   /** What, besides its type, makes a function treat this object differently from another. Empty if nothing does. */
   distinguish?(object: ObjectValue): string;

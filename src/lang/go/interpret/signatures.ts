@@ -62,6 +62,6 @@ function describeObject(run: Run, object: ObjectValue): string {
   return `${name} ${run.observer.distinguish?.(object) ?? ""}`.trim();
 }
 
-function isData({ observer }: Run, { type }: ObjectValue): boolean {
-  return type !== undefined && observer.isMereData?.(type) === true;
+function isData({ observer, onlyLists }: Run, { type }: ObjectValue): boolean {
+  return onlyLists && type !== undefined && observer.isMereData?.(type) === true;
 }

@@ -299,7 +299,7 @@ export function objectsIn(value: Value | undefined): ObjectValue[] {
 
 export function objectsInAll(values: readonly (Value | undefined)[]): ObjectValue[] {
   const objects: ObjectValue[] = [];
-  for (const value of values) if (value) objects.push(...objectsIn(value));
+  for (const value of values) objects.push(...objectsIn(value));
   return objects;
 }
 

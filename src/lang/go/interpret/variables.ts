@@ -32,8 +32,7 @@ export function seeAs(value: Value, frame: Frame, written: Expression | undefine
 }
 
 export function cellOf(run: Run, local: Local): Cell {
-  const { locals, outer } = run.frame;
-  const cell = locals.get(local) ?? outer?.ownerOf(local)?.locals.get(local);
+  const cell = run.frame.ownerOf(local)?.locals.get(local);
   if (cell) return cell;
   // We came into the middle of a function, as for the value that it gives to a field.
   declare(run, local, unknown());
