@@ -50,9 +50,9 @@ program
     "\nExit status: 0 for no finding at the --fail-on level, 1 for one or more, 2 if it could not run.",
   )
   .action(async (dir: string | undefined, options: CheckOptions) => {
+    tuneForAnalysis();
     exitOnCrash();
     const { check } = await import("./check.js");
-    tuneForAnalysis();
     process.exitCode = await check(dir, options);
   });
 
