@@ -35,7 +35,7 @@ export class GoProgram {
     return source && this.file(source);
   });
   readonly #sources = once(() =>
-    [...this.scan.tree.files.values()].filter(({ path, problem }) => isGoSource(path) && !problem),
+    [...this.scan.tree.files.values()].filter((source) => isGoSource(source.path) && !source.problem),
   );
   readonly #methods = once(() => {
     const files = this.#sources().filter((source) => !isTestDouble(source.path) && !isGenerated(source));
