@@ -1,5 +1,5 @@
 // Compares one paused scenario with its unpaused counterpart, from a branch at which they go different ways.
-import type { Divergence, Scenarios, Step } from "../../model/index.js";
+import { remember, type Divergence, type Scenarios, type Step } from "../../model/index.js";
 import type { Activity } from "./activity.js";
 
 /**
@@ -25,6 +25,9 @@ export class Comparison {
   /** What only the paused one does. */
   readonly #done: Record<Activity, Step[]> = { work: [], unclear: [], bookkeeping: [], return: [] };
   #reachesWork = false;
+  /** A run asks for the verdict at every call, so these are kept: the second only until the next step. */
+  readonly #spellings = new Map<Step, string | undefined>();
+  #verdict?: Verdict;
 
   constructor(
     readonly divergence: Divergence,
@@ -35,6 +38,7 @@ export class Comparison {
 
   /** Takes a step that lies behind the divergence. */
   add(step: Step, activity: Activity): void {
+    this.#verdict = undefined;
     const isPaused = (step.scenarios & this.paused) !== 0;
     const isUnpaused = (step.scenarios & this.unpaused) !== 0;
     if (isPaused !== isUnpaused) (isPaused ? this.#done : this.#skipped)[activity].push(step);
@@ -45,6 +49,7 @@ export class Comparison {
   /** `if paused { log(…) }` followed by a write is not a guard, since the paused object still reaches the write. */
   noteLater({ scenarios }: Step, activity: Activity): void {
     if (this.leaves || activity === "return" || !(scenarios & this.paused)) return;
+    this.#verdict = undefined;
     this.#skipped.return = [];
     if (activity !== "work" || !(scenarios & this.unpaused)) return;
     this.#skipped.unclear = [];
@@ -57,6 +62,10 @@ export class Comparison {
   }
 
   get verdict(): Verdict {
+    return (this.#verdict ??= this.#judge());
+  }
+
+  #judge(): Verdict {
     const { work, unclear, bookkeeping, return: returns } = this.#skippedCalls();
     const done = this.#done;
     if (work.length > 0) return done.work.length > INVERTED_RATIO * work.length ? "unclear" : "stops";
@@ -71,7 +80,7 @@ export class Comparison {
   #skippedCalls(): Record<Activity, Step[]> {
     const { work, unclear, bookkeeping } = this.#done;
     const skipped = this.#skipped;
-    const spell = (step: Step) => this.spellCall?.(step, this.divergence);
+    const spell = (step: Step) => remember(this.#spellings, step, () => this.spellCall?.(step, this.divergence));
     const isOwnEdit = (step: Step) => step.effect.type === "edit" && step.effect.part === "spec" && !spell(step);
     if (work.length === 0 || bookkeeping.some(isOwnEdit)) return skipped;
 
