@@ -15,7 +15,7 @@ import { entryOf } from "./entry.js";
 import { KeyHandler } from "./keys.js";
 import { attempt } from "./limits.js";
 import { Probe } from "./probe.js";
-import { RequestObserver } from "./request.js";
+import { StageFinder } from "./stage-finder.js";
 
 /** What a reconciler is called, and the function that findings sit on. */
 export interface Identity {
@@ -82,8 +82,8 @@ interface Search {
   readonly setup?: Setup;
   /** By default, what the setup's run left at its end. */
   readonly heap?: Heap;
-  /** Follow all of a pass, to find `Reconcile` methods that are called from deep within. */
-  readonly isWhole?: boolean;
+  /** Also find the `Reconcile` methods that are called from deep within a pass. */
+  readonly seeksStages?: boolean;
 }
 
 export function identify(reconciler: Value, outermost: Identity, search: Search): GoController {
@@ -110,9 +110,9 @@ export function perController<T>({ file, key, inputs }: GoController, task: read
 }
 
 function probe(reconciler: Value, outermost: Identity, search: Search): Omit<GoController, "key" | "inputs"> {
-  const { setup, heap = setup?.run.heapSnapshot, isWhole } = search;
+  const { setup, heap = setup?.run.heapSnapshot, seeksStages } = search;
   const watched = setup ? reconciledTypes(setup) : [];
-  const Observer = isWhole ? RequestObserver : Probe;
+  const Observer = seeksStages ? StageFinder : Probe;
   const observer = new Observer(outermost.file, watched, { heap });
   // A run that a family makes later meets the same limit, and reports it.
   attempt(() => observer.follow(reconciler));

@@ -29,12 +29,16 @@ const mayRequest = leadingTo(
 );
 
 function mayBeRequest(caller: GoFunction, call: OutsideCall): boolean {
-  const { id, name, qualifier, argumentCount, firstArgument } = call;
+  const { id, name, qualifier, argumentCount } = call;
   const row = libraryFunction(id);
   if (row) return (row.requests ?? row.blocksOwner ?? row.wrapsClient) !== undefined;
   if (qualifier !== undefined && argumentCount >= 2 && isRecorderMethod(name)) return true;
-  if (CLIENT_METHODS.has(name)) return mayCallClient(caller, call);
-  // A variable or a field that holds a function may hold any.
+  return CLIENT_METHODS.has(name) ? mayCallClient(caller, call) : mayCallAnyFunction(caller, call);
+}
+
+/** `stage(ctx)` or `r.next(ctx)`. A variable or a field that holds a function may hold any. */
+export function mayCallAnyFunction(caller: GoFunction, call: OutsideCall): boolean {
+  const { id, name, firstArgument } = call;
   if (id || !isNamedLikeWholeContext(firstArgument) || !isUnmatched(caller, call)) return false;
   return !/^[A-Z]/.test(name) || isFieldName(caller, name);
 }

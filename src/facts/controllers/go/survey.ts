@@ -53,7 +53,7 @@ export const surveyControllers = perScan((scan): Survey => {
   for (const controller of controllers) {
     const { reconciler, setup, file } = controller;
     if (!methods.some((method) => !wholes.has(method) && method.file.package === file.package)) continue;
-    noteParts(controller, identify(reconciler, controller, { setup, isWhole: true }).methods);
+    noteParts(controller, identify(reconciler, controller, { setup, seeksStages: true }).methods);
   }
   for (const method of methods) {
     if (wholes.has(method)) continue;
