@@ -7,7 +7,12 @@ import type { Cell, Value } from "./values.js";
 
 /** A step that later ones can still be linked to. */
 export interface OpenStep extends Step {
-  readonly next: Step[];
+  next: readonly Step[];
+}
+
+/** A list that is pushed to keeps room for sixteen more, which would be most of what a flow weighs. */
+export function link(from: OpenStep, to: Step): void {
+  from.next = from.next.length === 0 ? [to] : from.next.concat([to]);
 }
 
 /** What a condition has shown of a variable. It counts for as long as the variable holds `value`. */

@@ -14,6 +14,7 @@ import {
 import type { GoFile } from "../index.js";
 import { Frame } from "./frame.js";
 import { currentJournal } from "./isolation.js";
+import { ifOwn, partsOfJoin, tracedUnion } from "./merge.js";
 import type { Observer } from "./observer.js";
 import {
   afterStep,
@@ -22,14 +23,15 @@ import {
   inScenarios,
   sharedPremises,
   withStore,
+  link,
   type OpenStep,
   type Path,
 } from "./path.js";
 import { combine, load, MAX_SLOTS, save, type Store } from "./store.js";
 import { NO_SWITCHES, type Switches } from "./switches.js";
 import { not, type Truth } from "./truth.js";
-import { asPartOf, union } from "./union.js";
-import { ListValue, withProvenance, type Cell, type Value } from "./values.js";
+import { union } from "./union.js";
+import { ListValue, type Cell, type Value } from "./values.js";
 import { Visits } from "./visits.js";
 
 /** The depth counts statements, expressions and calls together. */
@@ -60,6 +62,7 @@ export interface RunOptions {
 }
 
 const JOIN: Effect = { type: "join" };
+const NO_STEPS: readonly Step[] = [];
 
 export class Run {
   path: Path;
@@ -146,7 +149,7 @@ export class Run {
   record(effect: Effect, at = this.at): Step {
     if (effect.type !== "return" && effect.type !== "implied") this.effectCount++;
     const step = this.#addStep(effect, at, this.path.scenarios, this.path.divergences);
-    this.path.last.next.push(step);
+    link(this.path.last, step);
     this.path = afterStep(this.path, step);
     this.observer.recorded?.(step);
     return step;
@@ -189,8 +192,8 @@ export class Run {
     let { last } = origin;
     if (scenarios && !this.onlyLists) {
       const effect = { type: "branch", taken: scenarios, notTaken: origin.scenarios & no } as const;
-      last = this.#addStep(effect, at, scenarios, divergences, this.#ifOwn(yesIf));
-      origin.last.next.push(last);
+      last = this.#addStep(effect, at, scenarios, divergences, ifOwn(this.steps, yesIf));
+      link(origin.last, last);
     }
     return { scenarios, divergences, store: origin.store, assumptions: origin.assumptions, premises, last };
   }
@@ -207,7 +210,7 @@ export class Run {
     const scenarios = paths.reduce((all, path) => all | path.scenarios, 0);
     const divergences = divergencesAtJoin(origin, paths, scenarios, this.switches);
     const last = this.onlyLists ? origin.last : this.#addStep(JOIN, this.at, scenarios, divergences);
-    if (!this.onlyLists) for (const step of new Set(paths.map((path) => path.last))) step.next.push(last);
+    if (!this.onlyLists) for (const step of new Set(paths.map((path) => path.last))) link(step, last);
     const premises = sharedPremises(paths);
     this.path = { scenarios, divergences, store: undefined, assumptions: origin.assumptions, premises, last };
     this.path = withStore(this.path, this.#mergeStores(paths));
@@ -228,34 +231,12 @@ export class Run {
 
   /** One value from those on each of the paths that have just been joined. */
   mergeValues(values: readonly Value[], paths: readonly Path[]): Value {
-    const { last: join } = this.path;
     const refined = this.observer.refineValues?.(values, paths) ?? values;
     const isPlain = !this.tracksPaths && paths.every(isInAllScenarios);
-    const merged = union(isPlain ? refined : paths.map((path, index) => this.#asPartOf(refined[index] ?? [], path)));
+    const parts = isPlain ? refined : partsOfJoin(this.path.scenarios, refined, paths);
+    const merged = this.tracksPaths ? tracedUnion(this, parts, paths) : union(parts);
     for (const { atom } of merged) if (atom instanceof ListValue) this.budget.spend(atom.items.length >> 2);
-    if (!this.tracksPaths) return merged;
-    // One provenance for each alternative keeps a search's states few. A sole alternative needs none.
-    return merged.map((each) => {
-      const { provenance } = each;
-      if (merged.length === 1) return withProvenance(each, undefined);
-      if (!provenance || provenance.length === 1 || !provenance.every((part) => part.join === join)) return each;
-      return withProvenance(each, [{ join, entries: provenance.flatMap(({ entries }) => entries) }]);
-    });
-  }
-
-  /** A value on one of the paths that have just been joined, as it stands after the join. */
-  #asPartOf(value: Value, { scenarios, last }: Path): Value {
-    const { last: join, scenarios: joined } = this.path;
-    const part = asPartOf(joined, value, scenarios);
-    if (!this.tracksPaths || last === join) return part;
-    return part.map((each) =>
-      withProvenance(each, [{ join, entries: [{ from: last, given: this.#ifOwn(each.provenance) }] }]),
-    );
-  }
-
-  /** A value on the heap may remember the paths of the run that made it, which say nothing of ours. */
-  #ifOwn(provenance: readonly Provenance[] | undefined): readonly Provenance[] | undefined {
-    return provenance?.every(({ join }) => this.steps[join.index] === join) ? provenance : undefined;
+    return merged;
   }
 
   #addStep(
@@ -266,7 +247,6 @@ export class Run {
     requires?: readonly Provenance[],
   ): OpenStep {
     const { steps, frame, isDeferred: deferred } = this;
-    const next: Step[] = [];
     const step = {
       index: steps.length,
       effect,
@@ -274,7 +254,7 @@ export class Run {
       via: frame.via,
       scenarios,
       deferred,
-      next,
+      next: NO_STEPS,
       requires,
       divergences,
     };

@@ -1,5 +1,5 @@
 // Combines values, and keeps the number of their alternatives small.
-import { ALL_SCENARIOS, remember, type Provenance, type Scenarios } from "../../../model/index.js";
+import { ALL_SCENARIOS, remember, type Provenance } from "../../../model/index.js";
 import {
   alternativeOf,
   FunctionValue,
@@ -55,23 +55,6 @@ function positionOf(atom: Atom, alternatives: readonly Alternative[]): number {
   let position = alternatives.length - 1;
   while (position >= 0 && alternatives[position]?.atom !== atom) position--;
   return position;
-}
-
-/**
- * A value of one path, ready for its union with those of the paths that it joins. It stays possible in the scenarios
- * that none of them has, so what is the same on all of them holds in every scenario, which is the fast case.
- */
-export function asPartOf(joined: Scenarios, value: Value, scenarios: Scenarios): Value {
-  if (scenarios === joined && scenarios !== 0 && value.every(holdsEverywhere)) return value;
-  return value
-    .filter((each) => each.scenarios & scenarios)
-    .map((each) =>
-      alternativeOf(each.atom, (each.scenarios & scenarios) | ~joined, each.at, each.isSet, each.provenance),
-    );
-}
-
-function holdsEverywhere({ scenarios }: Alternative): boolean {
-  return scenarios === ALL_SCENARIOS;
 }
 
 /** Applies a function to each thing that a value may be. */
