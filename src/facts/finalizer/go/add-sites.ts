@@ -33,7 +33,8 @@ export function addSiteAt(run: Run, tested: ReadonlyMap<Expression, Value>): Add
   const conditions = [...enclosing.map(({ condition }) => condition), ...passed.filter((each) => !testsError(each))];
   return {
     isConditional: run.loops.length > 0 || conditions.some(isOpen),
-    guardFix: () => enclosing.flatMap(({ file, condition }) => guardFix(file, condition) ?? [])[0],
+    // A closure would keep the whole run alive.
+    guardFix: firstGuardFix.bind(undefined, enclosing),
   };
 }
 
@@ -53,6 +54,10 @@ export function returnsResult({ file, syntax }: Frame): boolean {
   const written = syntax?.results[0]?.type;
   const type = written && resolveType(file, written);
   return type?.kind === "named" && isResultType(type.id);
+}
+
+function firstGuardFix(enclosing: readonly { file: GoFile; condition: Condition }[]): Fix | undefined {
+  return enclosing.flatMap(({ file, condition }) => guardFix(file, condition) ?? [])[0];
 }
 
 function guardFix(file: GoFile, { test, holds }: Condition): Fix | undefined {

@@ -20,17 +20,16 @@ import {
 } from "../../controllers/go/index.js";
 import { AddLines } from "./add-lines.js";
 import { isWithin, type Candidate } from "./early-returns.js";
-import type { FinalizerObserver } from "./finalizer-observer.js";
 import { observe } from "./observe.js";
 import { isAddedElsewhere } from "./other-adders.js";
 import { pairsIn } from "./pairs.js";
-import { recordOf, type RunRecord } from "./record.js";
+import { keptOf, type Kept, type RunRecord } from "./record.js";
 
 export function describeAll(scan: Scan): FinalizerUse[] {
   const addLines = new AddLines();
   return distinctControllers(scan).map((controller) => {
-    const observed = once(() => isolated(() => observe(controller)));
-    const { result: run, limit } = perController(controller, ["finalizer"], () => attempt(() => recordOf(observed())));
+    const observed = once(() => isolated(() => keptOf(observe(controller))));
+    const { result: run, limit } = perController(controller, ["finalizer"], () => attempt(() => observed().record));
     if (!run) {
       // What a run has when a limit ends it proves nothing, since any step that is missing may be a save.
       scan.skip(controller.at.path, `holds ${controller.name}, and ${limit}`);
@@ -43,12 +42,7 @@ export function describeAll(scan: Scan): FinalizerUse[] {
 }
 
 /** @param observed Only a fix needs it. If the record is a reused one, it takes the run after all. */
-function describe(
-  source: GoController,
-  run: RunRecord,
-  observed: () => FinalizerObserver,
-  addLines: AddLines,
-): FinalizerUse {
+function describe(source: GoController, run: RunRecord, observed: () => Kept, addLines: AddLines): FinalizerUse {
   const { steps, saves, opaque, setsOwnerAt, deadStores } = run;
   const controller = controllerOf(source);
   const removals = run.removals.filter(({ step }) => isDeletionOnly(step));
@@ -65,7 +59,7 @@ function describe(
 
   const earlyReturns = run.earlyReturns.map(({ hasFix, ...each }, position) => ({
     ...each,
-    fix: hasFix ? () => observed().earlyReturns[position]?.fix?.() : undefined,
+    fix: hasFix ? () => observed().returnFixes[position]?.() : undefined,
   }));
 
   return {
@@ -73,7 +67,7 @@ function describe(
     flow: { steps, findPath },
     adds: run.adds.map((add, position) => ({
       ...add,
-      guardFix: () => observed().adds[position]?.guardFix(),
+      guardFix: () => observed().guardFixes[position]?.(),
       // Later reconcilers have not been followed yet.
       get at() {
         return addLines.ownLineOf(add.step, source);

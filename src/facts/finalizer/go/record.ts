@@ -13,7 +13,24 @@ export interface RunRecord extends Pick<FinalizerUse, "saves" | "opaque" | "sets
   readonly isWrapped: boolean;
 }
 
-export function recordOf(observer: FinalizerObserver): RunRecord {
+/** All that outlives a run. Its values, which weigh far more, do not. */
+export interface Kept {
+  readonly record: RunRecord;
+  /** For each of the record's `adds`. */
+  readonly guardFixes: readonly FinalizerAdd["guardFix"][];
+  /** For each of its `earlyReturns`. */
+  readonly returnFixes: readonly Candidate["fix"][];
+}
+
+export function keptOf(observer: FinalizerObserver): Kept {
+  return {
+    record: recordOf(observer),
+    guardFixes: observer.adds.map(({ guardFix }) => guardFix),
+    returnFixes: observer.earlyReturns.map(({ fix }) => fix),
+  };
+}
+
+function recordOf(observer: FinalizerObserver): RunRecord {
   const { removals, opaque, setsOwnerAt, doubt, hasLostObject, isWrapped } = observer;
   return {
     steps: observer.run.steps,

@@ -5,6 +5,7 @@ import {
   ObjectValue,
   only,
   ZERO,
+  type Alternative,
   type ExternalCall,
   type Frame,
   type Run,
@@ -59,7 +60,7 @@ export class SaveErrors {
 
   /** The errors that a value is, wraps or lists. */
   in(value: Value): SaveError[] {
-    if (!this.#isAnyMade) return [];
+    if (!this.#isAnyMade || !value.some(mayHoldError)) return [];
     return value.flatMap(({ atom }) => {
       if (atom instanceof ListValue) return atom.items.flatMap((item) => this.in(item.value));
       return atom instanceof ObjectValue ? remember(this.#held, atom, () => this.#inObject(atom)) : [];
@@ -122,6 +123,13 @@ export class SaveErrors {
       this.#stores.push({ store: { ...where, write: error.write, variable, shadowsResult }, error, local });
     }
   }
+}
+
+/** It is asked of every expression's value, and most are fields and constants. */
+function mayHoldError({ atom }: Alternative): boolean {
+  return atom instanceof ObjectValue
+    ? (atom.origin.call ?? atom.origin.builtAt) !== undefined
+    : atom instanceof ListValue;
 }
 
 function inFunction({ file, func }: Frame, line: number): InFunction {
