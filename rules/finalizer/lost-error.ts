@@ -38,9 +38,13 @@ function storedInVain(use: FinalizerUse, { at, func, write, variable, shadowsRes
 function dropped(use: FinalizerUse, removal: FinalizerChange): Fault | undefined {
   const { flow, controller, opaque, deadStores } = use;
   const from = removal.step;
-  const saves = savesOf(use, removal).filter(({ step }) => flow.findPath({ from, to: is(step), in: DELETING }));
   const isReported = (step: Step) => deadStores.some(({ write }) => write === step);
-  if (saves.length === 0 || saves.some((save) => !save.dropped || isReported(save.step))) return undefined;
+  const all = savesOf(use, removal);
+  const unchecked = all.filter((save) => save.dropped && !isReported(save.step));
+  const others = new Set(all.filter((save) => !unchecked.includes(save)).map(({ step }) => step));
+  if (unchecked.length === 0 || flow.findPath({ from, to: (step) => others.has(step), in: DELETING })) return undefined;
+  const saves = unchecked.filter(({ step }) => flow.findPath({ from, to: is(step), in: DELETING }));
+  if (saves.length === 0) return undefined;
   if (flow.findPath({ from, to: (step) => opaque.has(step), in: DELETING })) return undefined;
 
   const path = flow.findPath({

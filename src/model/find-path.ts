@@ -25,7 +25,8 @@ type Predecessors = readonly (readonly Step[])[];
 function predecessorsOf(steps: readonly Step[]): Predecessors {
   const predecessors = steps.map((): Step[] => []);
   for (const step of steps) for (const { index } of step.next) predecessors[index]?.push(step);
-  return predecessors;
+  // A copy keeps no room to grow.
+  return predecessors.map((each) => each.slice());
 }
 
 /** One of these must hold on the path. */
@@ -72,9 +73,11 @@ class Search {
 
   /** With the step itself, in the order of the flow. */
   #ancestorsOf(last: Step): Step[] {
-    const found = new Set([last]);
-    for (const { index } of found) for (const step of this.predecessors[index] ?? []) found.add(step);
-    return [...found].sort((a, b) => a.index - b.index);
+    const isAncestor = new Uint8Array(last.index + 1).fill(1, last.index);
+    for (let index = last.index; index > 0; index--) {
+      if (isAncestor[index]) this.predecessors[index]?.forEach((step) => (isAncestor[step.index] = 1));
+    }
+    return this.steps.slice(0, last.index + 1).filter(({ index }) => isAncestor[index]);
   }
 
   #arriving(step: Step): Scenarios {
