@@ -4,6 +4,15 @@ import { FunctionValue, mayBeFunction, objectsInAll, type Atom, type Value } fro
 import { RequestObserver } from "./request.js";
 
 export class Probe extends RequestObserver {
+  /** `Reconcile(ctx, _ ctrl.Request)` can't fetch by its request, so what it fetches first is what it reconciles. */
+  #ignoresRequest = false;
+
+  override entered(func: GoFunction, args: readonly Value[]): void {
+    const isOutermost = this.run.visits.stack.length === 0 && this.isRequest(args.at(-1));
+    if (isOutermost) this.#ignoresRequest = func.syntax?.parameters.at(-1)?.name === "_";
+    super.entered(func, args);
+  }
+
   shouldEnter(func: GoFunction, args: readonly Value[], receiver: Value | undefined): boolean {
     const leadsOn = (arg: Value, position: number) =>
       (this.isRequest(arg) && mayPassOn(func, position)) || arg.some(({ atom }) => this.#capturesRequest(atom));
@@ -15,7 +24,7 @@ export class Probe extends RequestObserver {
   /** Once the object is fetched, only code that gets hold of it can give it a type. */
   #mayTellType(given: readonly (Value | undefined)[]): boolean {
     const { reconciled } = this;
-    if (reconciled.isSettled) return false;
+    if (reconciled.isSettled || (this.#ignoresRequest && reconciled.types.length > 0)) return false;
     return !reconciled.isFetched || objectsInAll(given).some((object) => reconciled.isHeldBy(object));
   }
 
