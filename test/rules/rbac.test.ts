@@ -92,6 +92,20 @@ test.each([
   expect(workloads(report)).toMatchObject([{ state }]);
 });
 
+test.each([
+  ["example.com/shop:v1", "violates"],
+  ["example.com/shop-cached:v1", "violates"],
+  ["example.com/shop-cache-controller:v1", "unknown"],
+  ["ko://example.com/shop/cmd/cache", "unknown"],
+])("beside cmd/cache, the scaffold's container with the image %s leaves its workload as %s", async (image, state) => {
+  const report = await reportOn({
+    ...DELETES,
+    "cmd/cache/main.go": operator()["main.go"],
+    "config/manager.yaml": DELETES["config/manager.yaml"].replace("[{ name: manager", `$&, image: "${image}"`),
+  });
+  expect(workloads(report)).toMatchObject([{ state }]);
+});
+
 test("a limit that only rbac runs into gates once the config lets rbac gate", async () => {
   const deep = `padding: ${"[".repeat(5000)}${"]".repeat(5000)}\n`;
   const head = { ...operator(), "config/role.yaml": operator()["config/role.yaml"] + deep };

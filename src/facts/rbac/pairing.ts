@@ -5,6 +5,7 @@ import {
   folderOf,
   itemsAt,
   podTemplateOf,
+  resolvePath,
   textAt,
   UNKNOWN,
   type Install,
@@ -39,6 +40,7 @@ interface Container {
 
 /** What kubebuilder calls every binary and its container. */
 const SCAFFOLD_NAME = "manager";
+const AMBIGUOUS = "which program it runs can't be told";
 const SHELL = /^(ba|a|da)?sh$/;
 
 export class Pairing {
@@ -67,14 +69,16 @@ export class Pairing {
     const named = this.programs.filter((each) => names.includes(this.#binaryNameOf(each.folder)));
     const isScaffold = names.includes(SCAFFOLD_NAME);
     const candidates = named.length > 0 || names.length === 1 ? named : this.#likelyFor(names, args);
+    const scaffold = isScaffold ? this.#scaffoldFor(folders, named) : undefined;
+    if (scaffold && this.#namesSiblingOf(scaffold, image)) return { started: [], doubt: AMBIGUOUS };
     const program =
-      (isScaffold ? this.#scaffoldFor(folders, named) : undefined) ??
+      scaffold ??
       soleOf(candidates) ??
       nearest(candidates, folders) ??
       (isScaffold ? soleOf(this.programs.filter((each) => this.#binaryNameOf(each.folder) === image)) : undefined);
     if (program) return startedWith(program, container);
     const isAmbiguous = isScaffold || candidates.length > 0;
-    return { started: [], doubt: isAmbiguous ? "which program it runs can't be told" : undefined };
+    return { started: [], doubt: isAmbiguous ? AMBIGUOUS : undefined };
   }
 
   /** Those whose subcommand the arguments name, or else all if the container is called after the project. */
@@ -94,6 +98,15 @@ export class Pairing {
     const other = nearest(scaffolded, folders);
     if (ownName && (!other || projectOf(ownName).length >= projectOf(other).length)) return ownName;
     return other ?? soleOf(named) ?? soleOf(this.programs.filter(mayHaveManager));
+  }
+
+  /** A project may build each of its programs as `/manager`: `cmd/cache` goes into the image `cache-controller`. */
+  #namesSiblingOf(scaffold: Program, image: string): boolean {
+    const siblings = this.programs.filter(
+      (each) =>
+        each !== scaffold && mayHaveManager(each) && folderOf(each.folder) === resolvePath(projectOf(scaffold), "cmd"),
+    );
+    return siblings.some(({ folder }) => `-${image}-`.includes(`-${fileNameOf(folder)}-`));
   }
 
   /** As `go build` names it. */
