@@ -1,18 +1,21 @@
 // A short run that follows only the request itself, and whatever it takes to learn the reconciled type.
 import { someNode, type GoFunction } from "../../../lang/go/index.js";
-import { FunctionValue, mayBeFunction, objectsInAll, type Atom, type Value } from "../../../lang/go/interpret/index.js";
+import {
+  FunctionValue,
+  givenField,
+  mayBeFunction,
+  objectsInAll,
+  only,
+  valuesIn,
+  type Atom,
+  type Value,
+} from "../../../lang/go/interpret/index.js";
 import { RequestObserver } from "./request.js";
 
+/** A value that holds more objects than this may hold any. */
+const MAX_HELD = 500;
+
 export class Probe extends RequestObserver {
-  /** `Reconcile(ctx, _ ctrl.Request)` can't fetch by its request, so what it fetches first is what it reconciles. */
-  #ignoresRequest = false;
-
-  override entered(func: GoFunction, args: readonly Value[]): void {
-    const isOutermost = this.run.visits.stack.length === 0 && this.isRequest(args.at(-1));
-    if (isOutermost) this.#ignoresRequest = func.syntax?.parameters.at(-1)?.name === "_";
-    super.entered(func, args);
-  }
-
   shouldEnter(func: GoFunction, args: readonly Value[], receiver: Value | undefined): boolean {
     const leadsOn = (arg: Value, position: number) =>
       (this.isRequest(arg) && mayPassOn(func, position)) || arg.some(({ atom }) => this.#capturesRequest(atom));
@@ -21,11 +24,27 @@ export class Probe extends RequestObserver {
     return false;
   }
 
-  /** Once the object is fetched, only code that gets hold of it can give it a type. */
+  /**
+   * Once the object is fetched, only code that gets hold of it can give it a type. Until then the first other fetch
+   * stands in, and only code that gets hold of the request can better that.
+   */
   #mayTellType(given: readonly (Value | undefined)[]): boolean {
     const { reconciled } = this;
-    if (reconciled.isSettled || (this.#ignoresRequest && reconciled.types.length > 0)) return false;
-    return !reconciled.isFetched || objectsInAll(given).some((object) => reconciled.isHeldBy(object));
+    if (reconciled.isSettled) return false;
+    if (reconciled.isFetched) return objectsInAll(given).some((object) => reconciled.isHeldBy(object));
+    const mayFetch = (value: Value = []) => mayBeFunction(value) || this.#mayHoldKey(value);
+    return reconciled.types.length === 0 || given.some(mayFetch);
+  }
+
+  /** The request or a part of it, also in a list or a field. */
+  #mayHoldKey(value: Value): boolean {
+    const held = new Set(objectsInAll(valuesIn(value)));
+    for (const object of held) {
+      if (held.size > MAX_HELD || this.reconciled.isFromRequest(only(object))) return true;
+      const fields = [...object.fields.keys()].flatMap((name) => valuesIn(givenField(this.run, object, name) ?? []));
+      for (const inner of objectsInAll(fields)) held.add(inner);
+    }
+    return false;
   }
 
   #capturesRequest(atom: Atom): boolean {
