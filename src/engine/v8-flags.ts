@@ -3,6 +3,7 @@ import { setFlagsFromString } from "node:v8";
 const FLAGS = [
   "--always-sparkplug",
   "--interrupt-budget=600000",
+  "--no-allocation-site-pretenuring",
   "--no-parallel-scavenge",
   "--no-turbo-inlining",
   "--no-turbo-inline-array-builtins",
