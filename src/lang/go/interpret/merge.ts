@@ -56,6 +56,7 @@ function traced({ steps, path: { last: join } }: Run, parts: readonly Value[], p
   const shared = new Map<Atom, Provenance[]>();
   // A copy keeps no room to grow.
   entriesByAtom.forEach((entries, atom) => shared.set(atom, [{ join, entries: entries.slice() }]));
+  // A part that repeats the one before adds nothing but its entries.
   return parts.map((part, index) =>
     index > 0 && part === parts[index - 1] ? NOTHING : part.map((each) => withProvenance(each, shared.get(each.atom))),
   );

@@ -21,9 +21,9 @@ import {
   divergencesAtBranch,
   divergencesAtJoin,
   inScenarios,
+  link,
   sharedPremises,
   withStore,
-  link,
   type OpenStep,
   type Path,
 } from "./path.js";
