@@ -5,6 +5,7 @@ import {
   type DeadStore,
   type FinalizerChange,
   type FinalizerUse,
+  type Save,
   type Step,
 } from "../../src/model/index.js";
 import { is, kindName, savesOf, show, violationsIn, type Fault } from "./use.js";
@@ -38,10 +39,13 @@ function storedInVain(use: FinalizerUse, { at, func, write, variable, shadowsRes
 function dropped(use: FinalizerUse, removal: FinalizerChange): Fault | undefined {
   const { flow, controller, opaque, deadStores } = use;
   const from = removal.step;
-  const isReported = (step: Step) => deadStores.some(({ write }) => write === step);
-  const all = savesOf(use, removal);
-  const unchecked = all.filter((save) => save.dropped && !isReported(save.step));
-  const others = new Set(all.filter((save) => !unchecked.includes(save)).map(({ step }) => step));
+  const unchecked: Save[] = [];
+  const others = new Set<Step>();
+  for (const save of savesOf(use, removal)) {
+    const isReported = deadStores.some(({ write }) => write === save.step);
+    if (save.dropped && !isReported) unchecked.push(save);
+    else others.add(save.step);
+  }
   if (unchecked.length === 0 || flow.findPath({ from, to: (step) => others.has(step), in: DELETING })) return undefined;
   const saves = unchecked.filter(({ step }) => flow.findPath({ from, to: is(step), in: DELETING }));
   if (saves.length === 0) return undefined;

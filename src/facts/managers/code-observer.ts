@@ -1,13 +1,13 @@
 // Follows one declaration by itself, for code that no run from `main` is sure to get to.
 import type { Expression, Func } from "../../lang/go/index.js";
 import {
+  builtFieldsOf,
   callFunction,
   callValue,
   evaluate,
   Frame,
-  objectsIn,
+  objectsWithin,
   only,
-  valuesIn,
   type ExternalCall,
   type ObjectValue,
   type Path,
@@ -50,13 +50,6 @@ const MAX_NESTING = 3;
 
 /** The objects that a call is given: as they are, in a list, or in a literal such as its options or its receiver. */
 export function objectsGivenTo(run: Run, { args, receiver }: ExternalCall): ObjectValue[] {
-  const inside = (value: Value, depth: number): ObjectValue[] =>
-    valuesIn(value)
-      .flatMap(objectsIn)
-      .flatMap((object) => {
-        const cells = object.origin.builtAt && depth < MAX_NESTING ? [...object.fields.values()] : [];
-        return [object, ...cells.flatMap((cell) => inside(run.read(cell), depth + 1))];
-      });
   const holder = receiver?.origin.builtAt ? [only(receiver)] : [];
-  return [...args, ...holder].flatMap((value) => inside(value, 1));
+  return [...objectsWithin([...args, ...holder], (object) => builtFieldsOf(run, object), MAX_NESTING)];
 }

@@ -72,7 +72,7 @@ class RequestLister extends RequestObserver {
   }
 
   shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
-    return args.some((arg) => this.isRequest(arg)) || mayBearOnRequests(func, args);
+    return this.isGivenRequest(args) || mayBearOnRequests(func, args);
   }
 }
 

@@ -5,9 +5,10 @@ import {
   givenField,
   mayBeFunction,
   objectsInAll,
+  objectsWithin,
   only,
-  valuesIn,
   type Atom,
+  type ObjectValue,
   type Value,
 } from "../../../lang/go/interpret/index.js";
 import { RequestObserver } from "./request.js";
@@ -38,11 +39,11 @@ export class Probe extends RequestObserver {
 
   /** The request or a part of it, also in a list or a field. */
   #mayHoldKey(value: Value): boolean {
-    const held = new Set(objectsInAll(valuesIn(value)));
-    for (const object of held) {
-      if (held.size > MAX_HELD || this.reconciled.isFromRequest(only(object))) return true;
-      const fields = [...object.fields.keys()].flatMap((name) => valuesIn(givenField(this.run, object, name) ?? []));
-      for (const inner of objectsInAll(fields)) held.add(inner);
+    const partsOf = (object: ObjectValue) =>
+      [...object.fields.keys()].map((name) => givenField(this.run, object, name) ?? []);
+    let count = 0;
+    for (const object of objectsWithin([value], partsOf)) {
+      if (++count > MAX_HELD || this.reconciled.isFromRequest(only(object))) return true;
     }
     return false;
   }

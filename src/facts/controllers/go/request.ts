@@ -90,6 +90,10 @@ export class RequestObserver extends LibraryObserver {
     if (isReconcileMethod(func) && this.isRequest(args.at(-1))) this.reconcileMethods.add(func);
   }
 
+  protected isGivenRequest(args: readonly Value[]): boolean {
+    return args.some((arg) => this.isRequest(arg));
+  }
+
   protected isRequest(value: Value | undefined): boolean {
     const { request } = this.reconciled;
     return value?.some(({ atom }) => atom === request) === true;
@@ -109,7 +113,7 @@ export class RequestObserver extends LibraryObserver {
 
     const fetchError = looksLikeFetch(call) ? this.#fetchInto(call) : undefined;
     const outcome = this.#effects.call(call);
-    const isHandedOver = outcome.isExternal && call.args.some((arg) => this.isRequest(arg)) && this.#mayTakeOver(call);
+    const isHandedOver = outcome.isExternal && this.isGivenRequest(call.args) && this.#mayTakeOver(call);
     if (isHandedOver && !this.run.isDeferred && !this.isLibrary(call.id ?? "")) {
       this.wraps ||= name === "Reconcile" && /\/reconcile\.(Typed)?Reconciler$/.test(receiver?.typeId ?? "");
       this.delegates(`it hands the request to ${name}`);

@@ -7,7 +7,7 @@ import { RequestObserver } from "./request.js";
 
 export class StageFinder extends RequestObserver {
   shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
-    return args.some((arg) => this.isRequest(arg)) || mayCarryValues(func, args) || mayLeadToStage(func);
+    return this.isGivenRequest(args) || mayCarryValues(func, args) || mayLeadToStage(func);
   }
 }
 

@@ -1,8 +1,16 @@
 // Recognises the reconciled object, and its list of finalizers, among a run's values.
-import { objectsIn, objectsInAll, type ObjectValue, type Run, type Value } from "../../../lang/go/interpret/index.js";
+import {
+  builtFieldsOf,
+  objectsIn,
+  objectsInAll,
+  objectsWithin,
+  type ObjectValue,
+  type Run,
+  type Value,
+} from "../../../lang/go/interpret/index.js";
 import type { Reconciled } from "../../controllers/go/index.js";
 
-const MAX_NESTING = 2;
+const MAX_NESTING = 3;
 
 export class OwnObject {
   constructor(
@@ -15,13 +23,13 @@ export class OwnObject {
   }
 
   /** Also true of a scope that holds it, and of a library's helper that was made for it. */
-  isHeldIn(values: readonly Value[], nesting = 0): boolean {
-    return objectsInAll(values).some((object) => {
-      if (this.reconciled.is(object)) return true;
-      const { builtAt, call } = object.origin;
-      const fields = builtAt ? [...object.fields.values()].map((cell) => this.run.read(cell)) : [];
-      return nesting < MAX_NESTING && this.isHeldIn(call?.name.startsWith("New") ? call.args : fields, nesting + 1);
-    });
+  isHeldIn(values: readonly Value[]): boolean {
+    const partsOf = (object: ObjectValue) => {
+      const { call } = object.origin;
+      return call?.name.startsWith("New") ? call.args : builtFieldsOf(this.run, object);
+    };
+    for (const object of objectsWithin(values, partsOf, MAX_NESTING)) if (this.reconciled.is(object)) return true;
+    return false;
   }
 
   /** An object of no known kind, which the code did not build. It may be ours, behind an interface. */

@@ -14,6 +14,7 @@ export { Frame } from "./frame.js";
 export { valuesGivenToField } from "./indirect.js";
 export { isolated } from "./isolation.js";
 export { holdsFunction, listsIn, spreadItems, valuesIn } from "./lists.js";
+export { builtFieldsOf, objectsWithin } from "./nesting.js";
 export type { Observer } from "./observer.js";
 export { dereference } from "./operators.js";
 export { inScenarios, type Path } from "./path.js";

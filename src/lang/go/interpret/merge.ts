@@ -56,14 +56,17 @@ function traced({ steps, path: { last: join } }: Run, parts: readonly Value[], p
   const shared = new Map<Atom, Provenance[]>();
   // A copy keeps no room to grow.
   entriesByAtom.forEach((entries, atom) => shared.set(atom, [{ join, entries: entries.slice() }]));
-  // A part that repeats the one before adds nothing but its entries.
-  return parts.map((part, index) =>
-    index > 0 && part === parts[index - 1] ? NOTHING : part.map((each) => withProvenance(each, shared.get(each.atom))),
-  );
+  // `union` skips a part that is the one before, so their copies must be one too.
+  let copy: Value = [];
+  return parts.map((part, index) => {
+    if (part !== parts[index - 1]) copy = part.map((each) => withProvenance(each, shared.get(each.atom)));
+    return copy;
+  });
 }
 
-const noEntries = () => [];
-const NOTHING: Value = [];
+function noEntries(): never[] {
+  return [];
+}
 
 /** A value on the heap may remember the paths of the run that made it, which say nothing of ours. */
 export function ifOwn(

@@ -12,7 +12,7 @@ export interface OpenStep extends Step {
 
 /** A list that is pushed to keeps room for sixteen more, which would be most of what a flow weighs. */
 export function link(from: OpenStep, to: Step): void {
-  from.next = from.next.length === 0 ? [to] : from.next.concat([to]);
+  from.next = from.next.concat([to]);
 }
 
 /** What a condition has shown of a variable. It counts for as long as the variable holds `value`. */
