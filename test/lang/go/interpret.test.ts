@@ -64,6 +64,33 @@ test.each([
   expect(await follow(body, helpers)).toEqual({ seen, cuts: [] });
 });
 
+describe("a test against nil", () => {
+  const types = "type T struct{ Hook func(); Data *int }\ntype List []string";
+  const nilTestOf = (operand: string) => `if ${operand} != nil { lib.See("set") } else { lib.See("nil") }`;
+
+  test.each([
+    ["a variable of a library's type", "var x lib.Patch", "x", ""],
+    ["a function field that the literal leaves out", "t := &T{}", "t.Hook", ""],
+    ["such a field, which only another literal gives", "t := &T{}", "t.Hook", "func g() T { return T{Hook: f} }"],
+  ])("knows that %s is nil", async (_, start, operand, helpers) => {
+    expect((await follow(`${start}\n${nilTestOf(operand)}`, `${types}\n${helpers}`)).seen).toEqual(["nil"]);
+  });
+
+  test.each([
+    ["a variable that one path assigns", "var x lib.Patch\nif lib.Ask() { x = lib.New() }", "x", ""],
+    ["a variable whose address is taken", "var x lib.Error\nlib.As(&x)", "x", ""],
+    ["a variable that a method may fill", 'var x lib.List\nx.Add("a")', "x", ""],
+    ["a copy of a variable that was filled", "var x lib.Error\nlib.As(&x)\ny := x", "y", ""],
+    ["a field of data", "t := &T{}\nlib.Decode(t)", "t.Data", ""],
+    ["a function field that other code assigns", "t := &T{}", "t.Hook", "func g(t *T) { t.Hook = f }"],
+    ["one that it assigns beside another", "t := &T{}", "t.Hook", "func g(t *T) { t.Hook, t.Data = lib.Both() }"],
+    ["one whose address it takes", "t := &T{}", "t.Hook", "func g(t *T) { lib.Fill(&t.Hook) }"],
+    ["a function field of an object from elsewhere", "var t *T = lib.Get()", "t.Hook", ""],
+  ])("leaves open %s", async (_, start, operand, helpers) => {
+    expect((await follow(`${start}\n${nilTestOf(operand)}`, `${types}\n${helpers}`)).seen).toEqual(["set", "nil"]);
+  });
+});
+
 describe("a costly function", () => {
   const costly = `func g(x any) {\n${"lib.Ask()\n".repeat(60)}lib.See(x)\n}`;
   const calls = (args: unknown[]) => args.map((arg) => `g(${arg})`).join("\n");

@@ -1,5 +1,6 @@
 // What a condition shows of the variables in it: inside `if err != nil`, `return err` returns an error.
 import type { Expression, Local } from "../index.js";
+import { isNil } from "./nil.js";
 import { withAssumptions, type Path } from "./path.js";
 import type { Run } from "./run.js";
 import { mapValue } from "./union.js";
@@ -15,7 +16,7 @@ export function assume(run: Run, path: Path, condition: Expression, holds: boole
 
   const { operator, left, right } = condition;
   if (operator === (holds ? "&&" : "||")) return assume(run, assume(run, path, left, holds), right, holds);
-  const isNilTest = (operator === "==" || operator === "!=") && right.kind === "name" && right.name === "nil";
+  const isNilTest = (operator === "==" || operator === "!=") && isNil(right);
   if (!isNilTest || left.kind !== "name" || !left.local) return path;
   return narrow(run, path, left.local, holds === (operator === "!="));
 }
