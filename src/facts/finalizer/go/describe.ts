@@ -3,8 +3,10 @@ import { isolated } from "../../../lang/go/interpret/index.js";
 import {
   flowOf,
   isDeletionOnly,
+  isWrite,
   once,
   PastLimit,
+  type ApiCall,
   type Controller,
   type FinalizerUse,
   type Flow,
@@ -95,10 +97,12 @@ function doubtOfChanges({ adds, removals, hasLostObject }: RunRecord): string | 
   return adds.length > 0 ? "it adds a finalizer, but no removal was found on its deletion path" : undefined;
 }
 
-/** A function of the repository that deletes a watched kind may report one that is still there as an error. */
-function meansNotYet({ because, via, call }: Candidate, steps: readonly Step[], { watches }: Controller): boolean {
+/** A function of the repository may report as an error that a watched kind is still there, or is not ready. */
+function meansNotYet(candidate: Candidate, steps: readonly Step[], { watches }: Controller): boolean {
+  const { because, via, call, mayBeVerdict } = candidate;
+  const mayWaitAfter = (request: ApiCall) => request.verb.startsWith("delete") || (mayBeVerdict && !isWrite(request));
   const mayBeWatched = ({ effect }: Step) => {
-    if (effect.type !== "api" || !effect.call.verb.startsWith("delete")) return false;
+    if (effect.type !== "api" || !mayWaitAfter(effect.call)) return false;
     const { kind } = effect.call;
     return !kind || watches.unresolved.length > 0 || watches.items.some((watch) => watch.kind?.name === kind.name);
   };

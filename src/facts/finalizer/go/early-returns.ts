@@ -29,6 +29,8 @@ export interface Candidate extends EarlyReturn {
   readonly via: readonly Location[];
   /** Its function returns only an error, so its nil may mean "done" to the caller. */
   readonly isInHelper: boolean;
+  /** The error may be one that the repository's code makes of a state, and no request's. */
+  readonly mayBeVerdict: boolean;
 }
 
 /** @param tested The latest value of each part of a condition. */
@@ -61,6 +63,7 @@ export function earlyReturnAt(
     fix: because === "failed" ? () => returnErrorFix(file, statement, found.subject) : undefined,
     via,
     isInHelper: !returnsResult(frame),
+    mayBeVerdict: callsBehind(tested.get(found.subject) ?? []).some(wrapsErrors),
   };
 }
 

@@ -184,7 +184,8 @@ export class FinalizerObserver extends RequestObserver {
 
     this.reach.noteWrite(step);
     const { value, ...outcome } = this.errors.outcomeOf(call, step);
-    if (subresource) return value;
+    // Of the subresources, only a Namespace's `finalize` stores finalizers.
+    if (subresource && subresource !== "finalize") return value;
     const since = this.#bases.since(call);
     this.saves.push({ step, isSure: true, since, ...outcome });
     this.#presence.noteSave(since);
