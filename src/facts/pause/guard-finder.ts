@@ -162,6 +162,7 @@ export class GuardFinder {
   }
 
   #catchUp(): void {
+    if (this.#readCount === this.steps.length) return;
     for (const step of this.steps.slice(this.#readCount)) this.#read(step);
     this.#readCount = this.steps.length;
   }
@@ -190,6 +191,7 @@ export class GuardFinder {
 
   /** For each of these paused scenarios, the comparison from its latest divergence on the way to a place. */
   #comparisonsAt({ divergences }: Position, paused: Scenarios): Comparison[] {
+    if (divergences.size === 0 || !paused) return [];
     return PAUSED_PAIRS.flatMap(({ on, off }) => {
       const divergence = on & paused ? divergences.get(on) : undefined;
       if (!divergence) return [];

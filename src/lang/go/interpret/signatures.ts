@@ -4,6 +4,9 @@ import { valuesIn } from "./lists.js";
 import type { Run } from "./run.js";
 import { FunctionValue, isNonZero, ListValue, ObjectValue, soleAtom, ZERO, type Atom, type Value } from "./values.js";
 
+/** A list that gathers results has a new length at every call, and the longest cost the most to follow. */
+const LONG_LIST = 4;
+
 export function signatureOf(run: Run, args: readonly Value[]): string {
   // A call that a flag may rule out can't stand for one that is always made.
   let signature = String(run.path.premises?.length ?? 0);
@@ -24,7 +27,7 @@ function describeAll(run: Run, value: Value): string {
 }
 
 function describe(run: Run, atom: Atom): string {
-  if (atom instanceof ListValue) return `[${atom.items.length}]`;
+  if (atom instanceof ListValue) return `[${Math.min(atom.items.length, LONG_LIST)}]`;
   if (atom instanceof FunctionValue) return describeFunction(atom);
   if (atom instanceof ObjectValue) {
     return atom.origin.builtAt
