@@ -45,6 +45,7 @@ test.each([
   ],
   ["a pointer", 'x := "a"\nset(&x)\nlib.See(x)', 'func set(p *string) { *p = "b" }', ["b"]],
   ["a pointer that escapes", 'x := "a"\nlib.Fill(&x)\nlib.See(x)', "", ["?"]],
+  ["a conversion to a type parameter", 'lib.See(as("a"))', "func as[T ~string](s string) T { return T(s) }", ["a"]],
   ["a closure", 'x := "a"\nfunc() { x = "b" }()\nlib.See(x)', "", ["b"]],
   ["a list", 'for _, x := range append([]string{"a"}, "b") { lib.See(x) }', "", ["a", "b"]],
   ["deferred calls", 'defer lib.See("c")\ndefer lib.See("b")\nlib.See("a")', "", ["a", "b", "c"]],
@@ -97,6 +98,14 @@ describe("a costly function", () => {
 
   test("is followed for each new constant", async () => {
     expect((await follow(calls([1, 1, 1, 2, 3]), costly)).seen).toEqual(["1", "1", "1", "2", "3"]);
+  });
+
+  test("is not followed for each new length of a long list in its argument", async () => {
+    const holding = (length: number) => `T{Items: []int{${"1,".repeat(length)}}}`;
+    const lengths = [...Array(40).keys()];
+    const { seen, cuts } = await follow(calls(lengths.map(holding)), `type T struct{ Items []int }\n${costly}`);
+    expect(seen).toHaveLength(5);
+    expect(new Set(cuts)).toEqual(new Set(["it calls g again, which is not followed"]));
   });
 
   test("leaves a trace where it is left out", async () => {

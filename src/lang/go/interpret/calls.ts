@@ -48,6 +48,9 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
   run.line = call.line;
   if (name && observer.skipsCall?.(name, call)) return [];
 
+  const isTypeParameter = callee.kind === "name" && !callee.local && run.frame.types?.has(callee.name);
+  if (isTypeParameter) return [convert(run, call, undefined)];
+
   const candidates = candidatesFor(run.frame.file, callee);
   let targets: readonly Choice<Target>[];
   if (candidates.length === 0 && callee.kind === "selector") {
