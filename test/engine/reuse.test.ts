@@ -149,7 +149,7 @@ test("what a task keeps is plain data, which holds no scan alive", async () => {
     for (const files of repositories.filter((_, index) => index % 8 === 0)) await reviewEach([BYSTANDERS, files]);
   });
   expect(new Set(tasks.map(({ key }) => /\w+/.exec(key)[0]))).toEqual(
-    new Set(["calls", "finalizer", "handler", "helm", "kustomize", "pause"]),
+    new Set(["calls", "finalizer", "handler", "helm", "kustomize", "pause", "webhooks"]),
   );
   const seen = new Set(tasks.map(({ result }) => result));
   const classes = new Set();
@@ -212,6 +212,11 @@ describe("reuse gives the report of a full run", () => {
   test("across edits, additions, deletions and renames of files", () => check(repository, ofFiles, 60));
 
   test("across edits of lines and words", () => check(repository, ofLines, 120));
+
+  test("where webhooks are set up", () => {
+    const setsUp = (files) => Object.values(files).some((text) => String(text).includes("WebhookManagedBy"));
+    return check(fc.constantFrom(...repositories.filter(setsUp)), fc.oneof(ofFiles, ofLines, ofLines), 25);
+  });
 
   test("where several controllers share a manager and a helper", () =>
     check(fc.constant(largeOperator(3)), fc.oneof(ofFiles, ofLines, ofLines), 40));

@@ -14,7 +14,7 @@ import {
   type Syntax,
   type ValueDeclaration,
 } from "../../lang/go/index.js";
-import { once, remember } from "../../model/index.js";
+import { noteInput, once, recordInputs, remember, type Recorded } from "../../model/index.js";
 import { CONTROLLER_RUNTIME, libraryFunction } from "../controllers/go/index.js";
 import { MANAGER_MARKERS, type Main } from "./mains.js";
 
@@ -31,7 +31,7 @@ const CALLED_BY_LIBRARIES =
  */
 export class Reach {
   readonly packages: ReadonlySet<GoPackage>;
-  readonly #known = new Map<Code, boolean>();
+  readonly #known = new Map<Code, Recorded<boolean>>();
 
   constructor(readonly program: Main) {
     this.packages = new Set(program.packages);
@@ -39,7 +39,13 @@ export class Reach {
 
   has(code: Code): boolean {
     if (!this.packages.has(code.file.package)) return false;
-    return remember(this.#known, code, () => this.#search(code));
+    const known = this.#answerFor(code);
+    if (known !== undefined) return known;
+    const seen = new Set([code]);
+    const answer = recordInputs(() => this.#search(seen));
+    // A search that fails shows all that it met to be dead.
+    for (const each of answer.result ? [code] : seen) this.#known.set(each, answer);
+    return answer.result;
   }
 
   /** The code of the program's packages whose text holds a marker, reached or not. */
@@ -54,17 +60,23 @@ export class Reach {
     ),
   );
 
-  #search(start: Code): boolean {
-    const seen = new Set([start]);
+  #answerFor(code: Code): boolean | undefined {
+    const known = this.#known.get(code);
+    noteInput(known?.inputs);
+    return known?.result;
+  }
+
+  /** @param seen The code to start from. It gains the users that are met. */
+  #search(seen: Set<Code>): boolean {
     for (const code of seen) {
       if (this.#isEntry(code)) return true;
       for (const user of usersOf(code, this.packages)) {
+        const isReached = this.#answerFor(user);
         // Every variable's initialiser runs, whether the variable is used or not.
-        if (user.kind === "var" || this.#isEntry(user) || this.#known.get(user)) return true;
-        if (!this.#known.has(user)) seen.add(user);
+        if (user.kind === "var" || this.#isEntry(user) || isReached) return true;
+        if (isReached === undefined) seen.add(user);
       }
     }
-    for (const code of seen) this.#known.set(code, false);
     return false;
   }
 

@@ -35,17 +35,7 @@ export class WebhookSurvey {
 
   constructor(readonly go: GoProgram) {}
 
-  readonly routes = once((): WebhookRoute[] => {
-    const homes = this.#homes();
-    return [...homes].flatMap((home) => {
-      const observer = this.#follow([home]);
-      if (!observer) return [this.#route([home], { path: UNKNOWN })];
-      // A helper that is a home too is followed by itself.
-      const sites = observer.sites.filter((site) => !site.home || site.home === home || !homes.has(site.home));
-      const calls = new Set([...sites.flatMap(({ syntax }) => syntax ?? []), ...setupCallsIn(home)]);
-      return [...calls].flatMap((call) => this.#routesFrom([home], call, sites));
-    });
-  });
+  readonly routes = once(() => this.go.scan.reuse(["webhooks"], () => this.#findRoutes()));
 
   /** Why the path of a webhook may be served although no route serves it. `kinds` are those that it is for. */
   mayServe(webhook: { path: string; at: Location }, kinds: readonly Kind[]): Unresolved | undefined {
@@ -64,6 +54,18 @@ export class WebhookSurvey {
 
     const handOver = this.#handOvers().find(({ types }) => types.some((type) => mayStandFor(type, kinds)));
     return handOver && because(`${handOver.name} is given the manager, and may serve it`, handOver.at);
+  }
+
+  #findRoutes(): WebhookRoute[] {
+    const homes = this.#homes();
+    return [...homes].flatMap((home) => {
+      const observer = this.#follow([home]);
+      if (!observer) return [this.#route([home], { path: UNKNOWN })];
+      // A helper that is a home too is followed by itself.
+      const sites = observer.sites.filter((site) => !site.home || site.home === home || !homes.has(site.home));
+      const calls = new Set([...sites.flatMap(({ syntax }) => syntax ?? []), ...setupCallsIn(home)]);
+      return [...calls].flatMap((call) => this.#routesFrom([home], call, sites));
+    });
   }
 
   #homes(): Set<Code> {
