@@ -37,8 +37,9 @@ function nextDepth(observer: FinalizerObserver): Depth | undefined {
     const mayBeOwned = !setsOwnerAt && pairsIn(run.steps).some(({ create }) => create.effect.type === "api");
     return mayBeOwned ? "whole" : undefined;
   }
-  if (reach.depth === "outline" && adds.some(({ step }) => reach.firstSkip <= step.index)) return "approach";
-  return isSuspect(observer) ? "deletion" : undefined;
+  if (isSuspect(observer)) return "deletion";
+  const hasSkippedBeforeAdd = adds.some(({ step }) => reach.firstSkip <= step.index);
+  return reach.depth === "outline" && hasSkippedBeforeAdd ? "approach" : undefined;
 }
 
 /** Whether some rule may have a finding. Its proof takes all that happens to an object that is being deleted. */
