@@ -46,6 +46,26 @@ test.each([
   ["a pointer", 'x := "a"\nset(&x)\nlib.See(x)', 'func set(p *string) { *p = "b" }', ["b"]],
   ["a pointer that escapes", 'x := "a"\nlib.Fill(&x)\nlib.See(x)', "", ["?"]],
   ["a conversion to a type parameter", 'lib.See(as("a"))', "func as[T ~string](s string) T { return T(s) }", ["a"]],
+  [
+    "a method of a named slice",
+    'names := Names{"a"}\nnames.add("b")\nnames.show()',
+    `type Names []string
+func (n *Names) add(name string) { *n = append(*n, name) }
+func (n Names) show() { for _, name := range n { lib.See(name) } }`,
+    ["a", "b"],
+  ],
+  [
+    "a method of a named string",
+    "ready.show()",
+    'type Phase string\nconst ready Phase = "Ready"\nfunc (p Phase) show() { lib.See(p) }',
+    ["Ready"],
+  ],
+  [
+    "a named slice behind an interface",
+    'var i I = Names{"a"}\ni.Do()',
+    'type I interface{ Do() }\ntype Names []string\nfunc (Names) Do() { lib.See("Names") }',
+    ["Names"],
+  ],
   ["a closure", 'x := "a"\nfunc() { x = "b" }()\nlib.See(x)', "", ["b"]],
   ["a list", 'for _, x := range append([]string{"a"}, "b") { lib.See(x) }', "", ["a", "b"]],
   ["deferred calls", 'defer lib.See("c")\ndefer lib.See("b")\nlib.See("a")', "", ["a", "b", "c"]],

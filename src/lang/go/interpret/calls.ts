@@ -7,6 +7,7 @@ import { enter, joinExits, type Invocation } from "./functions.js";
 import { indirectTargets } from "./indirect.js";
 import { spreadItems } from "./lists.js";
 import { inScenarios } from "./path.js";
+import { withPlainMethods } from "./plain-receivers.js";
 import type { Run } from "./run.js";
 import { callStandardLibrary } from "./standard-library.js";
 import { markContents, throughUnresolved } from "./unresolved.js";
@@ -57,7 +58,7 @@ export function evaluateCall(run: Run, call: Call, resultCount: number, isTail: 
     const receiver = withoutUnsetFields(evaluate(run, callee.operand));
     const known = observer.method?.(receiver, callee.name) ?? methodOfSwitch(run, receiver, callee.name);
     if (known) return [known];
-    targets = choices(run, receiver, callee.name, methodsOf);
+    targets = choices(run, withPlainMethods(run, callee, receiver), callee.name, methodsOf);
   } else {
     const library = candidates.find(({ id }) => observer.isLibrary?.(id));
     const symbol = library ?? candidates[0];

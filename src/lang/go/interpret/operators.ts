@@ -34,7 +34,7 @@ export function evaluateUnary(run: Run, { operator, operand }: Unary): Value {
 }
 
 /** An object and the pointer to it are one thing here. Only a plain variable or field needs a pointer of its own. */
-function addressOf(run: Run, operand: Expression): Value {
+export function addressOf(run: Run, operand: Expression): Value {
   const symbol = symbolOf(run.frame.file, operand);
   const owner = operand.kind === "selector" && !symbol ? evaluate(run, operand.operand) : undefined;
   const value = owner && operand.kind === "selector" ? readField(run, owner, operand.name) : evaluate(run, operand);
