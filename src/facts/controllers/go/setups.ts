@@ -1,15 +1,24 @@
 // Finds the functions that set controllers up, and follows each from as far out as it takes.
 import {
   isGenerated,
+  leadingTo,
   referencesTo,
   symbolFor,
   type GoFunction,
   type GoPackage,
   type GoProgram,
 } from "../../../lang/go/index.js";
-import { callFunction, isolated, objectsIn, type ExternalCall, type Value } from "../../../lang/go/interpret/index.js";
+import {
+  callFunction,
+  isolated,
+  objectsIn,
+  type ExternalCall,
+  type Frame,
+  type Value,
+} from "../../../lang/go/interpret/index.js";
 import { recordInputs, remember } from "../../../model/index.js";
 import { Builders, type Setup } from "./builders.js";
+import { mayCarryValues } from "./carriers.js";
 import { entryOf } from "./entry.js";
 import { libraryFunction } from "./libraries.js";
 import { LibraryObserver } from "./library-observer.js";
@@ -66,6 +75,17 @@ class SetupObserver extends LibraryObserver {
   override call(call: ExternalCall): readonly Value[] | undefined {
     return this.builders.call(call) ?? super.call(call);
   }
+
+  /** A goroutine may add a watch once its CRD exists. Most are loops that set up nothing. */
+  shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
+    return !isInGoroutine(this.run.frame) || mayCarryValues(func, args) || maySetUp(func);
+  }
+}
+
+const maySetUp = leadingTo((func) => func.mentions(SETS_UP) || func.mentions(/\.(Watch\w*|Owns|Complete|Build)\(/));
+
+function isInGoroutine(frame: Frame | undefined): boolean {
+  return frame !== undefined && (frame.statement?.kind === "go" || isInGoroutine(frame.caller));
 }
 
 function follow(func: GoFunction): Setup[] | undefined {
