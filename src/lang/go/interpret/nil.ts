@@ -1,4 +1,5 @@
 // Variables and fields that the code never filled. A test against nil shows that their zero value is nil.
+import { type SourceFile } from "../../../model/index.js";
 import {
   isExported,
   someNode,
@@ -58,6 +59,9 @@ function mayBeAssigned({ declaration }: NamedType, name: string): boolean {
   const files = isExported(name)
     ? home.program.allFilesMentioning([`.${name}`], { generated: true })
     : home.filesMentioning(`.${name}`);
-  const change = new RegExp(String.raw`\.${name}(?:(?:, [\w.]+)* = |\b(?<=&[\w.]+))`);
-  return files.some(({ source }) => change.test(source.text));
+  return files.some(({ source }) => source.part(assignsField, name));
+}
+
+function assignsField({ text }: SourceFile, name: string): boolean {
+  return new RegExp(String.raw`\.${name}(?:(?:, [\w.]+)* = |\b(?<=&[\w.]+))`).test(text);
 }
