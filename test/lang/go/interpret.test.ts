@@ -128,6 +128,12 @@ describe("a costly function", () => {
     expect(new Set(cuts)).toEqual(new Set(["it calls g again, which is not followed"]));
   });
 
+  test("is followed for a long list that holds a new type", async () => {
+    const holding = (type: string) => `T{Items: []any{${`lib.${type}{},`.repeat(5)}}}`;
+    const args = ["A", "A", "A", "A", "A", "B"].map(holding);
+    expect((await follow(calls(args), `type T struct{ Items []any }\n${costly}`)).seen).toHaveLength(5);
+  });
+
   test("leaves a trace where it is left out", async () => {
     const repeated = await follow(calls([1, 1, 1, 1, 1]), costly);
     expect(repeated.cuts).toEqual(["it calls g again, which is not followed"]);

@@ -1,5 +1,5 @@
 // Variables and fields that the code never filled. A test against nil shows that their zero value is nil.
-import { type SourceFile } from "../../../model/index.js";
+import type { SourceFile } from "../../../model/index.js";
 import {
   isExported,
   someNode,

@@ -2,9 +2,19 @@
 import { remember } from "../../../model/index.js";
 import { valuesIn } from "./lists.js";
 import type { Run } from "./run.js";
-import { FunctionValue, isNonZero, ListValue, ObjectValue, soleAtom, ZERO, type Atom, type Value } from "./values.js";
+import {
+  FunctionValue,
+  isNonZero,
+  ListValue,
+  objectsInAll,
+  ObjectValue,
+  soleAtom,
+  ZERO,
+  type Atom,
+  type Value,
+} from "./values.js";
 
-/** A list that gathers results has a new length at every call, and the longest cost the most to follow. */
+/** One this long goes by its types. A list that gathers results has a new length at every call, and costs the most. */
 const LONG_LIST = 4;
 
 export function signatureOf(run: Run, args: readonly Value[]): string {
@@ -27,7 +37,7 @@ function describeAll(run: Run, value: Value): string {
 }
 
 function describe(run: Run, atom: Atom): string {
-  if (atom instanceof ListValue) return `[${Math.min(atom.items.length, LONG_LIST)}]`;
+  if (atom instanceof ListValue) return describeList(run, atom);
   if (atom instanceof FunctionValue) return describeFunction(atom);
   if (atom instanceof ObjectValue) {
     return atom.origin.builtAt
@@ -36,6 +46,12 @@ function describe(run: Run, atom: Atom): string {
   }
   // A sentence is a message, and chooses no step.
   return run.onlyLists && typeof atom === "string" && atom.includes(" ") ? "text" : String(atom);
+}
+
+function describeList(run: Run, { items }: ListValue): string {
+  if (items.length < LONG_LIST) return `[${items.length}]`;
+  const types = objectsInAll(items.map(({ value }) => value)).map((object) => describeObject(run, object));
+  return `[${[...new Set(types)].sort().join()}]`;
 }
 
 function describeFunction({ target }: FunctionValue): string {
