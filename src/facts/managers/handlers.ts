@@ -1,6 +1,7 @@
 // Follows the code that a manager calls after start-up, other than reconcilers: predicates, runnables and webhooks.
 import type { GoFile } from "../../lang/go/index.js";
 import {
+  builtFieldsOf,
   callValue,
   FunctionValue,
   ListValue,
@@ -55,7 +56,7 @@ function functionsIn(run: Run, value: Value, methods: readonly string[], depth: 
     const { call, builtAt } = atom.origin;
     if (call?.id?.startsWith(CONTROLLER_RUNTIME) && !isClient(atom)) return call.args.flatMap(inside);
     if (builtAt && atom.typeId?.startsWith(CONTROLLER_RUNTIME)) {
-      return [...atom.fields.values()].flatMap((cell) => inside(run.read(cell)));
+      return builtFieldsOf(run, atom).flatMap(inside);
     }
     const declared = methods.filter((name) => memberIn(atom, name)?.kind === "method");
     return declared.flatMap((name) => inside(readField(run, only(atom), name)));

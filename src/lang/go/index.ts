@@ -18,6 +18,7 @@
 export type * from "./ast.js";
 export { conditionsOn, type Condition } from "./conditions.js";
 export {
+  isNil,
   isTypeLiteral,
   lastName,
   someNode,

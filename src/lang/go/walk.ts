@@ -127,3 +127,7 @@ export function spell(expression: Expression): string {
       return "…";
   }
 }
+
+export function isNil(expression: Expression | undefined): boolean {
+  return expression?.kind === "name" && expression.name === "nil";
+}

@@ -86,7 +86,7 @@ func (n Names) show() { for _, name := range n { lib.See(name) } }`,
 });
 
 describe("a test against nil", () => {
-  const types = "type T struct{ Hook func(); Data *int }\ntype List []string";
+  const types = "type T struct{ Hook func(); Data *int }";
   const nilTestOf = (operand: string) => `if ${operand} != nil { lib.See("set") } else { lib.See("nil") }`;
 
   test.each([

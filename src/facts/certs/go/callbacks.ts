@@ -17,7 +17,6 @@ import {
 } from "../../../lang/go/interpret/index.js";
 import { remember, type Scenarios } from "../../../model/index.js";
 import type { Callers } from "./callers.js";
-import { framesOf } from "./frames.js";
 import { nodesOf } from "./module-code.js";
 import { localOf } from "./words.js";
 
@@ -76,7 +75,7 @@ export class Callbacks {
 
   /** What else decides whether the code at hand runs. */
   get doubts(): string[] {
-    return [...this.#storages, ...framesOf(this.run).flatMap(({ syntax }) => this.#mapEntries.get(syntax) ?? [])];
+    return [...this.#storages, ...this.run.frames.flatMap(({ syntax }) => this.#mapEntries.get(syntax) ?? [])];
   }
 
   // The observer's hooks.

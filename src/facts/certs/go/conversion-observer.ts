@@ -29,7 +29,7 @@ import type { Callers } from "./callers.js";
 import { isBooleanLiteral, isPredicate } from "./conditions.js";
 import { usesOfCopies } from "./copies.js";
 import { Decisions, type Decision } from "./decisions.js";
-import { framesOf, locationIn } from "./frames.js";
+import { locationIn } from "./frames.js";
 import { Filters, textsIn, type Filtering } from "./filters.js";
 import { nodesOf, type ModuleCode } from "./module-code.js";
 import { isOpenRead, SwitchObserver } from "./switch-observer.js";
@@ -246,7 +246,7 @@ export class ConversionObserver extends SwitchObserver {
 
     const site = { action, func: holder.func, statement: holder.statement, at: locationIn(this.run, holder, line) };
     const { doubts } = this.#callbacks;
-    const usesOfCopy = framesOf(this.run).flatMap(({ func, statement }) =>
+    const usesOfCopy = this.run.frames.flatMap(({ func, statement }) =>
       func && statement ? usesOfCopies(this.code, func, statement) : [],
     );
     // A switch may decide what is put into a list, as in `if on { targets = objects }; add(targets)`.
@@ -269,7 +269,7 @@ export class ConversionObserver extends SwitchObserver {
 
   #holderOf(action: Action): Frame | undefined {
     const holders = action === "add" ? this.conversion.adders : this.conversion.removers;
-    return framesOf(this.run).find(({ func, syntax }) => func && syntax && holders.has(func));
+    return this.run.frames.find(({ func, syntax }) => func && syntax && holders.has(func));
   }
 }
 

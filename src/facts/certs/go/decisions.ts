@@ -3,7 +3,7 @@ import type { Statement } from "../../../lang/go/index.js";
 import type { Frame, Run } from "../../../lang/go/interpret/index.js";
 import { remember, type Scenarios, type SwitchTest } from "../../../model/index.js";
 import { isPredicate } from "./conditions.js";
-import { framesOf, locationIn } from "./frames.js";
+import { locationIn } from "./frames.js";
 import type { OpenRead } from "./switch-observer.js";
 
 export interface Decision {
@@ -28,7 +28,7 @@ export class Decisions {
 
   /** The function that acts on the answer at hand: a predicate only passes it on. */
   get tester(): Frame | undefined {
-    return framesOf(this.run).find(({ syntax, caller }) => syntax && (!isPredicate(syntax) || !caller?.syntax));
+    return this.run.frames.find(({ syntax, caller }) => syntax && (!isPredicate(syntax) || !caller?.syntax));
   }
 
   /** The statement at hand uses an open switch. */

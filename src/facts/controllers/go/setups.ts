@@ -8,14 +8,7 @@ import {
   type GoPackage,
   type GoProgram,
 } from "../../../lang/go/index.js";
-import {
-  callFunction,
-  isolated,
-  objectsIn,
-  type ExternalCall,
-  type Frame,
-  type Value,
-} from "../../../lang/go/interpret/index.js";
+import { callFunction, isolated, objectsIn, type ExternalCall, type Value } from "../../../lang/go/interpret/index.js";
 import { recordInputs, remember } from "../../../model/index.js";
 import { Builders, type Setup } from "./builders.js";
 import { mayCarryValues } from "./carriers.js";
@@ -78,15 +71,12 @@ class SetupObserver extends LibraryObserver {
 
   /** A goroutine may add a watch once its CRD exists. Most are loops that set up nothing. */
   shouldEnter(func: GoFunction, args: readonly Value[]): boolean {
-    return !isInGoroutine(this.run.frame) || mayCarryValues(func, args) || maySetUp(func);
+    const isInGoroutine = this.run.frames.some(({ statement }) => statement?.kind === "go");
+    return !isInGoroutine || mayCarryValues(func, args) || maySetUp(func);
   }
 }
 
 const maySetUp = leadingTo((func) => func.mentions(SETS_UP) || func.mentions(/\.(Watch\w*|Owns|Complete|Build)\(/));
-
-function isInGoroutine(frame: Frame | undefined): boolean {
-  return frame !== undefined && (frame.statement?.kind === "go" || isInGoroutine(frame.caller));
-}
 
 function follow(func: GoFunction): Setup[] | undefined {
   if (!func.syntax) return undefined;

@@ -24,7 +24,7 @@ export function addSiteAt(run: Run, tested: ReadonlyMap<Expression, Value>): Add
     const { yes, no } = truthOf((test && tested.get(test)) ?? []);
     return (yes & no & run.path.scenarios & WITHOUT_FINALIZER) !== 0;
   };
-  const frames = framesUpFrom(run.frame);
+  const { frames } = run;
   const enclosing = frames.flatMap((frame) =>
     conditionsIn(frame).flatMap((condition) => (condition.encloses ? [{ condition, file: frame.file }] : [])),
   );
@@ -36,10 +36,6 @@ export function addSiteAt(run: Run, tested: ReadonlyMap<Expression, Value>): Add
     // A closure would keep the whole run alive.
     guardFix: firstGuardFix.bind(undefined, enclosing),
   };
-}
-
-export function framesUpFrom(frame: Frame | undefined): Frame[] {
-  return frame ? [frame, ...framesUpFrom(frame.caller)] : [];
 }
 
 function conditionsIn({ syntax, statement }: Frame): Condition[] {

@@ -1,6 +1,7 @@
 // Returns on the deletion path that answer a failed call, or a missing resource, with success.
 import {
   conditionsOn,
+  isNil,
   lastName,
   someNode,
   type Expression,
@@ -51,9 +52,8 @@ export function earlyReturnAt(
   const isIgnoring = ignoredIfNotFound(statement.values.at(-1)) !== undefined;
   if (!isIgnoring && truthOf(values.at(-1) ?? []).yes & path.scenarios) return undefined;
   const because = isIgnoring ? "gone" : found.because;
-  if (!isLookup(frame, found) || isAboutObject({ ...found, because }, tested.get(found.subject), reconciled)) {
-    return undefined;
-  }
+  const sources = callsBehind(tested.get(found.subject) ?? []);
+  if (!isLookup(frame, found) || isAboutObject({ ...found, because }, sources, reconciled)) return undefined;
 
   return {
     step: path.last,
@@ -63,7 +63,7 @@ export function earlyReturnAt(
     fix: because === "failed" ? () => returnErrorFix(file, statement, found.subject) : undefined,
     via,
     isInHelper: !returnsResult(frame),
-    mayBeVerdict: callsBehind(tested.get(found.subject) ?? []).some(wrapsErrors),
+    mayBeVerdict: sources.some(wrapsErrors),
   };
 }
 
@@ -84,12 +84,15 @@ function isLookup({ syntax }: Frame, { subject, call }: TestedCall): boolean {
 }
 
 /** The object's own failures bring their own events, and waiting for an owner is Cluster API's norm. */
-function isAboutObject({ because, call }: TestedCall, value: Value | undefined, reconciled: Reconciled): boolean {
+function isAboutObject(
+  { because, call }: TestedCall,
+  sources: readonly ExternalCall[],
+  reconciled: Reconciled,
+): boolean {
   const isOwn = ({ name, args }: ExternalCall) =>
     /^GetOwner/.test(name) ||
     (/^(Get|Update|Patch)$/.test(name) && objectsInAll(args).some((object) => reconciled.is(object)));
   if (/^GetOwner/i.test(lastName(call.callee) ?? "")) return true;
-  const sources = callsBehind(value ?? []);
   return because === "gone" ? sources.some(isOwn) : sources.length > 0 && sources.every(isOwn);
 }
 
@@ -102,10 +105,9 @@ function callsBehind(value: Value): ExternalCall[] {
 }
 
 function returnErrorFix(file: GoFile, { values, endLine: line }: Return, error: Expression): Fix | undefined {
-  const last = values.at(-1);
   const text = file.source.line(line) ?? "";
   const nil = /^((?:(?!\/\/).)*)\bnil(\s*(\/\/.*)?)$/.exec(text);
-  if (!nil || error.kind !== "name" || last?.kind !== "name" || last.name !== "nil") return undefined;
+  if (!nil || error.kind !== "name" || !isNil(values.at(-1))) return undefined;
   return {
     description: `Return ${error.name}, so that the deletion is retried`,
     edits: [{ path: file.path, line, endLine: line, lines: [`${nil[1]}${error.name}${nil[2]}`] }],

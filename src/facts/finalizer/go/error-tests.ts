@@ -1,5 +1,13 @@
 // What the conditions around a `return` say of a call: that it failed, or that what it looked for is gone.
-import { lastName, someNode, type Call, type Condition, type Expression, type Local } from "../../../lang/go/index.js";
+import {
+  isNil,
+  lastName,
+  someNode,
+  type Call,
+  type Condition,
+  type Expression,
+  type Local,
+} from "../../../lang/go/index.js";
 import { asksIfGone, isNamedLikeError } from "../../controllers/go/index.js";
 
 export interface TestedCall {
@@ -49,7 +57,7 @@ function claimOf(test: Expression, holds: boolean): Claim | undefined {
   if (test.kind !== "binary") return undefined;
   const { operator, left, right } = test;
   if (operator === "==" || operator === "!=") {
-    return right.kind === "name" && right.name === "nil" ? nilClaimOf(left, holds === (operator === "==")) : undefined;
+    return isNil(right) ? nilClaimOf(left, holds === (operator === "==")) : undefined;
   }
   if (operator !== "&&" && operator !== "||") return undefined;
 

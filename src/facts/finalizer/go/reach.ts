@@ -2,7 +2,6 @@
 import type { GoFunction } from "../../../lang/go/index.js";
 import { holdsFunction, type Run, type Value } from "../../../lang/go/interpret/index.js";
 import { DELETING, NEW_OBJECT, spellLocation, type Step } from "../../../model/index.js";
-import { framesUpFrom } from "./add-sites.js";
 import { mayAnswerDeletion, mayStoreInVain, mayTouchFinalizer, mayWrite } from "./marks.js";
 import type { OwnObject } from "./own-object.js";
 import type { Presence } from "./presence.js";
@@ -35,7 +34,7 @@ export class Reach {
   /** Notes a change of the object's finalizers, or a save. No later call that leads here may pass for a repeat. */
   noteWrite(step: Step): void {
     this.#awaited.delete(spellLocation(step.at));
-    for (const { func } of framesUpFrom(this.run.frame)) this.#writers.add(func);
+    for (const { func } of this.run.frames) this.#writers.add(func);
   }
 
   /** On the way to an add, or between a change and its save, any call could change a verdict. */

@@ -1,5 +1,5 @@
 // Finds the place for a missing guard: just after the Cluster has been fetched and checked.
-import { functionOf, resolveType, walk } from "../../../lang/go/index.js";
+import { functionOf, isNil, resolveType, walk } from "../../../lang/go/index.js";
 import type { Expression, Func, GoFile, Local, Statement } from "../../../lang/go/index.js";
 import { memberIn, objectsIn, ZERO, type ObjectValue, type Run } from "../../../lang/go/interpret/index.js";
 import { isNamedLikeError, kindOf, type Reconciled } from "../../controllers/go/index.js";
@@ -118,7 +118,7 @@ function namesComparedWithNil(statement: Statement): string[] {
   const names: string[] = [];
   if (statement.kind !== "if" || statement.init) return names;
   walk([statement.condition], (node) => {
-    const isNilTest = node.kind === "binary" && node.right.kind === "name" && node.right.name === "nil";
+    const isNilTest = node.kind === "binary" && isNil(node.right);
     if (isNilTest && node.left.kind === "name") names.push(node.left.name);
     // `a == nil && b` rules nothing out.
     return !(node.kind === "binary" && node.operator === "&&");

@@ -198,7 +198,7 @@ export class PauseObserver extends SignalObserver {
 
   #noteConditionSet(at: Location): void {
     this.setsPausedCondition ??= at;
-    for (let frame: Frame | undefined = this.run.frame; frame; frame = frame.caller) {
+    for (const frame of this.run.frames) {
       for (const [read, reader] of this.#conditionReads) if (reader === frame) this.#staleReads.add(read);
     }
   }

@@ -250,7 +250,7 @@ export class CommandObserver extends FunctionObserver {
   }
 
   #callSites(innermost: Location): CallSite[] {
-    return this.frames.flatMap(({ func, file, statement }, index, frames) => {
+    return this.run.frames.flatMap(({ func, file, statement }, index, frames) => {
       const call = frames[index - 1]?.call;
       const at = index === 0 ? innermost : call && { path: file.path, line: call.line, endLine: call.endLine };
       const isIndirect = call?.callee.kind === "selector" && !functionOf(file, call.callee);

@@ -13,7 +13,6 @@ import {
   spreadItems,
   unknown,
   type Atom,
-  type Frame,
   type Item,
   type Observer,
   type Value,
@@ -125,15 +124,8 @@ export class FunctionObserver implements Observer {
     return false;
   }
 
-  /** The frames of the calls that lead here, innermost first. */
-  get frames(): Frame[] {
-    const frames: Frame[] = [];
-    for (let frame: Frame | undefined = this.run.frame; frame; frame = frame.caller) frames.push(frame);
-    return frames;
-  }
-
   /** Whether the statement at hand, or a call that leads to it, is nested in another, such as an `if`. */
   get isConditional(): boolean {
-    return this.frames.some(({ syntax, statement }) => statement && !syntax?.body.includes(statement));
+    return this.run.frames.some(({ syntax, statement }) => statement && !syntax?.body.includes(statement));
   }
 }

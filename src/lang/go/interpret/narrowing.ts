@@ -1,6 +1,5 @@
 // What a condition shows of the variables in it: inside `if err != nil`, `return err` returns an error.
-import type { Expression, Local } from "../index.js";
-import { isNil } from "./nil.js";
+import { isNil, type Expression, type Local } from "../index.js";
 import { withAssumptions, type Path } from "./path.js";
 import type { Run } from "./run.js";
 import { mapValue } from "./union.js";

@@ -13,17 +13,14 @@ import type { Run } from "./run.js";
 import { alternativeOf, isUnsetField, ObjectValue, ZERO, type Alternative, type Value } from "./values.js";
 import { memberIn } from "./variables.js";
 
-export function isNil(expression: Expression): boolean {
-  return expression.kind === "name" && expression.name === "nil";
-}
-
 /** The value of an expression that is compared with nil. */
 export function besideNil(run: Run, written: Expression, value: Value): Value {
   const isUnfilled = ({ atom, isSet }: Alternative) =>
     atom instanceof ObjectValue && !isSet && (isUnfilledVariable(run, written, atom) || isUnfilledHook(atom));
-  if (!value.some(isUnfilled)) return value;
+  const unfilled = value.filter(isUnfilled);
+  if (unfilled.length === 0) return value;
   return value.map((each) =>
-    isUnfilled(each) ? alternativeOf(ZERO, each.scenarios, undefined, undefined, each.provenance) : each,
+    unfilled.includes(each) ? alternativeOf(ZERO, each.scenarios, undefined, undefined, each.provenance) : each,
   );
 }
 

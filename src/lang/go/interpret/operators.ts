@@ -1,8 +1,8 @@
-import { symbolOf, type Expression } from "../index.js";
+import { isNil, symbolOf, type Expression } from "../index.js";
 import { evaluate } from "./expressions.js";
 import { globalCell } from "./globals.js";
 import { assume } from "./narrowing.js";
-import { besideNil, isNil } from "./nil.js";
+import { besideNil } from "./nil.js";
 import { resumed } from "./path.js";
 import type { Run } from "./run.js";
 import { joinStrings } from "./strings.js";
@@ -59,7 +59,8 @@ export function dereference(run: Run, pointer: Value): Value {
 export function evaluateBinary(run: Run, expression: Binary): Value {
   const { operator, left, right } = expression;
   if (operator === "||" || operator === "&&") return shortCircuit(run, expression);
-  const a = isNil(right) ? besideNil(run, left, evaluate(run, left)) : evaluate(run, left);
+  const value = evaluate(run, left);
+  const a = isNil(right) ? besideNil(run, left, value) : value;
   const b = evaluate(run, right);
   switch (operator) {
     case "==":

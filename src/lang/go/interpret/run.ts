@@ -112,6 +112,13 @@ export class Run {
     return { path: this.frame.file.path, line: this.line };
   }
 
+  /** The frames of the calls that lead to the code at hand, innermost first. */
+  get frames(): Frame[] {
+    const frames: Frame[] = [];
+    for (let frame: Frame | undefined = this.frame; frame; frame = frame.caller) frames.push(frame);
+    return frames;
+  }
+
   /** Whether the code at hand runs only when some switch is on. */
   get needsSwitch(): boolean {
     return (this.path.scenarios & ~this.switches.on) === 0;
